@@ -1,0 +1,2 @@
+title: Offload and networking
+index: [introduced, role, mechanism]
