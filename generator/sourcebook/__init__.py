@@ -1,0 +1,1 @@
+"""Sourcebook: records and chapters in, a cross-referenced report site out."""

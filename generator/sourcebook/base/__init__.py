@@ -1,0 +1,1 @@
+"""Places in files, diagnostics, the one reader of project files, and settings."""

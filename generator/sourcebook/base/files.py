@@ -1,0 +1,128 @@
+"""The one reader of project files."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Log, Place, Problem
+
+# Hidden files, and the backup and lock files of editors and office programs.
+_NOT_CONTENT = re.compile(r"^(\.|~\$|#|__MACOSX$)|~$")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: str  # As diagnostics show it: from the project's root, with forward slashes.
+    location: str  # As the system opens it.
+
+    @property
+    def suffix(self) -> str:
+        return os.path.splitext(self.path)[1].lower()
+
+    def stamp(self) -> tuple[int, ...]:
+        """Differs after any change to the file."""
+        try:
+            status = os.stat(self.location)
+        except OSError:
+            return ()
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+    def bytes(self) -> bytes:
+        try:
+            with open(self.location, "rb", buffering=0) as stream:
+                if os.fstat(stream.fileno()).st_size <= limits.FILE_BYTES:
+                    return stream.readall()
+        except OSError as error:
+            message = f"the file cannot be read: {error.strerror}"
+            hint = "check its name and its permissions"
+            raise Problem("unreadable-file", message, hint, Place(self.path)) from None
+        message = f"the file is larger than the limit of {limits.FILE_BYTES // 2**20} MiB"
+        raise Problem("limit", message, "split it into several files", Place(self.path))
+
+    def text(self) -> str:
+        """The file's text, with every line ending as `\\n`."""
+        try:
+            text = self.bytes().decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            place = Place(self.path, error.object.count(b"\n", 0, error.start) + 1)
+            hint = 'save it as UTF-8 (in Excel: "CSV UTF-8")'
+            raise Problem("encoding", "the file is not UTF-8 text", hint, place) from None
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+class Folder:
+    """A project's folder. Nothing outside it is read unless a setting names the place."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+
+    def file(self, path: str) -> File:
+        """The file at a path from the root, which must not lead out of the project."""
+        location = self.root / path
+        if "\0" in path or not _real(location).is_relative_to(self.root):
+            raise _outside(path)
+        return File(path, str(location))
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.root / path)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(self.root / path)
+
+    def walk(self, path: str, log: Log, also_inside: str | None = None) -> list[File]:
+        """The files at or under `path`, sorted. A symlink may lead only into the project or
+        into `also_inside`."""
+        allowed = [self.root]
+        if also_inside is not None:
+            allowed.append(Path(os.path.abspath(self.root / also_inside)))
+        found: list[File] = []
+
+        def may_follow(name: str, location: str) -> bool:
+            if not os.path.exists(location):
+                hint = "remove the link, or restore the file that it points at"
+                log.warning("dangling-link", Place(name), "this symlink leads nowhere", hint)
+                return False
+            if any(_real(Path(location)).is_relative_to(place) for place in allowed):
+                return True
+            log.add(_outside(name), Place(name))
+            return False
+
+        def enter(name: str, location: str, above: tuple[str, ...]) -> None:
+            real = os.path.realpath(location)
+            if real in above:
+                return
+            try:
+                entries = sorted(os.scandir(location), key=lambda entry: entry.name)
+            except OSError as error:
+                message = f"the folder cannot be read: {error.strerror}"
+                log.error("unreadable-file", Place(name), message, "check its permissions")
+                return
+            for entry in entries:
+                child = f"{name}/{entry.name}"
+                if _NOT_CONTENT.search(entry.name):
+                    continue
+                if entry.is_symlink() and not may_follow(child, entry.path):
+                    continue
+                if entry.is_dir():
+                    enter(child, entry.path, (*above, real))
+                elif entry.is_file():
+                    found.append(File(child, entry.path))
+
+        start = os.path.join(self.root, path)
+        if os.path.lexists(start) and may_follow(path, start):
+            if os.path.isdir(start):
+                enter(path, start, ())
+            elif os.path.isfile(start):
+                found.append(File(path, start))
+        return found
+
+
+def _real(location: Path) -> Path:
+    return Path(os.path.realpath(location))
+
+
+def _outside(path: str) -> Problem:
+    hint = "copy the file into the project, or name its folder in a collection's `path`"
+    return Problem("outside-project", f"{path} leads outside the project", hint)

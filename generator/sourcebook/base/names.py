@@ -1,0 +1,50 @@
+"""Slugs, natural order, and names that every file system accepts."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Container
+
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)|.*\.(html|json)$", re.I)
+_PORTABLE = re.compile(r"\w(?:[\w.+-]{0,58}[\w+-])?")
+
+
+def slug(name: str) -> str:
+    """`Command R+` is `command-r-plus`."""
+    letters = unicodedata.normalize("NFKD", name.replace("+", " plus "))
+    # Accents drop from Latin letters only: in other scripts the marks tell words apart.
+    bare = unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", letters))
+    return re.sub(r"[\W_]+", "-", bare.lower()).strip("-")
+
+
+def heading_anchor(text: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    kept = (c for c in text.strip().lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
+    return "".join(kept).replace(" ", "-")
+
+
+def unused(name: str, taken: Container[str], first: int = 1) -> str:
+    """`name`, or else the first of `name-1`, `name-2`, … that is not taken."""
+    candidate = name
+    while candidate in taken:
+        candidate, first = f"{name}-{first}", first + 1
+    return candidate
+
+
+def natural_key(text: str) -> list[tuple[str, int, str]]:
+    """Sorts `2-chips` before `10-ratios`, whatever the letter case."""
+    parts = re.findall(r"([^0-9]*)0*([0-9]*)", text.casefold())
+    return [(words, len(digits), digits) for words, digits in parts]
+
+
+def portable_path(name: str) -> str:
+    """`name` if it is a valid path on Windows, macOS and Linux; else a slug with a digest."""
+    parts = name.split("/")
+    if (
+        len(name) <= 120
+        and all(_PORTABLE.fullmatch(part) and not _RESERVED.match(part) for part in parts)
+        and unicodedata.is_normalized("NFC", name)
+    ):
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return f"{slug(name)[:48].rstrip('-')}-{digest}".lstrip("-")

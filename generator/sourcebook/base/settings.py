@@ -1,0 +1,170 @@
+"""`site_config/sourcebook.yml` and `site_config/collections/<name>.yml`."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sourcebook.base.codes import CODES
+from sourcebook.base.diagnostics import Log, Place, did_you_mean
+from sourcebook.base.files import File, Folder
+from sourcebook.base.located import Locator, Origin
+from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, Text
+from sourcebook.base.yaml_text import parse_yaml
+
+SETTINGS_FOLDER = "site_config"
+_TEXTS = ListOf(Text())
+_TYPES = ("text", "markdown", "number", "date", "boolean", "url")
+
+_REFERENCE_GROUP = Options(
+    {
+        "prefix": (Text(), "The letters that start each label, such as P."),
+        "title": (Text(), "The heading of the group."),
+        "kinds": (
+            _TEXTS,
+            "The kinds of source in the group. Without it, the group takes the rest.",
+        ),
+    },
+    required=("prefix",),
+)
+SITE_SHAPE = Options(
+    {
+        "references": (ListOf(_REFERENCE_GROUP), "The groups of the reference list."),
+        "units": (_TEXTS, "Further units, such as chips or USD."),
+        "ignore": (ListOf(Choice(CODES)), "Warning codes to leave out."),
+        "section_sources": (Flag(), "Whether each section ends with a line of its labels."),
+    }
+)
+FIELD_SHAPE = Named("field")
+FIELD_SHAPE.shape = Options(
+    {
+        "label": (Text(), "The name that readers see."),
+        "unit": (Text(), "The unit of a bare number. A written quantity must convert to it."),
+        "show": (Text(), "The unit to show the value in."),
+        "type": (Choice(_TYPES), "What the value is, where that should not be worked out."),
+        "required": (Flag(), "Whether every record must have the field."),
+        "link": (Text(), "The collection whose ids the field holds."),
+        "formula": (Text(), "An expression that computes the field."),
+        "source_from": (_TEXTS, "The key that names the source of the field or of each row."),
+        "basis_from": (_TEXTS, "The key beside the field that holds its basis."),
+        "fields": (MapOf(FIELD_SHAPE), "The fields of a group, or of each row."),
+    }
+)
+COLLECTION_SHAPE = Options(
+    {
+        "title": (Text(), "The name that readers see."),
+        "path": (Text(), "Where the records are: a folder, a file or a glob."),
+        "id_from": (_TEXTS, "The key or keys that hold the id, or none."),
+        "name_from": (_TEXTS, "The key or keys that hold the name, or none."),
+        "notes_from": (_TEXTS, "The key or keys that hold the notes, or none."),
+        "sources_from": (_TEXTS, "The key or keys that hold the sources, or none."),
+        "schema": (Text(), "A JSON Schema that each record must fit."),
+        "decimal": (Choice((".", ",")), "The decimal mark of the numbers."),
+        "dates": (Choice(("day-first", "month-first")), "How to read 03/04/2026."),
+        "missing": (_TEXTS, "Further spellings of n/d."),
+        "index": (_TEXTS, "The columns of the index page."),
+        "fields": (MapOf(FIELD_SHAPE), "Labels, units, types, links and formulas, by key."),
+    }
+)
+
+
+def _nowhere() -> Origin:
+    return Origin(Locator(SETTINGS_FOLDER, "", dict))
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    origin: Origin = field(default_factory=_nowhere)
+    label: str = ""
+    unit: str = ""
+    show: str = ""
+    type: str = ""
+    required: bool = False
+    link: str = ""
+    formula: str = ""
+    source_from: tuple[str, ...] = ()
+    basis_from: tuple[str, ...] = ()
+    fields: Mapping[str, "Field"] = field(default_factory=dict)
+
+    def child(self, key: str) -> "Field":
+        return self.fields.get(key, PLAIN_FIELD)
+
+    def label_for(self, key: str) -> str:
+        return self.label or key[:1].upper() + key[1:].replace("_", " ")
+
+
+PLAIN_FIELD = Field()
+
+
+@dataclass(frozen=True, eq=False)
+class CollectionSettings:
+    origin: Origin = field(default_factory=_nowhere)
+    title: str = ""
+    path: str = ""
+    id_from: tuple[str, ...] = ()
+    name_from: tuple[str, ...] = ()
+    notes_from: tuple[str, ...] = ()
+    sources_from: tuple[str, ...] = ()
+    schema: str = ""
+    decimal: str = ""
+    dates: str = ""
+    missing: tuple[str, ...] = ()
+    index: tuple[str, ...] = ()
+    root: Field = PLAIN_FIELD  # Its `fields` are those of a record's top level.
+
+
+PLAIN_COLLECTION = CollectionSettings()
+
+
+@dataclass(frozen=True)
+class ReferenceGroup:
+    prefix: str
+    title: str = ""
+    kinds: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    origin: Origin = field(default_factory=_nowhere)
+    references: tuple[ReferenceGroup, ...] = ()
+    units: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    section_sources: bool = True
+    collections: Mapping[str, CollectionSettings] = field(default_factory=dict)
+
+
+def load_settings(folder: Folder, log: Log) -> Settings:
+    site: dict[str, Any] = {}
+    collections: dict[str, CollectionSettings] = {}
+    for file in folder.walk(SETTINGS_FOLDER, log):
+        if file.suffix not in (".yml", ".yaml"):
+            continue
+        parent, name = posixpath.split(posixpath.splitext(file.path)[0])
+        if (parent, name) == (SETTINGS_FOLDER, "sourcebook") and not site:
+            site = _read(file, SITE_SHAPE, log)
+        elif parent == f"{SETTINGS_FOLDER}/collections" and name not in collections:
+            options = _read(file, COLLECTION_SHAPE, log)
+            root = _field({"fields": options.pop("fields", {})}, options.get("origin", _nowhere()))
+            collections[name] = CollectionSettings(**options, root=root)
+        else:
+            known = [
+                f"{SETTINGS_FOLDER}/sourcebook.yml",
+                f"{SETTINGS_FOLDER}/collections/{name}.yml",
+            ]
+            hint = did_you_mean(file.path, known)
+            log.warning("unknown-setting", Place(file.path), "this file is not read", hint)
+    site["references"] = tuple(ReferenceGroup(**group) for group in site.get("references", ()))
+    return Settings(**site, collections=collections)
+
+
+def _read(file: File, shape: Options, log: Log) -> dict[str, Any]:
+    with log.catching(Place(file.path)):
+        parsed = parse_yaml(file.path, file.text(), log)
+        return {"origin": parsed.origin, **(shape.read(parsed.data, parsed.origin, log) or {})}
+    return {}
+
+
+def _field(options: dict[str, Any], origin: Origin) -> Field:
+    inner = origin.child("fields")
+    fields = {key: _field(one, inner.child(key)) for key, one in options.pop("fields", {}).items()}
+    return Field(origin, **options, fields=fields)

@@ -1,0 +1,1 @@
+"""Snapshots of sources, verdicts on figures, and warnings about weak evidence."""

@@ -1,0 +1,1 @@
+"""Names to targets: evidence for each section, labels and back-references."""

@@ -1,0 +1,1 @@
+"""Markdown in, a format-free tree out."""

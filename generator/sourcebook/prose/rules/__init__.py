@@ -1,0 +1,1 @@
+"""Our Markdown syntax, one markdown-it rule a file."""

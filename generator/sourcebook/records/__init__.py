@@ -1,0 +1,1 @@
+"""Record files in, a catalog of facts with their evidence out."""

@@ -1,0 +1,152 @@
+"""The one index of all records."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.base.located import Origin
+from sourcebook.base.settings import PLAIN_COLLECTION, PLAIN_FIELD, CollectionSettings, Settings
+from sourcebook.records.dialects import Dialects
+from sourcebook.records.entries import Entry, RecordMaker
+from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
+from sourcebook.records.spelling import is_web_url
+
+_OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")
+
+
+@dataclass(eq=False)
+class Collection:
+    name: str
+    settings: CollectionSettings
+    dialects: Dialects
+    records: dict[str, Record]
+    is_whole: bool = True  # False if one of its files could not be read.
+    _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or PLAIN_FIELD.label_for(self.name)
+
+    def keys_under(self, path: tuple[str, ...]) -> dict[str, None]:
+        """Every key that is declared, or that any record has, at `path`."""
+        if path not in self._keys:
+            declared = self.settings.root
+            for key in path:
+                declared = declared.child(key)
+            keys: dict[str, object] = {}
+            for record in self.records.values():
+                items: list[Item] = [record.facts]
+                for key in path:
+                    items = [g.items[key] for g in _groups(items) if key in g.items]
+                for group in _groups(items):
+                    keys.update(group.items)
+                for item in items:
+                    if isinstance(item, Fact):
+                        keys.update(item.evidence.notes)
+                if not path:
+                    keys.update(record.own)
+            self._keys[path] = dict.fromkeys(
+                [*keys, *declared.fields, *(() if path else _OWN_KEYS)]
+            )
+        return self._keys[path]
+
+
+def _groups(items: Iterable[Item]) -> Iterator[Group]:
+    for item in items:
+        if isinstance(item, Group):
+            yield item
+        elif isinstance(item, Rows):
+            yield from item.rows
+
+
+class Catalog:
+    def __init__(self, collections: Iterable[Collection], settings: Settings) -> None:
+        self.settings = settings
+        self.collections = {collection.name: collection for collection in collections}
+        self._sources = self._index_sources()
+        self.by_key = {record.key: record for record in self}
+        self._by_id: dict[str, list[Record]] = {}
+        for record in self.by_key.values():
+            self._by_id.setdefault(record.id, []).append(record)
+        self._hints: dict[tuple[str, str], str] = {}
+
+    def __iter__(self) -> Iterator[Record]:
+        for collection in self.collections.values():
+            yield from collection.records.values()
+
+    def find(self, name: str) -> Record | None:
+        """The record that `id` or `collection/id` names. Raises Problem if two have the id."""
+        if record := self.by_key.get(name):
+            return record
+        matches = self._by_id.get(name, [])
+        if len(matches) > 1:
+            hint = "write " + " or ".join(record.key for record in matches)
+            raise Problem("ambiguous-record", f'"{name}" is an id in several collections', hint)
+        return matches[0] if matches else None
+
+    def record(self, name: str, collection: str = "") -> Record:
+        """The record of that name, within `collection` if one is given."""
+        if not collection:
+            record = self.find(name)
+        else:
+            record = self.by_key.get(f"{collection}/{name.removeprefix(collection + '/')}")
+        if record is None:
+            where = f" in {collection}" if collection else ""
+            message = f'there is no record "{shorten(name)}"{where}'
+            raise Problem("unknown-record", message, self.hint_for(name, collection))
+        return record
+
+    def source(self, name: str) -> Record:
+        """The source that an id or a URL names."""
+        if source := self.find_source(name):
+            return source
+        message = f'there is no source "{shorten(name)}"'
+        raise Problem("unknown-source", message, self.hint_for(name, SOURCES))
+
+    def find_source(self, name: str) -> Record | None:
+        return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
+
+    def sources(self, names: Iterable[str]) -> list[Record]:
+        """The sources of those names, each once. Unknown ones are reported where written."""
+        return [source for source in dict.fromkeys(map(self.find_source, names)) if source]
+
+    def hint_for(self, name: str, collection: str = "") -> str:
+        if (name, collection) not in self._hints:
+            self._hints[name, collection] = self._hint(name, collection)
+        return self._hints[name, collection]
+
+    def _hint(self, name: str, collection: str) -> str:
+        if broken := [c.name for c in self.collections.values() if not c.is_whole]:
+            return f"it may be in the file of {broken[0]} that could not be read"
+        otherwise = f"add it under records/{collection}"
+        if collection == SOURCES:
+            otherwise += "; if the key names no source, set `sources_from: none` for its collection"
+        # Each search reads every id, and nobody reads a hundred hints.
+        if len(self._hints) >= 100:
+            return otherwise
+        if collection:
+            known = self.collections[collection].records if collection in self.collections else {}
+            return did_you_mean(name, known, otherwise)
+        return did_you_mean(name, self.by_key if "/" in name else self._by_id, otherwise)
+
+    def _index_sources(self) -> dict[str, Record]:
+        """Sources by id and by URL. A bare URL that no source has becomes one."""
+        listed = self.collections[SOURCES].records if SOURCES in self.collections else {}
+        index = {source.text("url"): source for source in reversed(listed.values())} | listed
+        index.pop("", None)
+        bare: dict[str, Origin] = {}
+        for record in self:
+            for name in record.named_sources:
+                if name not in index and is_web_url(name):
+                    bare.setdefault(name, record.named_sources[name])
+        if not bare:
+            return index
+        dialects = Dialects(PLAIN_COLLECTION, (), Log())
+        maker = RecordMaker(SOURCES, PLAIN_COLLECTION, dialects)
+        made = {
+            url: maker.make(Entry({"url": url}, at, url), Log(), url) for url, at in bare.items()
+        }
+        known = self.collections.get(SOURCES) or Collection(SOURCES, PLAIN_COLLECTION, dialects, {})
+        known.records = known.records | made
+        self.collections = dict(sorted((self.collections | {SOURCES: known}).items()))
+        return index | made

@@ -1,0 +1,56 @@
+"""The dialect of each field of a collection, with a memory of the values already read."""
+
+from dataclasses import replace
+
+from sourcebook.base.diagnostics import Log, did_you_mean
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
+from sourcebook.records.spelling import Dialect, read_value
+from sourcebook.records.units import Unit, parse_unit
+from sourcebook.records.values import Value
+
+TEXT_FIELD = Field(type="text")
+MARKDOWN_FIELD = Field(type="markdown")
+UNIT_HINT = "see the list of units in the manual; add your own under `units` in sourcebook.yml"
+
+
+class Dialects:
+    def __init__(self, settings: CollectionSettings, units: tuple[str, ...], log: Log) -> None:
+        missing = frozenset(word.strip().lower() for word in settings.missing)
+        self._plain = Dialect(units, settings.decimal, settings.dates, missing)
+        self._dialects: dict[Field, Dialect] = {}
+        self._values: dict[Field, dict[str, Value]] = {}
+        for field in (PLAIN_FIELD, TEXT_FIELD, MARKDOWN_FIELD, settings.root):
+            self._declare(field, log)
+
+    def __getitem__(self, field: Field) -> Dialect:
+        return self._dialects[field]
+
+    def read(self, text: str, field: Field) -> Value:
+        known = self._values[field]
+        value = known.get(text)
+        if value is None:
+            value = read_value(text, self._dialects[field])
+            if len(text) < 64:
+                known[text] = value
+        return value
+
+    def _declare(self, field: Field, log: Log) -> None:
+        unit, show = self._unit(field, "unit", log), self._unit(field, "show", log)
+        if unit and show and unit.dimension != show.dimension:
+            message = f"{unit.text} cannot be shown in {show.text}"
+            hint = "`unit` and `show` must measure the same thing"
+            log.error("unit-mismatch", field.origin.child("show").place, message, hint)
+            show = None
+        kind = "text" if field.link else field.type
+        self._dialects[field] = replace(self._plain, type=kind, unit=unit, show=show)
+        self._values[field] = {}
+        for child in field.fields.values():
+            self._declare(child, log)
+
+    def _unit(self, field: Field, key: str, log: Log) -> Unit | None:
+        text = getattr(field, key)
+        unit = parse_unit(text, self._plain.units) if text else None
+        if text and not unit:
+            hint = did_you_mean(text, self._plain.units, UNIT_HINT)
+            log.error("bad-setting", field.origin.child(key).place, f'"{text}" is no unit', hint)
+        return unit

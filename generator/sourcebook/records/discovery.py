@@ -1,0 +1,72 @@
+"""Which files make up which collection."""
+
+import glob
+import posixpath
+import re
+from dataclasses import dataclass
+
+from sourcebook.base.diagnostics import Log, did_you_mean
+from sourcebook.base.files import File, Folder
+from sourcebook.base.settings import CollectionSettings, Settings
+from sourcebook.records.readers import READERS
+
+RECORDS_FOLDER = "records"
+
+
+@dataclass(frozen=True, slots=True)
+class RecordFile:
+    file: File
+    path_id: str  # Its path in the collection, less the extension; empty if it is the collection.
+
+
+def find_collections(folder: Folder, settings: Settings, log: Log) -> dict[str, list[RecordFile]]:
+    moved = {name: one for name, one in settings.collections.items() if one.path}
+    found = {name: _at_path(folder, one, log) for name, one in moved.items()}
+    claimed = {entry.file.path for entries in found.values() for entry in entries}
+    for file in folder.walk(RECORDS_FOLDER, log):
+        if file.path not in claimed and (stem := _stem(file)):
+            name, _, path_id = stem.removeprefix(RECORDS_FOLDER + "/").partition("/")
+            if name not in moved:
+                found.setdefault(name, []).append(RecordFile(file, path_id))
+    for name, one in settings.collections.items():
+        if name not in found:
+            hint = did_you_mean(
+                name, found, f"add records/{name}/, or say where they are with `path`"
+            )
+            log.warning("bad-setting", one.origin.place, f'there are no records for "{name}"', hint)
+            found[name] = []
+    return dict(sorted(found.items()))
+
+
+def fixed_part(path: str) -> str:
+    """A collection's `path`, up to the first part that has a wildcard."""
+    parts = posixpath.normpath(path.replace("\\", "/")).split("/")
+    wild = next((at for at, part in enumerate(parts) if re.search(r"[*?[]", part)), len(parts))
+    return "/".join(parts[:wild]) or "."
+
+
+def _stem(file: File) -> str:
+    """The path less its extension, or nothing if the file holds no records."""
+    stem, suffix = posixpath.splitext(file.path)
+    is_readme = stem.rpartition("/")[2].lower().partition(".")[0] == "readme"
+    return stem if suffix.lower() in READERS and not is_readme else ""
+
+
+def _at_path(folder: Folder, settings: CollectionSettings, log: Log) -> list[RecordFile]:
+    path = posixpath.normpath(settings.path.replace("\\", "/"))
+    base = path if folder.exists(path) else fixed_part(path)
+    files = folder.walk(base, log, also_inside=base)
+    if base != path:
+        matches = glob.glob(path, root_dir=folder.root, recursive=True)
+        wanted = {posixpath.normpath(match.replace("\\", "/")) for match in matches}
+        files = [file for file in files if posixpath.normpath(file.path) in wanted]
+    entries = [
+        RecordFile(file, "" if file.path == base else stem.removeprefix(base + "/"))
+        for file in files
+        if (stem := _stem(file))
+    ]
+    if not entries:
+        hint = "it starts at the project's root; the formats are " + ", ".join(READERS)
+        message = f'there are no record files at "{settings.path}"'
+        log.error("bad-setting", settings.origin.child("path").place, message, hint)
+    return entries

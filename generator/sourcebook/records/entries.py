@@ -1,0 +1,189 @@
+"""Finds the records in a parsed file, and reads the keys that have a meaning."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.located import Origin, Parsed, Raw
+from sourcebook.base.names import slug
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings
+from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD, Dialects
+from sourcebook.records.facts import FactReader, is_flat
+from sourcebook.records.model import SOURCES, Fact, Record
+from sourcebook.records.units import ONE
+from sourcebook.records.values import Kind, Value, text_value
+
+MEANINGS = ("id", "name", "title", "status", "confidence", "updated", "source", "sources", "notes")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One record as its file gives it."""
+
+    data: dict[str, Raw]
+    origin: Origin
+    implied_id: str  # The file's path or the mapping's key; empty for a listed record.
+
+
+def entries(parsed: Parsed, path_id: str, log: Log) -> Iterator[Entry]:
+    """The records in a file. `path_id` is empty if the file is the whole collection."""
+    data, origin = parsed.data, parsed.origin
+    listed: Iterator[tuple[str | int, Raw]]
+    if isinstance(data, dict):
+        mapped = [isinstance(item, dict) for item in data.values() if item is not None]
+        if path_id or parsed.single or (mapped and not any(mapped) and not _wraps_list(data)):
+            stem = posixpath.splitext(posixpath.basename(origin.locator.path))[0]
+            yield Entry(data, origin, path_id or stem)
+            return
+        listed = iter(data.items())
+        if _wraps_list(data):
+            [(key, data)] = data.items()
+            origin = origin.child(key)
+    if isinstance(data, list):
+        listed = enumerate(data)
+    elif not isinstance(data, dict):
+        if data is not None:
+            _not_a_record(origin, log)
+        return
+    for key_or_position, item in listed:
+        implied = key_or_position if isinstance(key_or_position, str) else ""
+        if isinstance(item, dict):
+            if implied or any(item.values()):
+                yield Entry(item, origin.child(key_or_position), implied)
+        elif item is None and implied:
+            yield Entry({}, origin.child(key_or_position), implied)
+        elif item is not None:
+            _not_a_record(origin.child(key_or_position), log)
+
+
+def _wraps_list(data: dict[str, Raw]) -> bool:
+    """`{"chips": [{…}, {…}]}`, which is also the only way to write a list in TOML."""
+    only = next(iter(data.values()), None)
+    return len(data) == 1 and isinstance(only, list) and not is_flat(only)
+
+
+def _not_a_record(origin: Origin, log: Log) -> None:
+    hint = "write `key: value` lines, or move this out of the collection"
+    log.error("bad-record", origin.place, "a record must be a mapping", hint)
+
+
+@dataclass
+class RecordMaker:
+    """Makes the records of one collection."""
+
+    collection: str
+    settings: CollectionSettings
+    dialects: Dialects
+    seen_keys: set[str] = field(default_factory=set)
+    _chosen: dict[str, tuple[str, ...]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._chosen = {
+            "id": self.settings.id_from,
+            "name": self.settings.name_from,
+            "notes": self.settings.notes_from,
+            "sources": self.settings.sources_from,
+        }
+
+    def make(self, entry: Entry, log: Log, given_id: str = "") -> Record:
+        data = entry.data
+        self.seen_keys.update(data)
+        spelled = self._meaningful_keys(entry, log)
+        id_keys = self._text_keys("id", data, spelled, "id")
+        name_keys = self._text_keys("name", data, spelled, "name", "title")
+        if not (id_keys or name_keys or entry.implied_id):
+            name_keys = [key for key in list(data)[:1] if self._is_text(data[key])]
+        name = " ".join(" ".join(str(data[key]).split()) for key in name_keys)
+        record_id = given_id or self._id(entry, id_keys, name)
+        reader = FactReader(f"{self.collection}/{record_id}", entry.origin, self.dialects, log)
+        own: dict[str, Fact] = {}
+        rest = dict(data)
+
+        def keep(meaning: str, value: Value, keys: list[str]) -> None:
+            origin = entry.origin.child(keys[0]) if keys else entry.origin
+            own[meaning] = Fact(reader.record, (meaning,), value, (), origin, PLAIN_FIELD)
+            if len(keys) == 1:
+                own[keys[0]] = own[meaning]
+                rest.pop(keys[0], None)
+
+        keep("id", text_value(record_id), id_keys)
+        keep("name", text_value(name or record_id), name_keys)
+        if note_keys := self._text_keys("notes", data, spelled, "notes"):
+            notes = "\n\n".join(str(data[key]).strip("\n") for key in note_keys)
+            keep("notes", Value(Kind.MARKDOWN, notes, notes), note_keys)
+            own["notes"].field = MARKDOWN_FIELD
+            for key in note_keys:
+                rest.pop(key, None)
+        for meaning in ("status", "confidence", "updated"):
+            if meaning in spelled and (value := self._own_value(meaning, data[spelled[meaning]])):
+                keep(meaning, value, [spelled[meaning]])
+        sources: list[str] = []
+        for key in self._source_keys(data, spelled):
+            sources += reader.sources(rest.pop(key, None), (key,))
+        for key in spelled.values():
+            if key in rest and not rest[key]:
+                del rest[key]
+        facts = reader.group(rest, (), self.settings.root, tuple(dict.fromkeys(sources)), False)
+        shown = name or record_id
+        return Record(
+            self.collection, record_id, shown, entry.origin, facts, own, reader.named_sources
+        )
+
+    def _meaningful_keys(self, entry: Entry, log: Log) -> dict[str, str]:
+        spelled: dict[str, str] = {}
+        for key in entry.data:
+            word = key.lower()
+            if word in MEANINGS and spelled.setdefault(word, key) != key:
+                message = f'"{spelled[word]}" and "{key}" are the same key'
+                place = entry.origin.child(key).place
+                log.error("repeated-key", place, message, "remove or rename one of them")
+        return spelled
+
+    def _is_text(self, raw: Raw) -> bool:
+        return isinstance(raw, str) and not self.dialects.read(raw, TEXT_FIELD).is_missing
+
+    def _text_keys(
+        self, meaning: str, data: dict[str, Raw], spelled: dict[str, str], *usual: str
+    ) -> list[str]:
+        """The keys that give `meaning`: all that the settings name, else the first usual one."""
+        if chosen := self._chosen[meaning]:
+            return [key for key in chosen if self._is_text(data.get(key))]
+        keys = (spelled[word] for word in usual if word in spelled)
+        return [key for key in keys if self._is_text(data[key])][:1]
+
+    def _source_keys(self, data: dict[str, Raw], spelled: dict[str, str]) -> list[str]:
+        if chosen := self._chosen["sources"]:
+            return [key for key in chosen if key in data]
+        usual = () if self.collection == SOURCES else ("source", "sources")
+        return [spelled[word] for word in usual if word in spelled and is_flat(data[spelled[word]])]
+
+    def _own_value(self, meaning: str, raw: Raw) -> Value | None:
+        if not isinstance(raw, str):
+            return None
+        if meaning == "status":
+            return text_value(raw.strip()) if self._is_text(raw) and len(raw) <= 40 else None
+        value = self.dialects.read(raw, PLAIN_FIELD)
+        if meaning == "updated":
+            return value if value.kind is Kind.DATE or re.fullmatch(r"\d{4}", value.text) else None
+        is_share = value.kind is Kind.AMOUNT and (value.unit is ONE or value.unit.text == "%")
+        return value if is_share and 0 <= value.magnitude <= 1 else None
+
+    def _id(self, entry: Entry, keys: list[str], name: str) -> str:
+        written = "-".join(str(entry.data[key]).strip() for key in keys) or entry.implied_id.strip()
+        if written:
+            record_id = written.removeprefix(self.collection + "/") or written
+            if ".." in re.split(r"[/\\]", record_id):
+                place = (entry.origin.child(keys[0]) if keys else entry.origin).place
+                message = f'the id "{shorten(record_id)}" has .. in its path'
+                raise Problem("bad-id", message, "choose an id without it", place)
+            return record_id
+        if not name:
+            hint = "give it an `id` or a `name`, or set `id_from` for the collection"
+            raise Problem("bad-id", "this record has no id and no name", hint, entry.origin.place)
+        return slug(name) or "record"
+
+    def has_own_id(self, entry: Entry) -> bool:
+        spelled = {key.lower(): key for key in entry.data}
+        return bool(entry.implied_id or self._text_keys("id", entry.data, spelled, "id"))

@@ -1,0 +1,210 @@
+"""Turns the values of one record into facts, groups and rows."""
+
+import re
+from dataclasses import replace
+
+from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.located import Keys, Origin, Raw
+from sourcebook.base.settings import PLAIN_FIELD, Field
+from sourcebook.records.dialects import TEXT_FIELD, Dialects
+from sourcebook.records.model import Conflict, Evidence, Fact, Formula, Group, Item, Rows
+from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
+
+_SOURCE_KEYS = frozenset({"source", "sources", "Source", "Sources", "SOURCE", "SOURCES"})
+_NOTE_KEYS = frozenset({"at", "quote", "basis", "qualifier", "note", "unchecked"})
+_EVIDENCE_KEYS = _NOTE_KEYS | {"value", "source", "sources", "conflicts", "searched"}
+# A comma or semicolon inside a URL is part of it, unless a space or another URL follows.
+_URL_BREAK = re.compile(r"[,;]?\s+|[,;](?=https?://)")
+_ID_BREAK = re.compile(r"\s*[,;\n]\s*")
+
+
+def is_flat(raw: Raw) -> bool:
+    """Whether `raw` is one value or a list of values."""
+    if isinstance(raw, list):
+        return not any(isinstance(item, list | dict) for item in raw)
+    return not isinstance(raw, dict)
+
+
+def _names(text: str) -> list[str]:
+    """The ids or URLs in one cell of a sheet."""
+    return (_URL_BREAK if text.startswith("http") else _ID_BREAK).split(text)
+
+
+class FactReader:
+    """Reads the facts of one record, and notes each source that they name."""
+
+    def __init__(self, record: str, origin: Origin, dialects: Dialects, log: Log) -> None:
+        self.record, self.dialects, self.log = record, dialects, log
+        self.locator, self.start = origin.locator, origin.keys
+        self.named_sources: dict[str, Origin] = {}
+
+    def origin(self, path: Keys) -> Origin:
+        return Origin(self.locator, self.start + path)
+
+    def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
+        if not is_flat(raw):
+            hint = "write an id from records/sources, a URL, or a list of them"
+            self.log.error("bad-record", self.origin(path).place, "this is not a source", hint)
+            return ()
+        found = []
+        for at, item in enumerate(raw if isinstance(raw, list) else [raw]):
+            if not isinstance(item, str) or self.dialects.read(item, TEXT_FIELD).is_missing:
+                continue
+            for name in [item.strip()] if isinstance(raw, list) else _names(item.strip()):
+                if name and name not in self.named_sources:
+                    self.named_sources[name] = self.origin((*path, at))
+                found.append(name)
+        return tuple(filter(None, dict.fromkeys(found)))
+
+    def group(
+        self, raw: dict[str, Raw], path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
+    ) -> Group:
+        """`raw` as a group. A record's own source keys are taken out before it comes here."""
+        taken: set[str] = set()
+        if path and (keys := self._source_keys(raw, field)):
+            taken.update(keys)
+            named = [name for key in keys for name in self.sources(raw[key], (*path, key))]
+            sources = tuple(dict.fromkeys(named)) or sources
+        declared = field.fields
+        for key, child in declared.items():
+            if key in raw and is_flat(raw[key]):
+                taken.update(child.basis_from, child.source_from)
+        items: dict[str, Item] = {}
+        for key, one in raw.items():
+            if key in taken:
+                continue
+            child = declared.get(key, PLAIN_FIELD)
+            item = items[key] = self._item(one, (*path, key), child, sources, in_row)
+            if (child.basis_from or child.source_from) and isinstance(item, Fact):
+                self._take_from_siblings(item, raw, path)
+        for key, child in declared.items():
+            if child.formula or child.required:
+                self._complete(items, key, path, child)
+        return Group(items, sources, field)
+
+    def _source_keys(self, raw: dict[str, Raw], field: Field) -> list[str]:
+        if field.source_from:
+            return [key for key in field.source_from if key in raw]
+        if _SOURCE_KEYS.isdisjoint(raw):
+            return []
+        return [key for key in raw if key in _SOURCE_KEYS and is_flat(raw[key])]
+
+    def _complete(self, items: dict[str, Item], key: str, path: Keys, field: Field) -> None:
+        item = items.get(key)
+        if item is None or (
+            isinstance(item, Fact)
+            and item.value is NOT_ESTABLISHED
+            and not (item.evidence.notes or item.evidence.searched)
+        ):
+            if field.formula:
+                items[key] = Formula((*path, key), field)
+            else:
+                message = f'{self.record} lacks the required field "{key}"'
+                hint = "give it, or say why not: {value: n/d, note: …}"
+                self.log.error("required-field", self.origin((*path, key)).place, message, hint)
+
+    def _item(
+        self, raw: Raw, path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
+    ) -> Item:
+        if isinstance(raw, dict) and raw:
+            if not in_row and "value" in raw and is_flat(raw["value"]):
+                return self._fact_with_evidence(raw, path, field, sources)
+            return self.group(raw, path, field, sources, in_row)
+        if isinstance(raw, list) and not is_flat(raw):
+            rows = [
+                self.group(
+                    row if isinstance(row, dict) else {"value": row},
+                    (*path, at),
+                    field,
+                    sources,
+                    True,
+                )
+                for at, row in enumerate(raw)
+                if row
+            ]
+            return Rows(rows, field)
+        value = self.value(raw, path, field)
+        backing = () if value is NOT_ESTABLISHED else sources
+        return Fact(self.record, path, value, backing, self.origin(path), field)
+
+    def value(self, raw: Raw, path: Keys, field: Field) -> Value:
+        if isinstance(raw, str):
+            if field.link and len(names := _ID_BREAK.split(raw.strip())) > 1:
+                return self.value(list(names), path, field)
+            try:
+                value = self.dialects.read(raw, field)
+            except Problem as problem:
+                self.log.add(problem, self.origin(path).place)
+                return text_value(raw.strip())
+            if field.unit and value.kind is Kind.TEXT and not (value.doubt or field.type):
+                message = f'"{shorten(raw)}" is not an amount of {field.unit}, so it stays text'
+                hint = "if it means not known, list it under `missing` in the collection's settings"
+                self.log.warning("wrong-type", self.origin(path).place, message, hint)
+            return value
+        if isinstance(raw, list):
+            return list_value(self.value(one, (*path, at), field) for at, one in enumerate(raw))
+        return NOT_ESTABLISHED
+
+    def _fact_with_evidence(
+        self, raw: dict[str, Raw], path: Keys, field: Field, sources: tuple[str, ...]
+    ) -> Fact:
+        value, own, notes = self._statement(raw, path, field)
+        searched: tuple[str, ...] = ()
+        conflicts: list[Conflict] = []
+        for key, one in raw.items():
+            if key.lower() == "searched":
+                searched = self.sources(one, (*path, key))
+            elif key.lower() == "conflicts" and one:
+                listed = enumerate(one if isinstance(one, list) else [one])
+                conflicts += [self._conflict(item, (*path, key, at), field) for at, item in listed]
+        backing = own or (() if value is NOT_ESTABLISHED else sources)
+        evidence = Evidence(tuple(conflicts), searched, notes)
+        return Fact(self.record, path, value, backing, self.origin(path), field, evidence)
+
+    def _conflict(self, raw: Raw, path: Keys, field: Field) -> Conflict:
+        raw = raw if isinstance(raw, dict) else {"value": raw}
+        if "value" not in raw or not is_flat(raw["value"]):
+            hint = "write {value: …, source: …}"
+            self.log.error("bad-record", self.origin(path).place, "a conflict needs a value", hint)
+            raw = {"value": None}
+        value, sources, notes = self._statement(raw, path, field)
+        return Conflict(value, sources, self.origin(path), notes)
+
+    def _statement(
+        self, raw: dict[str, Raw], path: Keys, field: Field
+    ) -> tuple[Value, tuple[str, ...], dict[str, Value]]:
+        """The value, sources and notes of a mapping with `value`."""
+        sources: tuple[str, ...] = ()
+        notes: dict[str, Value] = {}
+        for key, one in raw.items():
+            word = key.lower()
+            if word in ("source", "sources") or key in field.source_from:
+                sources += self.sources(one, (*path, key))
+            elif word in _NOTE_KEYS and one:
+                notes |= self._notes(one, word, (*path, key), TEXT_FIELD)
+            elif word not in _EVIDENCE_KEYS:
+                notes |= self._notes(one, key, (*path, key), field.child(key))
+        return self.value(raw["value"], (*path, "value"), field), sources, notes
+
+    def _notes(self, raw: Raw, name: str, path: Keys, field: Field) -> dict[str, Value]:
+        """Nested notes are kept under dotted names, so that nothing is lost."""
+        if is_flat(raw):
+            return {name: self.value(raw, path, field)}
+        inner = raw.items() if isinstance(raw, dict) else enumerate(raw or ())
+        notes: dict[str, Value] = {}
+        for key, one in inner:
+            shown = key + 1 if isinstance(key, int) else key
+            notes |= self._notes(one, f"{name}.{shown}", (*path, key), field)
+        return notes
+
+    def _take_from_siblings(self, fact: Fact, siblings: dict[str, Raw], path: Keys) -> None:
+        for key in fact.field.source_from:
+            fact.sources = self.sources(siblings.get(key), (*path, key)) or fact.sources
+        for key in fact.field.basis_from:
+            basis = self.value(siblings.get(key), (*path, key), TEXT_FIELD)
+            if not basis.is_missing:
+                if earlier := fact.evidence.note("basis"):
+                    basis = text_value(f"{earlier} {basis.text}")
+                fact.evidence = replace(
+                    fact.evidence, notes={**fact.evidence.notes, "basis": basis}
+                )

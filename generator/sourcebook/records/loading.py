@@ -1,0 +1,146 @@
+"""Reads a project's collections into a catalog, and on later calls only the files that changed."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sourcebook.base.diagnostics import Diagnostic, Log, Problem, did_you_mean
+from sourcebook.base.files import Folder
+from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
+from sourcebook.records.catalog import Catalog, Collection
+from sourcebook.records.dialects import Dialects
+from sourcebook.records.discovery import RecordFile, find_collections
+from sourcebook.records.entries import Entry, RecordMaker, entries
+from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.readers import READ_TOGETHER, read_files
+
+Progress = Callable[[str, int, int], None]  # The step, how much is done, and of how much.
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+@dataclass(slots=True)
+class _Batch:
+    """What one file gave, or all the files of a format that are read together."""
+
+    stamp: object
+    records: list[Record]
+    slugged: dict[Record, Entry]  # Records whose id is a slug, and so may need a number.
+    diagnostics: tuple[Diagnostic, ...]
+    is_broken: bool
+
+
+class RecordLoader:
+    """Holds the records of one project under one set of settings."""
+
+    def __init__(self, folder: Folder, settings: Settings) -> None:
+        self.folder, self.settings = folder, settings
+        self._collections: dict[str, _CollectionLoader] = {}
+
+    def load(self, log: Log, progress: Progress = no_progress) -> Catalog:
+        collections = []
+        for name, files in find_collections(self.folder, self.settings, log).items():
+            if name not in self._collections:
+                self._collections[name] = _CollectionLoader(name, self.folder, self.settings)
+            collections.append(self._collections[name].load(files, log, progress))
+        return Catalog(collections, self.settings)
+
+
+class _CollectionLoader:
+    def __init__(self, name: str, folder: Folder, settings: Settings) -> None:
+        self.name, self.folder = name, folder
+        self.settings: CollectionSettings = settings.collections.get(name, PLAIN_COLLECTION)
+        self.setup_log = Log()
+        self.dialects = Dialects(self.settings, settings.units, self.setup_log)
+        self.maker = RecordMaker(name, self.settings, self.dialects)
+        self.batches: dict[str, _Batch] = {}
+
+    def load(self, files: Sequence[RecordFile], log: Log, progress: Progress) -> Collection:
+        log.extend(self.setup_log)
+        grouped: dict[str, list[RecordFile]] = {}
+        for entry in files:
+            suffix = entry.file.suffix
+            grouped.setdefault(suffix if suffix in READ_TOGETHER else entry.file.path, []).append(
+                entry
+            )
+        batches = {}
+        for done, (key, group) in enumerate(grouped.items()):
+            stamp = [(entry.file.path, entry.file.stamp()) for entry in group]
+            batch = self.batches.get(key)
+            if batch is None or batch.stamp != stamp:
+                progress(f"Reading {self.name}", done, len(grouped))
+                batch = self._read(group, stamp)
+            batches[key] = batch
+            if batch.diagnostics:
+                log.extend(batch.diagnostics)
+        self.batches = batches
+        records = self._with_unique_ids(log)
+        self._check_chosen_keys(records, log)
+        is_whole = not any(batch.is_broken for batch in batches.values())
+        return Collection(self.name, self.settings, self.dialects, records, is_whole)
+
+    def _read(self, group: list[RecordFile], stamp: object) -> _Batch:
+        log = Log()
+        records: list[Record] = []
+        slugged: dict[Record, Entry] = {}
+        parsed_files = read_files([entry.file for entry in group], self.name == SOURCES, log)
+        for parsed in parsed_files:
+            for entry in entries(parsed, group[0].path_id, log):
+                try:
+                    records.append(self.maker.make(entry, log))
+                except Problem as problem:
+                    log.add(problem, entry.origin.place)
+                    continue
+                if not self.maker.has_own_id(entry):
+                    slugged[records[-1]] = entry
+        return _Batch(stamp, records, slugged, tuple(log), is_broken=not parsed_files)
+
+    def _with_unique_ids(self, log: Log) -> dict[str, Record]:
+        """The records by id. Written ids are settled first, so that a slug never takes one."""
+        seen: dict[str, Record] = {}
+        for batch in self.batches.values():
+            for record in batch.records:
+                if record in batch.slugged:
+                    continue
+                if (first := seen.setdefault(_folded(record.id), record)) is not record:
+                    how = "" if first.id == record.id else f' (as "{first.id}")'
+                    message = f'the id "{record.id}" is already used{how} at {first.origin.place}'
+                    hint = "ids must differ in more than letter case"
+                    log.error("repeated-id", record.own["id"].origin.place, message, hint)
+        last_numbers: dict[str, int] = {}
+        for batch in self.batches.values():
+            for record, entry in batch.slugged.items():
+                if _folded(record.id) in seen:
+                    record = self._renumbered(record, entry, seen, last_numbers, log)
+                seen[_folded(record.id)] = record
+        return {record.id: record for record in seen.values()}
+
+    def _renumbered(
+        self, record: Record, entry: Entry, seen: dict[str, Record], last: dict[str, int], log: Log
+    ) -> Record:
+        number = last.get(record.id, 1) + 1
+        while _folded(f"{record.id}-{number}") in seen:
+            number += 1
+        last[record.id] = number
+        new_id = f"{record.id}-{number}"
+        message = f'"{record.name}" has the slug of another record, and becomes {new_id}'
+        hint = "give it an `id`, so that its address does not depend on the order"
+        log.warning("repeated-slug", entry.origin.place, message, hint)
+        return self.maker.make(entry, Log(), new_id)
+
+    def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:
+        """A mistyped `name_from` would silently leave every record without its name."""
+        for setting in ("id_from", "name_from", "notes_from", "sources_from"):
+            for key in getattr(self.settings, setting):
+                if records and key != "none" and key not in self.maker.seen_keys:
+                    hint = did_you_mean(key, sorted(self.maker.seen_keys))
+                    message = f'no record in {self.name} has the key "{key}"'
+                    log.error(
+                        "unknown-field", self.settings.origin.child(setting).place, message, hint
+                    )
+
+
+def _folded(record_id: str) -> str:
+    return unicodedata.normalize("NFC", record_id.casefold())

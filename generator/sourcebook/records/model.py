@@ -1,0 +1,157 @@
+"""Records and their facts. Nothing here changes once a file has been read."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from sourcebook.base.located import Keys, Origin
+from sourcebook.base.settings import Field
+from sourcebook.records.values import Value
+
+SOURCES = "sources"
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Another figure for a fact, which the record does not use."""
+
+    value: Value
+    sources: tuple[str, ...]
+    origin: Origin
+    notes: Mapping[str, Value]  # `note`, `at`, `quote`, `unchecked` and any other key.
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What stands beside a fact's `value`."""
+
+    conflicts: tuple[Conflict, ...] = ()
+    searched: tuple[str, ...] = ()
+    # `basis`, `quote`, `at`, `qualifier`, `note`, `unchecked` and any other key, as written.
+    notes: Mapping[str, Value] = field(default_factory=dict)
+
+    def note(self, key: str) -> str:
+        return self.notes[key].text if key in self.notes else ""
+
+
+NO_EVIDENCE = Evidence()
+
+
+@dataclass(slots=True, eq=False)
+class Fact:
+    record: str  # `collection/id`.
+    path: Keys  # From the record down; a row is its position.
+    value: Value
+    sources: tuple[str, ...]  # Ids or URLs, as written: `Catalog.source` resolves them.
+    origin: Origin
+    field: Field
+    evidence: Evidence = NO_EVIDENCE
+    inputs: tuple["Fact", ...] = ()  # For a formula: the facts that it read.
+    formula: str = ""
+
+    @property
+    def field_name(self) -> str:
+        """`flops.bf16`, or for a cell of the second row `prices[2].hourly`."""
+        parts = (f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.path)
+        return "".join(parts)[1:]
+
+    def written_facts(self) -> list["Fact"]:
+        """The fact itself, or for a formula every written fact beneath it, each once."""
+        if not self.formula:
+            return [self]
+        found: dict[Fact, None] = {}
+        pending: list[Fact] = [self]
+        while pending:
+            if (fact := pending.pop()) not in found:
+                found[fact] = None
+                pending += reversed(fact.inputs)
+        return [fact for fact in found if not fact.formula]
+
+    def all_sources(self) -> Iterator[str]:
+        """Every source behind the fact: its own, those searched, and those that disagree."""
+        for fact in self.written_facts():
+            yield from fact.sources
+            yield from fact.evidence.searched
+            for conflict in fact.evidence.conflicts:
+                yield from conflict.sources
+
+
+@dataclass(slots=True, eq=False)
+class Formula:
+    """Holds the place of a fact that the evaluator computes."""
+
+    path: Keys
+    field: Field
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """A record's top level, a group of facts, or one row."""
+
+    items: dict[str, "Item"]
+    sources: tuple[str, ...]
+    field: Field
+
+
+@dataclass(slots=True, eq=False)
+class Rows:
+    rows: list[Group]
+    field: Field
+
+
+Item: TypeAlias = Fact | Formula | Group | Rows
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    collection: str
+    id: str
+    name: str
+    origin: Origin
+    facts: Group
+    # The keys with a meaning, under their own names and under those that the file gave them.
+    own: dict[str, Fact]
+    # Each source that the record names anywhere, and where it first does.
+    named_sources: dict[str, Origin]
+    key: str = ""
+
+    def __post_init__(self) -> None:
+        self.key = f"{self.collection}/{self.id}"
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self.facts.sources
+
+    @property
+    def status(self) -> str:
+        return self.own["status"].value.text if "status" in self.own else ""
+
+    def fact(self, key: str) -> Fact | None:
+        """The top-level fact of that lower-case name, in any letter case, unless n/d or n/a."""
+        item = self.facts.items.get(key)
+        if item is None:
+            item = next(
+                (one for name, one in self.facts.items.items() if name.lower() == key), None
+            )
+        return item if isinstance(item, Fact) and not item.value.is_missing else None
+
+    def text(self, key: str) -> str:
+        return fact.value.text if (fact := self.fact(key)) else ""
+
+
+def leaves(group: Group) -> list[Fact | Formula]:
+    """Every fact and formula in a group, at any depth, in the order of the file."""
+    found: list[Fact | Formula] = []
+    for item in group.items.values():
+        if isinstance(item, Group):
+            found += leaves(item)
+        elif isinstance(item, Rows):
+            for row in item.rows:
+                found += leaves(row)
+        else:
+            found.append(item)
+    return found
+
+
+def written_facts(record: Record) -> list[Fact]:
+    return [leaf for leaf in leaves(record.facts) if isinstance(leaf, Fact)]

@@ -1,0 +1,35 @@
+"""One module a format. Each has `read(file, log) -> Parsed`, and raises Problem for a bad file."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.files import File
+from sourcebook.base.located import Parsed
+
+# Modules are named, not imported: a project pays only for the formats that it uses.
+READERS = {
+    ".yml": "yaml",
+    ".yaml": "yaml",
+    ".json": "json",
+    ".toml": "toml",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".xlsx": "xlsx",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".bib": "bibtex",
+}
+# Files of these formats refer to each other, so the module has `read_all(files, log)` instead.
+READ_TOGETHER = frozenset({".bib"})
+
+
+def read_files(files: Sequence[File], are_sources: bool, log: Log) -> list[Parsed]:
+    """Read one file, or all of a collection's files of a format in READ_TOGETHER."""
+    first = files[0]
+    reader = import_module(f"{__name__}.{READERS[first.suffix]}")
+    with log.catching(Place(first.path)):
+        if first.suffix in READ_TOGETHER:
+            return list(reader.read_all(files, log))
+        return [reader.read(first, log)]
+    return []

@@ -1,0 +1,161 @@
+"""Works out what a piece of text is, without changing it."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Problem, shorten
+from sourcebook.records.dates import date_readings
+from sourcebook.records.units import ONE, PERCENT, Unit, convert, parse_unit
+from sourcebook.records.values import (
+    NO,
+    NOT_APPLICABLE,
+    NOT_ESTABLISHED,
+    YES,
+    Kind,
+    Value,
+    computed,
+    text_value,
+    with_unit,
+)
+
+_WORDS = {"": NOT_ESTABLISHED, "n/d": NOT_ESTABLISHED, "n/a": NOT_APPLICABLE}
+_TRUTHS = {"true": YES, "false": NO}
+_DECLARED_TRUTHS = _TRUTHS | {"yes": YES, "y": YES, "1": YES, "no": NO, "n": NO, "0": NO}
+_ODD_SPACES = re.compile(r"[ \u00a0\u2009\u202f]+")
+_AMOUNT = re.compile(
+    r"(?P<bound>[~≈≤≥]|[<>]=?)? ?(?P<sign>[-+−])?"
+    r"(?P<digits>[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[.,]?[0-9]+(?:[.,][0-9]+)*)"
+    r"(?P<exponent>[eE][-+]?[0-9]+)?(?P<gap> ?)(?P<unit>\S*)"
+)
+_NUMBERS = {
+    ".": re.compile(r"([1-9][0-9]{0,2}([, '’][0-9]{3})+|[0-9]*)(\.[0-9]+)?"),
+    ",": re.compile(r"([1-9][0-9]{0,2}([. '’][0-9]{3})+|[0-9]*)(,[0-9]+)?"),
+}
+_WEB_URL = re.compile(r"(https?://[^\s/<>\"]|mailto:[^\s<>\"])[^\s<>\"]*", re.I)
+_RELATIVE_URL = re.compile(r"(?![/\\]{2})[^\x00-\x20:]+([/?#][^\x00-\x20]*)?")
+_LONGEST_AMOUNT = limits.NUMBER_DIGITS + 40
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    """How one field of one collection is written."""
+
+    units: tuple[str, ...] = ()
+    decimal: str = ""
+    dates: str = ""
+    missing: frozenset[str] = frozenset()
+    type: str = ""
+    unit: Unit | None = None
+    show: Unit | None = None
+
+
+def is_web_url(text: str) -> bool:
+    return _WEB_URL.fullmatch(text) is not None
+
+
+def read_value(text: str, dialect: Dialect) -> Value:
+    """The value that `text` spells. Raises Problem if it does not fit the field's declaration."""
+    text = text.strip()
+    word = text.lower() if len(text) <= _LONGEST_AMOUNT else text
+    if word in dialect.missing:
+        return NOT_ESTABLISHED
+    if word in _WORDS:
+        return _WORDS[word]
+    if dialect.type:
+        return _declared(text, dialect)
+    if word in _TRUTHS:
+        return _TRUTHS[word]
+    if is_web_url(text):
+        return Value(Kind.URL, text, text)
+    return _amount(text, dialect) or _date(text, dialect) or text_value(text)
+
+
+def _declared(text: str, dialect: Dialect) -> Value:
+    value: Value | None
+    match dialect.type:
+        case "markdown":
+            value = Value(Kind.MARKDOWN, text, text)
+        case "url":
+            is_safe = is_web_url(text) or _RELATIVE_URL.fullmatch(text)
+            value = Value(Kind.URL if is_safe else Kind.TEXT, text, text)
+        case "number":
+            value = _amount(text, dialect)
+        case "date" if re.fullmatch(r"[0-9]{4}", text):
+            value = Value(Kind.DATE, text, text, date=(int(text),))
+        case "date":
+            value = _date(text, dialect)
+        case "boolean":
+            value = _DECLARED_TRUTHS.get(text.lower())
+        case _:
+            value = text_value(text)
+    if value is None:
+        hint = "correct it, write n/d, or list this spelling under `missing`"
+        raise Problem("wrong-type", f'"{shorten(text)}" is not a {dialect.type}', hint)
+    return value
+
+
+def _date(text: str, dialect: Dialect) -> Value | None:
+    if len(text) > 40 or not (text[-1].isdigit() or text[-1] in "ZCMm"):
+        return None
+    readings = date_readings(_ODD_SPACES.sub(" ", text), dialect.dates)
+    if len(readings) > 1:
+        return _doubtful(text, "`dates: day-first` or `dates: month-first`")
+    return Value(Kind.DATE, text, text, date=readings[0]) if readings else None
+
+
+def _amount(text: str, dialect: Dialect) -> Value | None:
+    if len(text) > _LONGEST_AMOUNT or text[0].isalpha():
+        return None
+    match = _AMOUNT.fullmatch(_ODD_SPACES.sub(" ", text))
+    if not match or not (unit := _unit(match, dialect)):
+        return None
+    digits, exponent = match["digits"], match["exponent"] or ""
+    mark, other = (",", ".") if dialect.decimal == "," else (".", ",")
+    if not _NUMBERS[mark].fullmatch(digits):
+        may_be_number = _NUMBERS[other].fullmatch(digits)
+        return _doubtful(text, f'`decimal: "{other}"`') if may_be_number else None
+    plain = re.sub(rf"[^0-9{mark}]", "", digits).replace(",", ".")
+    if (
+        len(exponent) > 5
+        or abs((number := Decimal(plain + exponent)).adjusted()) >= limits.NUMBER_DIGITS
+    ):
+        return None
+    if match["sign"] and match["sign"] != "+":
+        number = number.copy_negate()
+    bound = match["bound"] or ""
+    if unit is ONE:
+        return Value(Kind.AMOUNT, text, text, number, rough=bool(bound))
+    if dialect.unit and unit.dimension != dialect.unit.dimension:
+        message = f'"{text}" cannot be converted to {dialect.unit.text}, the unit of its field'
+        raise Problem("unit-mismatch", message, "correct the value, or the field's `unit`")
+    if dialect.show and dialect.show.text != unit.text:
+        return _converted(text, bound, number, unit, dialect.show)
+    if mark == "." and not exponent and not plain.startswith(("0", ".")):
+        digits = f"{Decimal(plain):,f}"
+    shown = with_unit(bound + (match["sign"] or "") + digits + exponent, unit)
+    return Value(Kind.AMOUNT, shown, text, number, unit, bool(bound))
+
+
+def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
+    spelled = match["unit"]
+    if not spelled:
+        return dialect.unit or ONE
+    unit = parse_unit(spelled, dialect.units)
+    # `7B` is seven billion more often than seven bytes.
+    if unit and len(spelled) == 1 and not match["gap"] and unit is not PERCENT:
+        return unit if dialect.unit and dialect.unit.dimension == unit.dimension else None
+    return unit
+
+
+def _converted(text: str, bound: str, number: Decimal, unit: Unit, show: Unit) -> Value:
+    if unit.dimension != show.dimension:
+        message = f'"{text}" cannot be shown in {show.text}'
+        raise Problem("unit-mismatch", message, "correct the value, or the field's `show`")
+    value = computed(convert(number, unit, show), show)
+    return replace(value, text=bound + value.text, written=text, rough=bool(bound))
+
+
+def _doubtful(text: str, setting: str) -> Value:
+    return Value(Kind.TEXT, text, text, doubt=setting)

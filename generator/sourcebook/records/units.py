@@ -1,0 +1,189 @@
+"""Units: a short closed list, with prefixes, products and quotients. GiB is never GB."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
+
+ARITHMETIC = Context(prec=60)
+Dimension: TypeAlias = tuple[tuple[str, int], ...]
+
+_PREFIXES = (
+    {"": Fraction(1), "n": Fraction(1, 10**9), "m": Fraction(1, 1000)}
+    | dict.fromkeys("µμ", Fraction(1, 10**6))
+    | {letter: Fraction(1000**power) for power, letter in enumerate("kMGTPE", 1)}
+    | {letter + "i": Fraction(1024**power) for power, letter in enumerate("KMGTPE", 1)}
+)
+
+
+class _Base(NamedTuple):
+    scale: Fraction
+    dimension: Dimension
+    per_second_of: str = ""  # FLOPS is FLOP/s, which matters when seconds cancel.
+
+
+def _base(scale: Fraction | int = 1, per_second_of: str = "", **powers: int) -> _Base:
+    return _Base(Fraction(scale), tuple(sorted(powers.items())), per_second_of)
+
+
+_BASES = {
+    **dict.fromkeys(("B", "byte", "bytes"), _base(B=1)),
+    **dict.fromkeys(("b", "bit", "bits"), _base(Fraction(1, 8), B=1)),
+    **dict.fromkeys(("s", "sec"), _base(s=1)),
+    "bps": _base(Fraction(1, 8), "b", B=1, s=-1),
+    "FLOP": _base(FLOP=1),
+    "FLOPS": _base(1, "FLOP", FLOP=1, s=-1),
+    "OP": _base(OP=1),
+    "OPS": _base(1, "OP", OP=1, s=-1),
+    "T": _base(),
+    "J": _base(J=1),
+    "W": _base(J=1, s=-1),
+    "Hz": _base(s=-1),
+    "h": _base(3600, s=1),
+    "m": _base(m=1),
+    "g": _base(g=1),
+}
+_PERCENT = _base(Fraction(1, 100))
+_TERM = re.compile(r"([*/]?)([^*/^\s]+)(?:\^(-?[1-9]))?")
+
+
+class Symbol(NamedTuple):
+    prefix: str
+    name: str
+    base: _Base
+
+    @property
+    def scale(self) -> Fraction:
+        return _PREFIXES["k" if self.prefix == "K" else self.prefix] * self.base.scale
+
+
+Terms: TypeAlias = tuple[tuple[Symbol, int], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    text: str
+    terms: Terms
+
+    @cached_property
+    def scale(self) -> Fraction:
+        """The size of this unit in the base units of its dimension."""
+        scale = Fraction(1)
+        for symbol, power in self.terms:
+            scale *= symbol.scale**power
+        return scale
+
+    @cached_property
+    def dimension(self) -> Dimension:
+        powers: dict[str, int] = {}
+        for symbol, power in self.terms:
+            for name, own in symbol.base.dimension:
+                powers[name] = powers.get(name, 0) + own * power
+        return tuple(sorted((name, power) for name, power in powers.items() if power))
+
+
+ONE = Unit("", ())
+PERCENT = Unit("%", ((Symbol("", "%", _PERCENT), 1),))
+_SECOND = Symbol("", "s", _BASES["s"])
+
+
+@lru_cache(maxsize=4096)
+def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
+    """The unit that `text` spells, or None. `extra` holds the project's own units."""
+    if text == "%":
+        return PERCENT
+    spelled = text.removeprefix("1") if text.startswith("1/") else "*" + text
+    terms, position = [], 0
+    while position < len(spelled):
+        match = _TERM.match(spelled, position)
+        if not match or not match[1] or not (symbol := _symbol(match[2], extra)):
+            return None
+        terms.append((symbol, int(match[3] or 1) * (-1 if match[1] == "/" else 1)))
+        position = match.end()
+    return Unit(text, tuple(terms)) if 0 < len(terms) <= 8 else None
+
+
+def _symbol(word: str, extra: tuple[str, ...]) -> Symbol | None:
+    if word == "%":
+        return PERCENT.terms[0][0]
+    for cut in (0, 1, 2):
+        prefix, name = word[:cut], word[cut:]
+        base = _BASES.get(name) or (_Base(Fraction(1), ((name, 1),)) if name in extra else None)
+        if base and (prefix in _PREFIXES or (prefix == "K" and name[0] in "Bb")):
+            return Symbol(prefix, name, base)
+    return None
+
+
+def rescale(number: Decimal, factor: Fraction) -> Decimal:
+    if factor == 1:
+        return number
+    return ARITHMETIC.divide(ARITHMETIC.multiply(number, factor.numerator), factor.denominator)
+
+
+def convert(number: Decimal, unit: Unit, target: Unit) -> Decimal:
+    """`number` of `unit` as a number of `target`, which has the same dimension."""
+    return number if unit is target else rescale(number, _ratio(unit, target))
+
+
+@lru_cache(maxsize=1024)
+def _ratio(unit: Unit, target: Unit) -> Fraction:
+    return unit.scale / target.scale
+
+
+@lru_cache(maxsize=1024)
+def combine(left: Unit, right: Unit, sign: int) -> tuple[Unit, Fraction]:
+    """The unit of a product (`sign` 1) or quotient (-1), and the factor that its number takes."""
+    if right is ONE:
+        return left, Fraction(1)
+    terms = [*left.terms, *((symbol, power * sign) for symbol, power in right.terms)]
+    whole = Unit("", tuple(terms))
+    if not whole.dimension:
+        simple: Terms = ()
+    else:
+        shortest = min(_merged(terms), _merged(_with_seconds(terms)), key=len)
+        simple = _without_counts(shortest)
+    unit = Unit(_spell(simple), simple) if simple else ONE
+    return unit, whole.scale / unit.scale
+
+
+def _merged(terms: Iterable[tuple[Symbol, int]]) -> Terms:
+    """Like units join, under the symbol that came first."""
+    joined: dict[object, tuple[Symbol, int]] = {}
+    for symbol, power in terms:
+        kind = symbol.base.dimension or symbol.name
+        first, total = joined.get(kind, (symbol, 0))
+        joined[kind] = first, total + power
+    return tuple(term for term in joined.values() if term[1])
+
+
+def _with_seconds(terms: Iterable[tuple[Symbol, int]]) -> Iterable[tuple[Symbol, int]]:
+    for symbol, power in terms:
+        if name := symbol.base.per_second_of:
+            yield Symbol(symbol.prefix, name, _BASES[name]), power
+            yield _SECOND, -power
+        else:
+            yield symbol, power
+
+
+def _without_counts(terms: Terms) -> Terms:
+    """Percent and transfers are numbers: beside a real unit they go, and MT/s * B is MB/s."""
+    real = [term for term in terms if term[0].base.dimension]
+    above = next((at for at, (_, power) in enumerate(real) if power > 0), None)
+    if above is None:
+        return terms
+    prefix = next((s.prefix for s, power in terms if s.name == "T" and power == 1), "")
+    symbol, power = real[above]
+    if power == 1 and not symbol.prefix:
+        real[above] = symbol._replace(prefix=prefix), 1
+    return tuple(real)
+
+
+def _spell(terms: Terms) -> str:
+    def word(symbol: Symbol, power: int) -> str:
+        return symbol.prefix + symbol.name + (f"^{power}" if power > 1 else "")
+
+    above = "*".join(word(symbol, power) for symbol, power in terms if power > 0)
+    return "/".join([above or "1", *(word(symbol, -power) for symbol, power in terms if power < 0)])

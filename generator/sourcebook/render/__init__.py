@@ -1,0 +1,1 @@
+"""The linked model as HTML, Markdown and Typst."""

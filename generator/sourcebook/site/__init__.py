@@ -1,0 +1,1 @@
+"""The MkDocs plugin, the output folder, search and the preview server."""
