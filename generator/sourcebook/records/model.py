@@ -11,7 +11,7 @@ from sourcebook.records.values import Value
 SOURCES = "sources"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Conflict:
     """Another figure for a fact, which the record does not use."""
 

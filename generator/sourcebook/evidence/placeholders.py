@@ -1,0 +1,22 @@
+"""Finds `TODO`, `%s` and the like in text, outside code and URLs."""
+
+import re
+
+# Most text has none of these, and they are much quicker to look for.
+_SIGNS = re.compile(r"[%{\[<?]|TODO|TBD|FIXME|XXX|TKTK|CHANGEME|PLACEHOLDER|psum")
+_PLACEHOLDER = re.compile(
+    r"(?P<skip>(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|<(?:code|pre)\b.*?(?:</(?:code|pre)>|\Z))"
+    r"|``[^\n]{1,500}?``|`[^`]{1,500}`|(?m:^(?: {4}|\t)(?![-*+ ]*[-*+] ).*)|\{\{[^{}]*\}\}"
+    r"|(?:://|\bwww\.|\bmailto:|\barn:)\S+|\]\([^()\s]*\))"
+    r"|(?<![\w%/=])(?<![0-9] )%(?:\(\w{1,40}\))?[sd](?![\w%/])"
+    r"|(?<![\w/.-])(?:TODO|TBD|FIXME|XXX|TKTK|CHANGEME|PLACEHOLDER)(?![\w/]|[.-]\w)"
+    r"|(?<!\S)(?:\{[0-9]?\}|\?\?\?(?!\+? [a-z]+\b))(?![^\s.,;:])"
+    r"|(?i:\blorem ipsum\b|\[citation needed\]|\[object Object\]"
+    r"|[\[<]insert [^\[\]<>\n]{1,60}[\]>](?!\())"
+)
+
+
+def first_placeholder(text: str) -> str:
+    if not _SIGNS.search(text):
+        return ""
+    return next((match[0] for match in _PLACEHOLDER.finditer(text) if not match["skip"]), "")

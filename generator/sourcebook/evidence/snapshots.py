@@ -1,0 +1,65 @@
+"""Which file holds the text of which source."""
+
+import os
+import posixpath
+
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.base.files import File, Folder
+from sourcebook.base.names import portable_path
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import SOURCES, Record
+
+SNAPSHOT_FOLDER = "snapshots"
+
+
+def all_sources(catalog: Catalog) -> list[Record]:
+    sources = catalog.collections.get(SOURCES)
+    return list(sources.records.values()) if sources else []
+
+
+def usual_path(source: Record) -> str:
+    return f"{SNAPSHOT_FOLDER}/{portable_path(source.id)}.txt"
+
+
+def named_file(folder: Folder, source: Record) -> File | None:
+    """The file that a source's `snapshot` key names, whether or not it exists."""
+    if not (fact := source.fact("snapshot")):
+        return None
+    path = posixpath.normpath(fact.value.written.replace("\\", "/"))
+    hint = f"keep the text in the project, as {usual_path(source)}"
+    try:
+        file = folder.file(path)
+    except Problem as problem:
+        raise Problem(problem.code, problem.message, hint, fact.origin.place) from None
+    # Excerpts are published, and hidden files are where secrets are kept.
+    if any(part.startswith(".") for part in path.split("/")):
+        message = f'a snapshot cannot be a hidden file, as "{shorten(path)}" is'
+        raise Problem("bad-record", message, hint, fact.origin.place)
+    return file
+
+
+def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File]:
+    """The snapshot of each source that has one, by the source's id."""
+    present = {file.path: file for file in folder.walk(SNAPSHOT_FOLDER, log)}
+    found: dict[str, File] = {}
+    for source in all_sources(catalog):
+        if fact := source.fact("snapshot"):
+            try:
+                file = named_file(folder, source)
+            except Problem as problem:
+                log.add(problem, fact.origin.place)
+                continue
+            if file and os.path.isfile(file.location):
+                found[source.id] = file
+                continue
+            path = fact.value.written
+            hint = "run `sourcebook snapshot`, or remove the key"
+            if len(present) <= 500:  # Each search reads every name.
+                hint = did_you_mean(path, present, hint)
+            message = f'the snapshot "{shorten(path)}" is no file, so nothing is checked against it'
+            log.warning("unreadable-file", fact.origin.place, message, hint)
+        elif present:
+            literal = present.get(f"{SNAPSHOT_FOLDER}/{source.id}.txt")
+            if file := literal or present.get(usual_path(source)):
+                found[source.id] = file
+    return found

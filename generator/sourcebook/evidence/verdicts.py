@@ -1,0 +1,127 @@
+"""Gives each sourced figure its verdict."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sourcebook.base.diagnostics import Log, Place, Problem, Severity, shorten
+from sourcebook.base.files import Folder
+from sourcebook.evidence.findings import Finding, Lack, Outcome, look_for
+from sourcebook.evidence.page import Page
+from sourcebook.evidence.snapshots import find_snapshots
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Conflict, Fact, Record, written_facts
+from sourcebook.records.values import Kind, Value
+
+# A source that cannot be checked may be the one that holds the figure, so it outranks `missing`.
+_RANKS = {"found": 0, "weak": 1, "unchecked": 2, "missing": 3}
+_UNCHECKED = Finding("unchecked")
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    fact: Fact
+    claim: Fact | Conflict
+    value: Value  # The claim's value, or one item of it.
+    source: str  # The id of the source that decided it.
+    verdict: Outcome
+    line: int | None = None  # In the snapshot.
+    excerpt: str = ""  # Around the match, or around the nearest figure of that kind.
+    snapshot: str = ""  # The path of the source's snapshot.
+    lack: Lack = ""
+
+
+class Verifier:
+    """Reads each snapshot when it is first needed, and keeps it."""
+
+    def __init__(self, folder: Folder, catalog: Catalog, log: Log) -> None:
+        self._catalog, self._log = catalog, log
+        self.files = find_snapshots(folder, catalog, log)
+        self.has_snapshots = bool(self.files)
+        self.stamp = tuple((name, file.path, file.stamp()) for name, file in self.files.items())
+        self._pages: dict[str, Page | None] = {}
+        self._findings: dict[tuple[object, ...], Finding] = {}
+
+    def verdicts(self, record: Record) -> list[Verdict]:
+        found: list[Verdict] = []
+        for fact in written_facts(record):
+            if fact.sources:
+                found += self._judge(fact, fact, fact.evidence.notes)
+            for conflict in fact.evidence.conflicts:
+                found += self._judge(fact, conflict, conflict.notes)
+        return found
+
+    def _judge(
+        self, fact: Fact, claim: Fact | Conflict, notes: Mapping[str, Value]
+    ) -> list[Verdict]:
+        quote = _note(notes, "quote")
+        values = [part for part in claim.value.parts if part.kind is Kind.AMOUNT]
+        if not (values or quote) or not (sources := self._catalog.sources(claim.sources)):
+            return []
+        is_exempt = _note(notes, "unchecked").lower() not in ("", "false", "no")
+        verdicts = []
+        for value in values or [claim.value]:
+            best, decider = _UNCHECKED, sources[0].id
+            for source in () if is_exempt else sources:
+                finding = self._find(source.id, fact, value, quote, value is not claim.value)
+                if source is sources[0] or _rank(finding) < _rank(best):
+                    best, decider = finding, source.id
+            path = self.files[decider].path if decider in self.files else ""
+            verdict, line, excerpt, lack = best
+            verdicts.append(
+                Verdict(fact, claim, value, decider, verdict, line, excerpt, path, lack)
+            )
+        return verdicts
+
+    def _find(self, source: str, fact: Fact, value: Value, quote: str, is_item: bool) -> Finding:
+        if not (page := self._page(source)):
+            return _UNCHECKED
+        key = (page, value, quote, fact.path[-1], is_item)
+        if key not in self._findings:
+            self._findings[key] = look_for(page, value, quote, str(fact.path[-1]), is_item)
+        return self._findings[key]
+
+    def _page(self, source: str) -> Page | None:
+        if not (file := self.files.get(source)):
+            return None
+        if file.path not in self._pages:
+            self._pages[file.path] = None
+            try:
+                self._pages[file.path] = Page(file.text(), self._catalog.settings.units)
+            except Problem as problem:
+                hint = "a snapshot is UTF-8 text; `sourcebook snapshot` makes one of a page or PDF"
+                self._log.error(
+                    problem.code, problem.place or Place(file.path), problem.message, hint
+                )
+        return self._pages[file.path]
+
+
+def _note(notes: Mapping[str, Value], key: str) -> str:
+    return notes[key].text if key in notes and not notes[key].is_missing else ""
+
+
+def _rank(finding: Finding) -> tuple[int, bool]:
+    return _RANKS[finding.verdict], not finding.excerpt
+
+
+def report_missing(verdicts: Iterable[Verdict], log: Log, severity: Severity) -> None:
+    for verdict in verdicts:
+        if verdict.verdict == "missing":
+            problem = Problem("missing-figure", *_explained(verdict))
+            log.add(problem, verdict.claim.origin.place, severity)
+
+
+def _explained(verdict: Verdict) -> tuple[str, str]:
+    """The message and the hint."""
+    name, value = verdict.fact.field_name, shorten(verdict.value.text)
+    snapshot = f"the snapshot of {verdict.source}"
+    there = f'"{verdict.excerpt}" ({verdict.snapshot}:{verdict.line})'
+    if verdict.lack == "agreement":
+        return f"{name} is {value}, but its quote gives another figure", f"the source says {there}"
+    if verdict.lack == "quote":
+        hint = f"copy it word for word from {there if verdict.excerpt else verdict.snapshot}"
+        return f"the quote for {name} is not in {snapshot}", hint
+    hint = f"{verdict.snapshot} has no figure of that kind"
+    if verdict.excerpt:
+        hint = f"the nearest is {there}"
+    advice = "correct the value or its source, or add `unchecked: <reason>`"
+    return f"{value} ({name}) is not in {snapshot}", f"{hint}; {advice}"
