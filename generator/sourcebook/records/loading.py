@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from sourcebook.base.diagnostics import Diagnostic, Log, Problem, did_you_mean
 from sourcebook.base.files import Folder
@@ -13,6 +14,9 @@ from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.entries import Entry, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.readers import READ_TOGETHER, read_files
+
+if TYPE_CHECKING:
+    from sourcebook.records.schema import Schema
 
 Progress = Callable[[str, int, int], None]  # The step, how much is done, and of how much.
 
@@ -56,9 +60,12 @@ class _CollectionLoader:
         self.dialects = Dialects(self.settings, settings.units, self.setup_log)
         self.maker = RecordMaker(name, self.settings, self.dialects)
         self.batches: dict[str, _Batch] = {}
+        self.schema: Schema | None = None
 
     def load(self, files: Sequence[RecordFile], log: Log, progress: Progress) -> Collection:
         log.extend(self.setup_log)
+        if self.settings.schema:
+            self._load_schema(log)
         grouped: dict[str, list[RecordFile]] = {}
         for entry in files:
             suffix = entry.file.suffix
@@ -81,13 +88,24 @@ class _CollectionLoader:
         is_whole = not any(batch.is_broken for batch in batches.values())
         return Collection(self.name, self.settings, self.dialects, records, is_whole)
 
+    def _load_schema(self, log: Log) -> None:
+        from sourcebook.records.schema import Schema  # Few projects need its library.
+
+        if not (self.schema and self.schema.is_current()):
+            self.schema, self.batches = Schema(self.folder, self.settings), {}
+        log.extend(self.schema.log)
+
     def _read(self, group: list[RecordFile], stamp: object) -> _Batch:
         log = Log()
         records: list[Record] = []
         slugged: dict[Record, Entry] = {}
-        parsed_files = read_files([entry.file for entry in group], self.name == SOURCES, log)
+        files = [entry.file for entry in group]
+        parsed_files = read_files(files, self.name == SOURCES, log, self.settings.decimal)
         for parsed in parsed_files:
-            for entry in entries(parsed, group[0].path_id, log):
+            found = list(entries(parsed, group[0].path_id, log))
+            if self.schema:
+                self.schema.check(parsed, [entry.origin for entry in found], log)
+            for entry in found:
                 try:
                     records.append(self.maker.make(entry, log))
                 except Problem as problem:

@@ -6,6 +6,7 @@ from importlib import import_module
 from sourcebook.base.diagnostics import Log, Place
 from sourcebook.base.files import File
 from sourcebook.base.located import Parsed
+from sourcebook.records.readers.csl import as_sources
 
 # Modules are named, not imported: a project pays only for the formats that it uses.
 READERS = {
@@ -22,14 +23,20 @@ READERS = {
 }
 # Files of these formats refer to each other, so the module has `read_all(files, log)` instead.
 READ_TOGETHER = frozenset({".bib"})
+# Cells have no number syntax of their own, so these readers also take the decimal mark.
+_TABLES = frozenset({"csv", "xlsx"})
 
 
-def read_files(files: Sequence[File], are_sources: bool, log: Log) -> list[Parsed]:
+def read_files(
+    files: Sequence[File], are_sources: bool, log: Log, decimal: str = ""
+) -> list[Parsed]:
     """Read one file, or all of a collection's files of a format in READ_TOGETHER."""
     first = files[0]
-    reader = import_module(f"{__name__}.{READERS[first.suffix]}")
+    name = READERS[first.suffix]
+    reader = import_module(f"{__name__}.{name}")
     with log.catching(Place(first.path)):
         if first.suffix in READ_TOGETHER:
             return list(reader.read_all(files, log))
-        return [reader.read(first, log)]
+        parsed = reader.read(first, log, decimal) if name in _TABLES else reader.read(first, log)
+        return [as_sources(parsed) if are_sources and name == "json" else parsed]
     return []

@@ -1,0 +1,184 @@
+"""Splits a BibTeX file into entries, macros and preambles, with their values as written."""
+
+import logging
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bibtexparser import model
+from bibtexparser.splitter import Splitter
+
+from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.files import File
+
+# It logs each block that it cannot split, which would repeat our diagnostic on standard error.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+logging.getLogger("bibtexparser").propagate = False
+
+_MARK = re.compile(r'(?P<start>(?<!\w)@\w+[ \t]*[{(])|\\.|[{}")%@]')
+_DELIMITER = re.compile(r'\\.|[{}"]', re.S)
+_WORD = re.compile(r"[^\s\"#%'(),={}]+")
+_SPACE = re.compile(r"\s*")
+_LOST_ENTRY = re.compile(
+    r"^[ \t]*(?:@(?!comment)\w+|\w+[ \t]*\{[^\s,]+,|\w+[ \t]*=[ \t]*[{\"])", re.I | re.M
+)
+_SYNTAX_HINT = "write @type{key, field = {value}, …}: check its braces, quotes and commas"
+
+
+class Piece(NamedTuple):
+    """One operand of `#`."""
+
+    text: str
+    is_macro: bool
+
+
+class Written(NamedTuple):
+    pieces: list[Piece]
+    place: Place
+
+
+@dataclass
+class Entry:
+    kind: str
+    key: str
+    place: Place
+    fields: dict[str, Written] = field(default_factory=dict)
+
+
+@dataclass
+class BibFile:
+    path: str
+    text: str
+    entries: list[Entry] = field(default_factory=list)
+    macros: list[tuple[str, Written]] = field(default_factory=list)
+    preambles: list[Written] = field(default_factory=list)
+
+
+def split_file(file: File, log: Log) -> BibFile:
+    found = BibFile(file.path, file.text())
+    # The splitter does not count a line that ends in a backslash.
+    text = _without_comments(found.text.replace("\\\n", "\\ \n"))
+    for block in Splitter(text).split().blocks:
+        place = Place(file.path, (block.start_line or 0) + 1)
+        # A repeated key or field is reported later, with both of its places.
+        while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
+            block = block.ignore_error_block
+        with log.catching(place):
+            _add(block, place, found, log)
+    return found
+
+
+def _without_comments(text: str) -> str:
+    """Drops `%` comments outside values, and the `@` of an address between entries.
+
+    The splitter would read an entry that is commented out, and trip over a field that is.
+    """
+    parts: list[str] = []
+    done = depth = 0
+    closing, in_quotes = "}", False
+    for match in _MARK.finditer(text):
+        mark, at = match[0], match.start()
+        if at < done:
+            continue
+        if match["start"] and (not depth or text[at - 1] == "\n"):
+            depth, closing, in_quotes = 1, ")" if mark[-1] == "(" else "}", False
+            if mark[1:8].lower() == "comment":
+                in_quotes = True
+        elif mark == "%" and depth <= 1 and not in_quotes:
+            parts.append(text[done:at])
+            done = end if (end := text.find("\n", at)) >= 0 else len(text)
+        elif not depth:
+            if mark == "@" and text[at - 1 : at].isalnum():
+                parts.append(text[done:at])
+                done = at + 1
+        elif mark[-1] == "{" and mark[0] != "\\":
+            depth += 1
+        elif mark == "}" or (mark == closing and depth == 1 and not in_quotes):
+            depth -= 1
+            in_quotes = in_quotes and depth > 0
+        elif mark == '"' and depth == 1:
+            in_quotes = not in_quotes
+    return "".join(parts) + text[done:]
+
+
+def _add(block: model.Block, place: Place, found: BibFile, log: Log) -> None:
+    match block:
+        case model.Entry():
+            found.entries.append(_entry(block, place, log))
+        case model.String():
+            found.macros.append((block.key.lower(), _value(block.value.rstrip(", \n"), place)))
+        case model.Preamble():
+            found.preambles.append(_value(block.value, place))
+        case model.ParsingFailedBlock():
+            start = shorten((block.raw or "").partition("\n")[0])
+            raise Problem("syntax", f'the entry "{start}" is malformed', _SYNTAX_HINT)
+        case model.ImplicitComment() if lost := _LOST_ENTRY.search(block.comment):
+            # BibTeX takes whatever stands between entries for a comment, and so loses it.
+            line = place.line + block.comment.count("\n", 0, lost.start())
+            message = f'"{shorten(lost[0])}" looks like part of an entry, but stands outside any'
+            hint = f"{_SYNTAX_HINT}; start each line of a comment with %"
+            raise Problem("syntax", message, hint, Place(place.path, line))
+        case model.ExplicitComment() if (block.raw or "")[8:9].isalpha():
+            # The splitter takes biblatex's @commentary for @comment.
+            for inner in Splitter("@_" + (block.raw or "")[1:]).split().blocks:
+                if isinstance(inner, model.Entry):
+                    inner.entry_type = inner.entry_type[1:]
+                _add(inner, place, found, log)
+
+
+def _entry(block: model.Entry, place: Place, log: Log) -> Entry:
+    if not block.key or not block.entry_type:
+        raise Problem("syntax", "this entry has no key or no type", _SYNTAX_HINT)
+    entry = Entry(block.entry_type.lower(), block.key, place)
+    for one in block.fields:
+        name = one.key.lower()
+        here = Place(place.path, place.line + (one.start_line or 0) - (block.start_line or 0))
+        with log.catching(here):
+            if not _WORD.fullmatch(name):
+                raise Problem("syntax", f'"{shorten(name)}" is no field name', _SYNTAX_HINT)
+            if name in entry.fields:
+                message = f'the field "{shorten(name)}" is given twice'
+                raise Problem("repeated-key", message, "remove or rename one of them")
+            entry.fields[name] = _value(one.value, here)
+    return entry
+
+
+def _value(text: str, place: Place) -> Written:
+    """The operands of `"text" # {text} # 12 # macro`, which the splitter leaves as one."""
+    pieces: list[Piece] = []
+    text, at = text.strip(), 0
+    while at < len(text):
+        if word := _WORD.match(text, at):
+            pieces.append(Piece(word[0], not word[0][0].isdigit()))
+            at = word.end()
+        elif text[at] in '{"' and (end := _closing(text, at)):
+            pieces.append(Piece(text[at + 1 : end], False))
+            at = end + 1
+        else:
+            break
+        at = _after_space(text, at)
+        if not text.startswith("#", at) or at + 1 == len(text):
+            break
+        at = _after_space(text, at + 1)
+    if at < len(text):
+        message = f'the value cannot go on with "{shorten(text[at:], 30)}"'
+        hint = "end each field with a comma, and put its text in braces"
+        raise Problem(
+            "syntax", message, hint, Place(place.path, place.line + text.count("\n", 0, at))
+        )
+    return Written(pieces, place)
+
+
+def _after_space(text: str, at: int) -> int:
+    match = _SPACE.match(text, at)
+    return match.end() if match else at
+
+
+def _closing(text: str, start: int) -> int:
+    """The offset of the brace or quote that closes the one at `start`, or 0."""
+    closing, depth = "}" if text[start] == "{" else '"', 0
+    for match in _DELIMITER.finditer(text, start + 1):
+        if match[0] == closing and not depth:
+            return match.start()
+        depth += (match[0] == "{") - (match[0] == "}")
+    return 0

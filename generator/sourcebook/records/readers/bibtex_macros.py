@@ -1,0 +1,89 @@
+"""The `@string` macros of a collection's BibTeX files, whichever file defines them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean, shorten
+from sourcebook.records.readers.bibtex_blocks import BibFile, Written
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_BUILT_IN = {name[:length].lower(): name for name in MONTHS for length in (3, 9)}
+_MOST_HINTS = 100  # Each reads every macro's name.
+
+
+class Macros:
+    def __init__(self, files: Sequence[BibFile], log: Log) -> None:
+        self._log = log
+        self._definitions: dict[str, dict[str, list[Written]]] = {}  # By name, then by file.
+        for file in files:
+            for name, written in file.macros:
+                self._definitions.setdefault(name, {}).setdefault(file.path, []).append(written)
+        self._texts: dict[int, str] = {}
+        self._open: list[int] = []
+        self._hints: dict[str, str] = {}
+        self._characters = self._values = 0
+
+    def spend(self, characters: int) -> None:
+        """Count text that is repeated by reference, under the limits of YAML's aliases."""
+        self._characters += characters
+        self._values += 1
+        if self._characters > limits.ALIAS_CHARACTERS or self._values > limits.ALIAS_VALUES:
+            message = (
+                f"macros and crossrefs expand past the limit of {limits.ALIAS_VALUES:,} values"
+                f" or {limits.ALIAS_CHARACTERS // 2**20} MiB"
+            )
+            raise Problem("limit", message, "use fewer macros of macros")
+
+    def text(self, written: Written) -> str:
+        try:
+            return "".join(
+                self._expand(piece.text, written.place) if piece.is_macro else piece.text
+                for piece in written.pieces
+            )
+        except Problem as problem:
+            raise problem.at(written.place) from None
+
+    def _expand(self, name: str, place: Place) -> str:
+        definition = self._definition(name.lower(), place)
+        if definition is None:
+            return _BUILT_IN.get(name.lower()) or self._unknown(name, place)
+        if id(definition) not in self._texts:
+            if len(self._open) > limits.NESTING:
+                message = f"macros are nested deeper than the limit of {limits.NESTING}"
+                raise Problem("limit", message, "use fewer macros of macros")
+            self._open.append(id(definition))
+            self._texts[id(definition)] = self.text(definition)
+            self._open.pop()
+        self.spend(len(self._texts[id(definition)]))
+        return self._texts[id(definition)]
+
+    def _definition(self, name: str, place: Place) -> Written | None:
+        """The last one above `place`, as in BibTeX; else that of the first file that has one.
+
+        A macro is not yet defined inside its own definition, which also ends any cycle.
+        """
+        by_file = self._definitions.get(name, {})
+        own = by_file.get(place.path, [])
+        above = bisect_right(own, place.line, key=lambda written: written.place.line)
+        for written in reversed(own[max(above - 2, 0) : above]):
+            if id(written) not in self._open:
+                return written
+        found = [some[-1] for some in by_file.values() if id(some[-1]) not in self._open]
+        for other in found[1:]:
+            if other.pieces != found[0].pieces:
+                message = f'the macro "{shorten(name)}" is defined otherwise at {found[0].place}'
+                hint = "that definition is used in other files; remove one of them"
+                self._log.warning("repeated-key", other.place, message, hint)
+        return found[0] if found else None
+
+    def _unknown(self, name: str, place: Place) -> str:
+        hint = "define it with @string in a .bib file of this collection, or put the text in braces"
+        if name not in self._hints and len(self._hints) < _MOST_HINTS:
+            self._hints[name] = did_you_mean(name, self._definitions, hint)
+        message = f'the macro "{shorten(name)}" is not defined, and shows as typed'
+        self._log.warning("unknown-macro", place, message, self._hints.get(name, hint))
+        return name

@@ -1,0 +1,30 @@
+"""Refuses deep nesting before a parser spends time, memory or stack on it."""
+
+import re
+from itertools import accumulate
+from operator import indexOf
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Place, Problem
+
+DEEPEST = limits.NESTING + 1  # The outermost value is not nested in anything.
+_STEPS = bytes.maketrans(b"[{]}\n", b"\x01\x01\xff\xff\x00")
+_OTHER_BYTES = bytes(byte for byte in range(256) if byte not in b'[{]}\n"')
+
+
+def too_deep(place: Place) -> Problem:
+    message = f"values are nested deeper than the limit of {limits.NESTING}"
+    return Problem("limit", message, "flatten the data", place)
+
+
+def check_brackets(path: str, text: str) -> None:
+    """Counts the brackets outside JSON strings. No step loops in Python: the file may be huge."""
+    if text.count("[") + text.count("{") <= DEEPEST:
+        return
+    steps = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS, _OTHER_BYTES)
+    steps = re.sub(rb'"[^"\x00]*"?', b"", steps.replace(b'""', b""))
+    try:
+        offset = indexOf(accumulate(memoryview(steps).cast("b")), DEEPEST + 1)
+    except ValueError:
+        return
+    raise too_deep(Place(path, steps.count(0, 0, offset) + 1))

@@ -1,0 +1,142 @@
+"""Rows of cells as records: what a CSV file and a sheet have in common."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
+from sourcebook.base.scalars import core_type
+from sourcebook.records.readers.places import OnDemand
+
+TITLE_ROWS = 20  # How far down a header is looked for.
+_NAMING_KEYS = frozenset({"id", "name", "title"})
+# A year may head a column. No other number or date does.
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,:/ -]*%?")
+_PADDED_NUMBER = re.compile(r"[-+]?0[0-9xo]")
+
+
+class Row(NamedTuple):
+    """A row that is not blank."""
+
+    line: int
+    cells: dict[int, str]  # Those that hold something, by column from 0, in order.
+    follows_blank: bool = False
+
+
+Locate = Callable[[int, int], Place]  # From the line of a row and a column.
+
+
+def trimmed(cell: str) -> str:
+    return cell.strip().strip("\u200b\ufeff").strip()
+
+
+def column_letters(column: int) -> str:
+    above, letter = divmod(column, 26)
+    return (column_letters(above - 1) if above else "") + chr(ord("A") + letter)
+
+
+def too_large(place: Place) -> Problem:
+    message = f"the table has more cells than the limit of {limits.SHEET_CELLS:,}"
+    return Problem("limit", message, "delete unused rows and columns, or split the file", place)
+
+
+def names_records(row: Row) -> bool:
+    return any(cell.lower() in _NAMING_KEYS for cell in row.cells.values())
+
+
+def find_header(rows: Sequence[Row]) -> int:
+    """The position of the header among the first rows: 0, unless titles stand above it.
+
+    When in doubt the first row is the header. If that is wrong, the rows below have too many
+    cells and are reported, whereas a header taken for a title would go unnoticed.
+    """
+    widest = 0
+    for at, row in enumerate(rows[: TITLE_ROWS + 1]):
+        width = len(row.cells)
+        if at and width > max(widest, 1):
+            if names_records(row):
+                return at
+            below = rows[at + 1 : at + 1 + TITLE_ROWS]
+            is_table = 2 * sum(len(other.cells) > 1 for other in below) > len(below)
+            is_set_off = widest <= 1 or row.follows_blank
+            if is_table and is_set_off and not any(map(_FIGURE.fullmatch, row.cells.values())):
+                return at
+        if names_records(row) or (at and width > 2 and width == widest):
+            break
+        is_comment = next(iter(row.cells.values())).startswith("# ")
+        if not (is_comment and any(map(names_records, rows[at + 1 : TITLE_ROWS + 1]))):
+            widest = max(widest, width)
+    return 0
+
+
+@dataclass
+class Tables:
+    """Collects the records of a file's tables."""
+
+    path: str
+    log: Log
+    _records: list[dict[str, Raw]] = field(default_factory=list)
+    _origins: list[tuple[int, dict[str, int], Locate]] = field(default_factory=list)
+    _cell_count: int = 0
+
+    def add(self, header: Row, body: Iterable[Row], locate: Locate) -> None:
+        rows = [row for row in body if row.cells != header.cells]  # Joined files repeat it.
+        columns = self._columns(header, rows, locate)
+        self._cell_count += len(columns) * len(rows)
+        if self._cell_count > limits.SHEET_CELLS:
+            raise too_large(locate(header.line, 0))
+        last = max(header.cells)
+        for line, cells, _ in rows:
+            if max(cells) > last:
+                extra = min(column for column in cells if column > last)
+                message = (
+                    f'this row has more cells than the header: "{shorten(cells[extra])}" '
+                    "is in no column"
+                )
+                place = locate(line, extra)
+                hint = "give the column a heading"
+                hint += "" if place.cell else ", or put quotes around a cell that has the separator"
+                self.log.error("too-many-cells", place, message, hint)
+            self._records.append({key: cells.get(column) for key, column in columns.items()})
+            self._origins.append((line, columns, locate))
+
+    def parsed(self, text: str, decimal: str) -> Parsed:
+        def typed() -> object:
+            return [
+                {key: _typed(cell, decimal) for key, cell in one.items() if isinstance(cell, str)}
+                for one in self._records
+            ]
+
+        locator = Locator(self.path, text, lambda: OnDemand(self._place))
+        return Parsed([*self._records], Origin(locator), typed)
+
+    def _columns(self, header: Row, rows: list[Row], locate: Locate) -> dict[str, int]:
+        used = set(header.cells).union(*(row.cells for row in rows))
+        last = max(header.cells)
+        columns: dict[str, int] = {}
+        for column in sorted(column for column in used if column <= last):
+            key = " ".join(header.cells.get(column, "").split())
+            key = key or f"Column {column_letters(column)}"
+            if columns.setdefault(key, column) != column:
+                message = f'the column "{shorten(key)}" is given twice'
+                place = locate(header.line, column)
+                self.log.error("repeated-key", place, message, "remove or rename one of them")
+        return columns
+
+    def _place(self, keys: Keys) -> Place | None:
+        if not keys or not isinstance(keys[0], int):
+            return None
+        line, columns, locate = self._origins[keys[0]]
+        first = next(iter(columns.values()))
+        return locate(line, columns.get(str(keys[1]), first) if keys[1:] else first)
+
+
+def _typed(cell: str, decimal: str) -> object:
+    """Cells have no types of their own, so they take YAML's; `00123` is a code, not a number."""
+    if _PADDED_NUMBER.match(cell):
+        return cell
+    value = core_type(cell.replace(".", "").replace(",", ".") if decimal == "," else cell)
+    return cell if isinstance(value, str) else value
