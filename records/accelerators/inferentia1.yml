@@ -7,7 +7,7 @@ notes: >-
 vendor: AWS
 available: {value: 2019, source: inf1-launch}
 service: Inf1
-cores: {value: 4, at: Compute, unchecked: The page spells the number out.}
+cores: {value: 4, at: Compute, quote: Four NeuronCore-v1 cores}
 core_type: NeuronCore-v1
 flops:
   bf16: {value: 64 TFLOPS, at: Compute, basis: One figure for FP16 and BF16.}

@@ -22,7 +22,7 @@ flops:
       - {value: 191 TFLOPS, source: trainium2-arch, note: From the comparison with Trainium2.}
   fp8: {value: 190 TFLOPS, qualifier: cFP8, at: Compute, basis: The page gives one figure for cFP8 and BF16.}
   fp4: n/a
-  fp32: {value: 47.5 TFLOPS, at: Compute, basis: The page prints the unit as TFLOP.}
+  fp32: {value: 47.5 TFLOPS, at: Compute, unchecked: "The page prints the unit as TFLOP, which is a count and not a rate."}
   sparse: {value: n/a, source: trainium2-arch, at: Compute comparison}
 int8: {value: 380 TOPS, at: Compute, quote: 380 INT8 TOPS}
 memory: {value: 32 GiB, at: Device Memory, quote: 32 GiB of device memory}

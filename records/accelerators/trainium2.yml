@@ -8,7 +8,7 @@ vendor: AWS
 available: {value: 2024-12, source: reinvent-cmp207}
 service: Trn2
 generation: third
-cores: {value: 8, at: Compute, unchecked: The page spells the number out.}
+cores: {value: 8, at: Opening paragraph, quote: contains eight NeuronCore-V3 cores}
 core_type: NeuronCore-v3
 flops:
   bf16: {value: 667 TFLOPS, at: Compute, quote: 667 BF16/FP16/TF32 TFLOPS}

@@ -16,7 +16,7 @@ available: {value: 2025-12, source: trn3-launch}
 service: Trn3
 generation: fourth
 process: {value: 3 nm, source: ultraserver-launch}
-cores: {value: 8, at: Compute, unchecked: The page spells the number out.}
+cores: {value: 8, at: Compute, quote: Eight NeuronCore-v4 cores}
 core_type: NeuronCore-v4
 flops:
   bf16: {value: 671 TFLOPS, at: Compute, quote: 671 BF16/FP16/TF32 TFLOPS}
@@ -26,7 +26,7 @@ flops:
   sparse: {value: 2517 TFLOPS, at: Compute}
 tensor_engine:
   array: {value: 128×128, source: trainium3-nki, at: Tensor Engine, quote: a grid of 128x128 processing elements}
-  packing: {value: 4, source: trainium3-nki, at: Tensor Engine, unchecked: The guide spells the number out.}
+  packing: {value: 4, source: trainium3-nki, at: Tensor Engine, quote: performs four pairs of MX multiplications}
   scale_group: {value: 32, source: trainium3-nki, at: Tensor Engine, quote: scaling group size is 32}
 memory: {value: 144 GiB, at: Device memory, quote: 144 GiB of device memory}
 memory_type: {value: HBM3e, source: trn3-launch}
@@ -43,7 +43,7 @@ collective_cores:
   at: Collective communication
   quote: 16 CC-Cores
   conflicts:
-    - {value: 20, source: trainium3-nki, note: From the kernel guide's opening list.}
+    - {value: 20, source: trainium3-nki, quote: 20 CC-Cores, note: From the kernel guide's opening list.}
 interconnect: neuronlink-v4
 link_bandwidth:
   value: 2.56 TB/s

@@ -102,9 +102,9 @@ def _share_units(text: str, figures: list[Figure]) -> None:
         left, right = figures[at], figures[at + 1]
         between = text[left.end : right.start] if right.start - left.end < 60 else ""
         is_joined = _RANGE.fullmatch(between) or _FORMAT_AND.fullmatch(between)
-        in_list = bool(right.units and not left.units) and bool(
-            is_joined or (in_list and between.strip() == ",")
-        )
+        is_in_name = text[max(left.start - 1, 0) : left.start] == "-"  # `Llama-3-8B`.
+        can_share = bool(right.units) and not (left.units or is_in_name)
+        in_list = can_share and bool(is_joined or (in_list and between.strip() == ","))
         if in_list:
             figures[at] = replace(left, units=right.units, is_open=False)
 

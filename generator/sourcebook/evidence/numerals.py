@@ -58,7 +58,8 @@ def numerals(text: str, decimal: str = ".") -> Iterator[Numeral]:
         if start < grouped_until and digits.startswith("0"):
             continue
         # A plain space may group thousands or part two numbers, so both readings stand.
-        if len(digits) <= 3 and start >= grouped_until and (rest := _SPACED.match(text, end)):
+        may_group = len(digits) <= 3 and digits.isdigit() and start >= grouped_until
+        if may_group and (rest := _SPACED.match(text, end)):
             grouped_until = rest.end()
             if (whole := _number(digits + rest[0].replace(" ", ""), decimal)) is not None:
                 yield _signed(text, whole, start, rest.end())

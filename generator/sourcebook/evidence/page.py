@@ -43,7 +43,12 @@ def measure(unit: Unit) -> Measure:
 
 
 def size(number: Decimal, unit: Unit) -> Decimal:
-    return _COMPARING.plus(rescale(number, unit.scale))
+    return _COMPARING.multiply(number, _scale(unit))
+
+
+@lru_cache(maxsize=1024)
+def _scale(unit: Unit) -> Decimal:
+    return rescale(Decimal(1), unit.scale)
 
 
 def readings(figure: Figure) -> Iterator[tuple[Measure, Decimal]]:
@@ -135,15 +140,15 @@ class Page:
         passage = self._passages[spot.passage]
         text, end = passage.text, min(spot.end, spot.start + 3 * _CHARACTERS_AROUND)
         left, right = max(spot.start - _CHARACTERS_AROUND, 0), end + _CHARACTERS_AROUND
-        before = re.split(r"(?<=\s)", text[left : spot.start])
-        after = re.split(r"(?=\s)", text[end:right])
+        before = text[left : spot.start].replace("\n", " ").split(" ")
+        after = text[end:right].replace("\n", " ").split(" ")
         # The outermost words may have been cut in the middle.
         before = before[1 if left and len(before) > 1 else 0 :][-_WORDS_AROUND - 1 :]
         after = after[: -1 if right < len(text) and len(after) > 1 else None][: _WORDS_AROUND + 1]
-        left, right = spot.start - len("".join(before)), end + len("".join(after))
+        left, right = spot.start - len(" ".join(before)), end + len(" ".join(after))
         words = ("… " if left else "") + text[left:right] + (" …" if right < len(text) else "")
         whole = " ".join((f"{passage.heading}: {words}" if passage.heading else words).split())
-        return "".join(filter(str.isprintable, whole))
+        return whole if whole.isprintable() else "".join(filter(str.isprintable, whole))
 
 
 def _decimal_mark(text: str, extra: tuple[str, ...]) -> str:

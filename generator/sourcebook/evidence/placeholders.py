@@ -3,13 +3,17 @@
 import re
 
 # Most text has none of these, and they are much quicker to look for.
-_SIGNS = re.compile(r"[%{\[<?]|TODO|TBD|FIXME|XXX|TKTK|CHANGEME|PLACEHOLDER|psum")
+_SIGNS = re.compile(
+    r"%[sd]\b|%\(|\{[0-9]?\}|\?\?\?|T(?:ODO|BD|KTK)|FIXME|XXX\Z|CHANGEME|PLACEHOLDER|m [Ii]psum"
+    r"|\[(?i:citation n|object O|insert )|<(?i:insert )"
+)
 _PLACEHOLDER = re.compile(
     r"(?P<skip>(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|<(?:code|pre)\b.*?(?:</(?:code|pre)>|\Z))"
     r"|``[^\n]{1,500}?``|`[^`]{1,500}`|(?m:^(?: {4}|\t)(?![-*+ ]*[-*+] ).*)|\{\{[^{}]*\}\}"
     r"|(?:://|\bwww\.|\bmailto:|\barn:)\S+|\]\([^()\s]*\))"
     r"|(?<![\w%/=])(?<![0-9] )%(?:\(\w{1,40}\))?[sd](?![\w%/])"
-    r"|(?<![\w/.-])(?:TODO|TBD|FIXME|XXX|TKTK|CHANGEME|PLACEHOLDER)(?![\w/]|[.-]\w)"
+    r"|(?<![\w/.-])(?:TODO|TBD|FIXME|TKTK|CHANGEME|PLACEHOLDER)(?![\w/]|[.-]\w)"
+    r"|\AXXX\Z"  # Within text it mostly stands for the digits in a pattern of names.
     r"|(?<!\S)(?:\{[0-9]?\}|\?\?\?(?!\+? [a-z]+\b))(?![^\s.,;:])"
     r"|(?i:\blorem ipsum\b|\[citation needed\]|\[object Object\]"
     r"|[\[<]insert [^\[\]<>\n]{1,60}[\]>](?!\())"

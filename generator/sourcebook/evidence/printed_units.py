@@ -28,11 +28,11 @@ _SHORTHANDS = [
     (re.compile(r"([nµμmk]?m)([23])"), r"\1^\2"),
 ]
 _WORD = r"(?:%|[^\W\d_]{1,24}(?:[²³]|\^-?[1-9]|(?<=m)[23])?(?![^\W¹²³⁴-⁹]))"
-_FIRST = re.compile(rf"(?i:per cent\b|floating[- ]point operations\b)|{_WORD}")
+_FIRST = re.compile(rf"(?i:per cent\b|floating[- ]point operations\b)|(?:square |cubic )?{_WORD}")
 _NEXT = re.compile(rf"(?:\s?([/*·])\s?|\s(?:per|a(?=\ssecond)|an(?=\shour))\s)({_WORD})")
 _PHRASES = {"per cent": "%", "floating point operations": "FLOP"}
-# `Ms`, `Th`, `PT` and `Eg` are units only by accident.
-_ACCIDENT = re.compile(r".|[A-Z]i?[shmgT]|us|nb|mb")
+# `Ms`, `PT`, `second` and `transfer` are more often words than units.
+_ACCIDENT = re.compile(r".|[A-Z]i?[shmgT]|us|nb|mb|(?i:bit|second|transfer|operation|ops?)")
 
 
 class PrintedUnit(NamedTuple):
@@ -69,6 +69,9 @@ def _spellings(word: str, extra: tuple[str, ...]) -> tuple[str, ...]:
     folded = word.lower().replace("-", " ") if " " in word else word.lower()
     if folded in _PHRASES:
         return (_PHRASES[folded],)
+    if word.startswith(("square ", "cubic ")):
+        power, _, length = word.partition(" ")
+        return tuple(f"{one}^{2 if power == 'square' else 3}" for one in _spellings(length, ()))
     for own in extra:
         if word == own or (
             len(own) > 2 and own.lower().removesuffix("s") == folded.removesuffix("s")

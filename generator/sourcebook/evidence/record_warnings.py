@@ -46,5 +46,7 @@ def _check_text(value: Value, origin: Origin, log: Log) -> None:
         for item in value.items:
             _check_text(item, origin, log)
     elif value.kind in (Kind.TEXT, Kind.MARKDOWN) and (found := first_placeholder(value.text)):
-        hint = "write what belongs here, or n/d; if it is meant, put it in `backticks`"
+        hint = "write what belongs here; if it is meant, put it in `backticks`"
+        if found == value.text:
+            hint = "write the value or n/d, or list this spelling under the collection's `missing`"
         log.warning("placeholder", origin.find(found), f'"{found}" looks like a placeholder', hint)

@@ -1,0 +1,1 @@
+"""Saves the text of sources. Nothing else in Sourcebook uses the network."""

@@ -1,0 +1,94 @@
+"""The text of a web page, with its tables as rows."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_UNREAD = "head, script, style, template, svg, iframe, nav, select, [role=navigation]"
+_BLOCK = re.compile(
+    r"p|div|h[1-6]|[uod]l|dt|section|article|aside|header|footer|main|blockquote|fig\w+|details"
+    r"|summary|form|fieldset|address|hr|table|caption|t[rdh]|pre|button"
+)
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_SPACES = re.compile(r"[ \t\r\n\f]+")  # No-break spaces stay: they group thousands.
+_WIDEST_SPAN = 50
+
+
+def html_text(html: str) -> str:
+    tree = LexborHTMLParser(html)
+    for node in reversed(tree.css(_UNREAD)):
+        node.decompose()
+    return _text(tree.root) if tree.root else ""
+
+
+def _text(top: LexborNode) -> str:
+    parts: list[str] = []
+    pending: list[LexborNode | str] = [*reversed(list(top.iter(include_text=True)))]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            parts.append(node)
+        elif node.tag == "-text":
+            words = _SPACES.sub(" ", node.text_content or "")
+            if words := words.lstrip(" ") if not parts or parts[-1][-1:] in " \n" else words:
+                parts.append(words)
+        elif (whole := _as_a_whole(node)) is not None:
+            parts.append(whole)
+        else:
+            before, after = _around(node.tag or "")
+            pending += filter(None, [after])
+            pending += list(node.iter(include_text=True))[::-1]
+            pending += filter(None, [before])
+    return "".join(parts)
+
+
+def _around(tag: str) -> tuple[str, str]:
+    if _BLOCK.fullmatch(tag):
+        return "\n\n", "\n\n"
+    return {"li": ("\n- ", ""), "br": ("\n", ""), "dd": ("\n", "\n")}.get(tag, ("", ""))
+
+
+def _as_a_whole(node: LexborNode) -> str | None:
+    if node.tag == "pre":
+        return f"\n\n{node.text()}\n\n"
+    if node.tag == "sup":
+        # A footnote's mark must not become a digit of the figure before it.
+        mark = _SPACES.sub(" ", node.text()).strip()
+        return mark.translate(_RAISED) if re.fullmatch(r"[-−]?[0-9, ]+", mark) else f" {mark} "
+    # A table that holds tables lays the page out.
+    if node.tag == "table" and not any(one.css_first("table") for one in node.iter()):
+        return "\n\n" + "\n".join(_table_lines(node)) + "\n\n"
+    return None
+
+
+def _table_lines(table: LexborNode) -> Iterator[str]:
+    """A cell that spans rows or columns is repeated in each, so that headings line up."""
+    if caption := table.css_first("caption"):
+        yield _one_line(caption) + "\n"
+    from_above: dict[int, tuple[str, int]] = {}
+    for row in table.css("tr"):
+        cells = {column: text for column, (text, _) in from_above.items()}
+        from_above = {at: (text, left - 1) for at, (text, left) in from_above.items() if left > 1}
+        column = 0
+        for cell in (one for one in row.iter() if one.tag in ("td", "th")):
+            text, height = _one_line(cell), _span(cell, "rowspan")
+            for _ in range(_span(cell, "colspan")):
+                while column in cells:
+                    column += 1
+                cells[column] = text
+                if height > 1:
+                    from_above[column] = text, height - 1
+        if any(cells.values()):
+            yield "| " + " | ".join(cells.get(at, "") for at in range(max(cells) + 1)) + " |"
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    digits = re.match(r"\s*([0-9]{1,6})", cell.attributes.get(name) or "")
+    return min(max(int(digits[1]), 1), _WIDEST_SPAN) if digits else 1
+
+
+def _one_line(cell: LexborNode) -> str:
+    """Paragraphs are parted by a mark, so that `2` over `400 W` never reads as 2,400 W."""
+    paragraphs = (_SPACES.sub(" ", part).strip() for part in re.split(r"\n\n|\n- ", _text(cell)))
+    return "; ".join(filter(None, paragraphs)).replace("|", "\\|")

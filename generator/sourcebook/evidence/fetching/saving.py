@@ -1,0 +1,133 @@
+"""Fetches sources into their snapshots, and tells what each change cost."""
+
+import os
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.files import File, Folder
+from sourcebook.evidence.fetching.download import download
+from sourcebook.evidence.fetching.extraction import extract
+from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER, all_sources, named_file, usual_path
+from sourcebook.evidence.verdicts import Verdict, Verifier
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Record
+
+State = Literal["saved", "changed", "unchanged", "skipped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Saving:
+    source: Record
+    state: State
+    detail: str = ""  # The snapshot's path, or why the source was skipped.
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    names: Sequence[str]  # If empty, every source that has a URL.
+    allow_private: bool = False
+
+
+def take_snapshots(
+    folder: Folder,
+    catalog: Catalog,
+    request: Request,
+    log: Log,
+    progress: Callable[[str, int, int], None],
+) -> list[Saving]:
+    """Raises Problem, before anything is fetched, if a name is not that of a source."""
+    sources = list(dict.fromkeys(map(catalog.source, request.names))) or [
+        source for source in all_sources(catalog) if source.text("url")
+    ]
+    old = Verifier(folder, catalog, Log())
+    held = [one for one in _verdicts(old, catalog) if one.verdict in ("found", "weak")]
+    savings: list[Saving] = []
+    written: dict[str, str] = {}
+    for done, source in enumerate(sources):
+        progress(f"Fetching {source.id}", done, len(sources))
+        try:
+            file = named_file(folder, source) or old.files.get(source.id)
+            file = file or folder.file(usual_path(source))
+            savings.append(_take(folder, source, file, request, written))
+        except Problem as problem:
+            url = source.fact("url")
+            kept = "; the old snapshot is kept" if source.id in old.files else ""
+            message = f"no snapshot was taken of {shorten(source.id)}: {problem.message}{kept}"
+            place = problem.place or (url or source).origin.place
+            log.error(problem.code, place, message, problem.hint)
+            savings.append(Saving(source, "failed"))
+    if any(saving.state == "changed" for saving in savings):
+        _report_lost(held, _verdicts(Verifier(folder, catalog, Log()), catalog), log)
+    return savings
+
+
+def _take(
+    folder: Folder, source: Record, file: File, request: Request, written: dict[str, str]
+) -> Saving:
+    if not (url := source.text("url")):
+        raise Problem(
+            "fetch-failed", "it has no `url`", f"add one, or save its text as {file.path}"
+        )
+    # The key can arrive in a pull request too, and could name a Makefile or requirements.txt.
+    if not Path(os.path.realpath(file.location)).is_relative_to(folder.root / SNAPSHOT_FOLDER):
+        if not request.names:
+            reason = f"{file.path} is outside {SNAPSHOT_FOLDER}/; name the source to replace it"
+            return Saving(source, "skipped", reason)
+        if file.suffix != ".txt":
+            message = f"{file.path} is outside {SNAPSHOT_FOLDER}/ and is no .txt file"
+            raise Problem("unwritable", message, f"move it to {usual_path(source)}")
+    if (first := written.setdefault(file.path.casefold(), source.id)) != source.id:
+        return Saving(source, "skipped", f"{file.path} is also the snapshot of {first}")
+    answer = download(url, request.allow_private)
+    text = extract(answer.content, answer.content_type)
+    existed = os.path.exists(file.location)
+    with suppress(Problem):
+        if existed and file.text() == text:
+            return Saving(source, "unchanged", file.path)
+    _replace(file, text)
+    return Saving(source, "changed" if existed else "saved", file.path)
+
+
+def _replace(file: File, text: str) -> None:
+    """Whatever goes wrong, the file holds either the old text or the new."""
+    target = Path(file.location)
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as stream:
+            stream.write(text.encode())
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(target)
+    except OSError as error:
+        message = f"the file cannot be written: {error.strerror}"
+        hint = "check its folder's permissions and the free space"
+        raise Problem("unwritable", message, hint, Place(file.path)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _verdicts(verifier: Verifier, catalog: Catalog) -> list[Verdict]:
+    if not verifier.has_snapshots:
+        return []
+    return [verdict for record in catalog for verdict in verifier.verdicts(record)]
+
+
+def _report_lost(held: list[Verdict], now: list[Verdict], log: Log) -> None:
+    latest = {(one.claim, one.value): one for one in now}
+    for old in held:
+        new = latest[old.claim, old.value]
+        if new.verdict in ("found", "weak"):
+            continue
+        name = f"{shorten(old.value.text)} ({old.fact.field_name})"
+        what = f"the quote for {name}" if new.lack == "quote" else name
+        nearest = f'; the nearest now is "{new.excerpt}"' if new.excerpt else ""
+        message = f"{what} is no longer found in {old.source}"
+        hint = f'it said "{old.excerpt}"{nearest}'
+        log.warning("missing-figure", old.claim.origin.place, message, hint)
