@@ -23,8 +23,8 @@ READERS = {
 }
 # Files of these formats refer to each other, so the module has `read_all(files, log)` instead.
 READ_TOGETHER = frozenset({".bib"})
-# Cells have no number syntax of their own, so these readers also take the decimal mark.
-_TABLES = frozenset({"csv", "xlsx"})
+# These also take the collection's decimal mark: under a comma, a stored 1.234 must not be 1234.
+_WITH_MARK = frozenset({"csv", "json", "toml", "xlsx"})
 
 
 def read_files(
@@ -37,6 +37,6 @@ def read_files(
     with log.catching(Place(first.path)):
         if first.suffix in READ_TOGETHER:
             return list(reader.read_all(files, log))
-        parsed = reader.read(first, log, decimal) if name in _TABLES else reader.read(first, log)
+        parsed = reader.read(first, log, decimal) if name in _WITH_MARK else reader.read(first, log)
         return [as_sources(parsed) if are_sources and name == "json" else parsed]
     return []

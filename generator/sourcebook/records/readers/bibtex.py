@@ -127,7 +127,9 @@ def _person(tex: str) -> str:
     if tex == "others":
         return "et al."
     if "," in tex:
-        tex = parse_single_name_into_parts(tex, strict=False).merge_first_name_first
+        # The library takes the accent \~ for a space, so it is hidden meanwhile.
+        parts = parse_single_name_into_parts(tex.replace("\\~", "\0"), strict=False)
+        tex = parts.merge_first_name_first.replace("\0", "\\~")
     return plain_text(tex)
 
 

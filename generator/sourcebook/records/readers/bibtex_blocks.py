@@ -16,6 +16,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 logging.getLogger("bibtexparser").propagate = False
 
 _MARK = re.compile(r'(?P<start>(?<!\w)@\w+[ \t]*[{(])|\\.|[{}")%@]')
+_COMMENTARY = re.compile(r"@(?=commentary[ \t]*[{(])", re.I)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
 _WORD = re.compile(r"[^\s\"#%'(),={}]+")
 _SPACE = re.compile(r"\s*")
@@ -56,8 +57,9 @@ class BibFile:
 
 def split_file(file: File, log: Log) -> BibFile:
     found = BibFile(file.path, file.text())
-    # The splitter does not count a line that ends in a backslash.
-    text = _without_comments(found.text.replace("\\\n", "\\ \n"))
+    # The splitter misses a line break after a backslash, and takes @commentary for @comment.
+    text = _COMMENTARY.sub("@_", found.text.replace("\\\n", "\\ \n"))
+    text = _without_comments(text)
     for block in Splitter(text).split().blocks:
         place = Place(file.path, (block.start_line or 0) + 1)
         # A repeated key or field is reported later, with both of its places.
@@ -117,19 +119,15 @@ def _add(block: model.Block, place: Place, found: BibFile, log: Log) -> None:
             line = place.line + block.comment.count("\n", 0, lost.start())
             message = f'"{shorten(lost[0])}" looks like part of an entry, but stands outside any'
             hint = f"{_SYNTAX_HINT}; start each line of a comment with %"
-            raise Problem("syntax", message, hint, Place(place.path, line))
-        case model.ExplicitComment() if (block.raw or "")[8:9].isalpha():
-            # The splitter takes biblatex's @commentary for @comment.
-            for inner in Splitter("@_" + (block.raw or "")[1:]).split().blocks:
-                if isinstance(inner, model.Entry):
-                    inner.entry_type = inner.entry_type[1:]
-                _add(inner, place, found, log)
+            # Taking away the @ is the traditional way to comment an entry out.
+            report = log.error if "@" in lost[0] else log.warning
+            report("syntax", Place(place.path, line), message, hint)
 
 
 def _entry(block: model.Entry, place: Place, log: Log) -> Entry:
     if not block.key or not block.entry_type:
         raise Problem("syntax", "this entry has no key or no type", _SYNTAX_HINT)
-    entry = Entry(block.entry_type.lower(), block.key, place)
+    entry = Entry(block.entry_type.lower().lstrip("_"), block.key, place)
     for one in block.fields:
         name = one.key.lower()
         here = Place(place.path, place.line + (one.start_line or 0) - (block.start_line or 0))

@@ -43,10 +43,15 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
     if source.has_more_cells(limits.SHEET_CELLS, _fit(sample, separator).width):
         raise too_large(Place(file.path))
     tables = Tables(file.path, log)
-    if rows := list(source.rows()):
+    if rows := [row for row in source.rows() if not _is_fence(row)]:
         at = find_header(rows)
         tables.add(rows[at], rows[at + 1 :], source.locate)
     return tables.parsed(written, decimal)
+
+
+def _is_fence(row: Row) -> bool:
+    """What is left of a Markdown code block that the table was pasted from."""
+    return len(row.cells) == 1 and row.cells.get(0) in ("```", "```csv", "```tsv")
 
 
 def _separator(sample: Lines, is_tsv: bool) -> str:

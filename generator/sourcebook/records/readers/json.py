@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from operator import methodcaller
 from typing import Any
 
 from sourcebook.base import limits
@@ -26,7 +27,7 @@ _HINTS = {
 _USUAL_HINT = "JSON needs double quotes, and allows no comments and no comma before } or ]"
 
 
-def read(file: File, log: Log) -> Parsed:
+def read(file: File, log: Log, decimal: str = "") -> Parsed:
     path, text = file.path, file.text()
     check_brackets(path, text)
     if _SURROGATE.search(text):
@@ -46,7 +47,8 @@ def read(file: File, log: Log) -> Parsed:
     def typed() -> object:
         return _load(path, text, parse_int=_integer, parse_float=_float)
 
-    data = _spelled(_load(path, text, parse_int=str, parse_float=str, object_pairs_hook=mapping))
+    spell = methodcaller("replace", ".", decimal or ".")
+    data = _spelled(_load(path, text, parse_int=str, parse_float=spell, object_pairs_hook=mapping))
     if has_repeats:
         _report_repeats(Lines(path, text), log)
     return Parsed(data, Origin(Locator(path, text, places)), typed)

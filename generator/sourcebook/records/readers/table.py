@@ -15,6 +15,7 @@ TITLE_ROWS = 20  # How far down a header is looked for.
 _NAMING_KEYS = frozenset({"id", "name", "title"})
 # A year may head a column. No other number or date does.
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,:/ -]*%?")
+_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
 _PADDED_NUMBER = re.compile(r"[-+]?0[0-9xo]")
 
 
@@ -102,6 +103,10 @@ class Tables:
                 self.log.error("too-many-cells", place, message, hint)
             self._records.append({key: cells.get(column) for key, column in columns.items()})
             self._origins.append((line, columns, locate))
+        if len(rows) > 1 and _TOTAL.fullmatch(word := next(iter(rows[-1].cells.values()))):
+            message = f'the row "{word}" is read as a record'
+            hint = "if it adds up the others, delete it: a sum over the records would count it too"
+            self.log.warning("bad-record", locate(rows[-1].line, 0), message, hint)
 
     def parsed(self, text: str, decimal: str) -> Parsed:
         def typed() -> object:
@@ -119,7 +124,12 @@ class Tables:
         columns: dict[str, int] = {}
         for column in sorted(column for column in used if column <= last):
             key = " ".join(header.cells.get(column, "").split())
-            key = key or f"Column {column_letters(column)}"
+            if not key:
+                key = f"Column {column_letters(column)}"
+                if columns:  # R and pandas leave the first column unnamed on purpose.
+                    message = f'this column has no heading, and is called "{key}"'
+                    hint = "give each column a heading, all in one row"
+                    self.log.warning("bad-record", locate(header.line, column), message, hint)
             if columns.setdefault(key, column) != column:
                 message = f'the column "{shorten(key)}" is given twice'
                 place = locate(header.line, column)

@@ -24,11 +24,11 @@ class _Float(str):
     """A float's spelling."""
 
 
-def read(file: File, log: Log) -> Parsed:
-    return parse_toml(file.path, file.text())
+def read(file: File, log: Log, decimal: str = "") -> Parsed:
+    return parse_toml(file.path, file.text(), decimal=decimal)
 
 
-def parse_toml(path: str, text: str, file_text: str | None = None) -> Parsed:
+def parse_toml(path: str, text: str, file_text: str | None = None, decimal: str = "") -> Parsed:
     _check_nesting(path, text)
     tree = _load(path, text)
     layout = cache(lambda: Layout(text))
@@ -49,8 +49,10 @@ def parse_toml(path: str, text: str, file_text: str | None = None) -> Parsed:
                 return [convert(one, (*keys, at), typed) for at, one in enumerate(value)]
             case _Float() if typed and math.isfinite(float(value)):
                 return float(value)
+            case _Float():
+                return str(value).replace(".", decimal or ".")
             case str():
-                return str(value)
+                return value
             case bool():
                 return value if typed else str(value).lower()
             case int() if abs(value) < 10**limits.NUMBER_DIGITS:
@@ -62,10 +64,15 @@ def parse_toml(path: str, text: str, file_text: str | None = None) -> Parsed:
 
 def _check_nesting(path: str, text: str) -> None:
     """tomllib recurses into brackets, and its time is quadratic in the parts of a dotted key."""
-    bare = _STRING_OR_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text)
+    has_long_strings = '"""' in text or "'''" in text
+    bare = _STRING_OR_COMMENT.sub(_line_breaks if has_long_strings else "", text)
     if match := _LONG_KEY.search(bare):
         raise too_deep(Place(path, bare.count("\n", 0, match.start()) + 1))
     check_brackets(path, bare)
+
+
+def _line_breaks(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
 
 
 def _load(path: str, text: str) -> dict[str, Any]:
