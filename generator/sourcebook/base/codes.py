@@ -42,7 +42,6 @@ Code = Literal[
     "repeated-anchor",
     "footnote",
     "foreign-syntax",
-    "remote-picture",
     "bad-block",
     "bad-diagram",
     "empty-block",

@@ -1,9 +1,9 @@
 """What is wrong, where, and what to do about it."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from sourcebook.base.codes import Code
@@ -67,8 +67,8 @@ class Log:
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._seen.update(dict.fromkeys(diagnostics))
 
-    def extend_as_warnings(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self.extend(replace(diagnostic, severity="warning") for diagnostic in diagnostics)
+    def without(self, warnings: Container[str]) -> "Log":
+        return Log(one for one in self if one.severity == "error" or one.code not in warnings)
 
     @contextmanager
     def catching(self, place: Place) -> Iterator[None]:

@@ -4,12 +4,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
-from sourcebook.base.located import Origin
-from sourcebook.base.settings import PLAIN_COLLECTION, PLAIN_FIELD, CollectionSettings, Settings
+from sourcebook.base.located import Keys, Origin
+from sourcebook.base.settings import (
+    PLAIN_COLLECTION,
+    PLAIN_FIELD,
+    CollectionSettings,
+    Field,
+    Settings,
+)
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.entries import Entry, RecordMaker
 from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
 from sourcebook.records.spelling import is_web_url
+from sourcebook.records.values import Value
 
 _OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")
 
@@ -69,6 +76,7 @@ class Catalog:
         for record in self.by_key.values():
             self._by_id.setdefault(record.id, []).append(record)
         self._hints: dict[tuple[str, str], str] = {}
+        self._labels: dict[tuple[Collection, Keys], str] = {}
 
     def __iter__(self) -> Iterator[Record]:
         for collection in self.collections.values():
@@ -84,6 +92,9 @@ class Catalog:
             raise Problem("ambiguous-record", f'"{name}" is an id in several collections', hint)
         return matches[0] if matches else None
 
+    def is_unique(self, record_id: str) -> bool:
+        return len(self._by_id[record_id]) == 1
+
     def record(self, name: str, collection: str = "") -> Record:
         """The record of that name, within `collection` if one is given."""
         if not collection:
@@ -96,6 +107,11 @@ class Catalog:
             raise Problem("unknown-record", message, self.hint_for(name, collection))
         return record
 
+    def linked(self, fact: Fact, value: Value) -> Record | None:
+        """The record that one value of a `link` field names."""
+        collection = fact.field.link
+        return self.by_key.get(f"{collection}/{value.written.removeprefix(collection + '/')}")
+
     def source(self, name: str) -> Record:
         """The source that an id or a URL names."""
         if source := self.find_source(name):
@@ -103,12 +119,39 @@ class Catalog:
         message = f'there is no source "{shorten(name)}"'
         raise Problem("unknown-source", message, self.hint_for(name, SOURCES))
 
+    def check_sources(self, record: Record, log: Log) -> None:
+        for name, origin in record.named_sources.items():
+            if not self.find_source(name):
+                with log.catching(origin.find(name)):
+                    self.source(name)
+
     def find_source(self, name: str) -> Record | None:
         return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
 
     def sources(self, names: Iterable[str]) -> list[Record]:
         """The sources of those names, each once. Unknown ones are reported where written."""
         return [source for source in dict.fromkeys(map(self.find_source, names)) if source]
+
+    def label(self, field: Field, keys: Iterable[str | int]) -> str:
+        """What readers call the fact at `keys` under `field`: its label, else its path in words."""
+        words: list[str] = []
+        for key in keys:
+            if isinstance(key, int):
+                words.append(str(key + 1))
+                continue
+            if linked := self.collections.get(field.link):
+                field = linked.settings.root
+            is_in_row = bool(words) and words[-1].isdigit()
+            field = field.child(key)
+            words = [*words * (is_in_row or not field.label), field.label or key.replace("_", " ")]
+        label = " ".join(words)
+        return label if words == [field.label] else label[:1].upper() + label[1:]
+
+    def fact_label(self, fact: Fact) -> str:
+        collection = self.collections[fact.record.partition("/")[0]]
+        if (collection, fact.path) not in self._labels:
+            self._labels[collection, fact.path] = self.label(collection.settings.root, fact.path)
+        return self._labels[collection, fact.path]
 
     def hint_for(self, name: str, collection: str = "") -> str:
         if (name, collection) not in self._hints:

@@ -120,7 +120,6 @@ class FactReader:
                     True,
                 )
                 for at, row in enumerate(raw)
-                if row
             ]
             return Rows(rows, field)
         value = self.value(raw, path, field)

@@ -1,0 +1,103 @@
+"""Diagnostics as text for a terminal, as JSON, and as GitHub's annotations."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from sourcebook.base.diagnostics import Diagnostic, Problem
+from sourcebook.base.files import File
+
+WARNINGS_OF_A_KIND = 10
+_EXCERPT = 110
+_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda one: (one.place, one.code, one.message))
+
+
+def message_of(diagnostic: Diagnostic) -> str:
+    cell = diagnostic.place.cell
+    return _printable(f"{cell}: {diagnostic.message}" if cell else diagnostic.message)
+
+
+def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, str]]:
+    """The severity and text of each entry. Past a few warnings of one kind, a count follows."""
+
+    @cache
+    def lines_of(path: str) -> list[str]:
+        try:
+            return File(path, str(root / path)).text().split("\n")
+        except Problem:
+            return []
+
+    entries: list[tuple[str, str]] = []
+    counts: Counter[str] = Counter()
+    for one in in_order(diagnostics):
+        counts[one.code] += one.severity == "warning"
+        if one.severity == "error" or counts[one.code] <= WARNINGS_OF_A_KIND:
+            # What lies outside the project is not read, not even to quote it.
+            lines = [] if one.code == "outside-project" else lines_of(one.place.path)
+            entries.append((one.severity, _entry(one, lines)))
+    for code, count in counts.items():
+        if count > WARNINGS_OF_A_KIND:
+            rest = f"… and {count - WARNINGS_OF_A_KIND:,} more of warning[{code}]"
+            entries.append(("warning", f"{rest}; `sourcebook check --format json` lists all"))
+    return entries
+
+
+def as_json(diagnostics: Iterable[Diagnostic]) -> str:
+    entries = [
+        {
+            "severity": one.severity,
+            "code": one.code,
+            "path": one.place.path,
+            "line": one.place.line,
+            "column": one.place.column,
+            "message": message_of(one),
+            "hint": one.hint,
+        }
+        for one in in_order(diagnostics)
+    ]
+    return json.dumps(entries, indent=2, ensure_ascii=False)
+
+
+def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
+    """GitHub wants paths from the root of the repository, which may lie above the project."""
+
+    def escaped(text: str, special: str = "%\r\n") -> str:
+        return "".join(f"%{ord(c):02X}" if c in special else c for c in text)
+
+    top = next((one for one in (root, *root.parents) if (one / ".git").exists()), root)
+    lines = []
+    for one in in_order(diagnostics):
+        path = Path(os.path.relpath(root / one.place.path, top)).as_posix()
+        file = escaped(path, "%\r\n:,")
+        where = f"file={file},line={one.place.line},col={one.place.column},title={one.code}"
+        lines.append(f"::{one.severity} {where}::{escaped(message_of(one))}%0A{escaped(one.hint)}")
+    return lines
+
+
+def _entry(one: Diagnostic, lines: list[str]) -> str:
+    place = one.place
+    where = f"{_printable(place.path)}:{place.line}:{place.column}"
+    text = f"{where}: {one.severity}[{one.code}]: {message_of(one)}"
+    line = lines[place.line - 1] if 0 < place.line <= len(lines) else ""
+    if line.strip():
+        start = max(min(place.column - _EXCERPT // 3, len(line) - _EXCERPT), 0)
+        shown = (
+            "…" * bool(start)
+            + line[start : start + _EXCERPT]
+            + "…" * (len(line) > start + _EXCERPT)
+        )
+        text += f"\n{place.line:5} | {_printable(shown)}"
+    return f"{text}\n      = {_printable(one.hint)}" if one.hint else text
+
+
+def _printable(text: str) -> str:
+    """Users' text must not steer the terminal, nor start a line that a CI runner obeys."""
+    return _CONTROLS.sub(" ", text).encode(errors="replace").decode()

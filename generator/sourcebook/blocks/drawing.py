@@ -1,0 +1,97 @@
+"""Mermaid text to SVG. The only module that knows merman."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.prose.nodes import DRAWING_ID, Drawing
+
+_FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
+_LIGHT = {
+    "primaryColor": "#eef1fb",
+    "primaryBorderColor": "#5c6bc0",
+    "primaryTextColor": "#1b1f2a",
+    "lineColor": "#5f6675",
+    "edgeLabelBackground": "#ffffff",
+    "secondaryColor": "#e6f4f1",
+    "tertiaryColor": "#f7f8fb",
+}
+_DARK = {
+    "darkMode": True,
+    "background": "#1e2129",
+    "primaryColor": "#2b3245",
+    "primaryBorderColor": "#8c9eff",
+    "primaryTextColor": "#e6e9f2",
+    "lineColor": "#aab1c2",
+    "edgeLabelBackground": "#1e2129",
+    "secondaryColor": "#25403c",
+    "tertiaryColor": "#252936",
+}
+
+
+def draw(source: str, first_line: Place) -> Drawing:
+    """Both colour schemes of a diagram. A syntax error is placed by counting from `first_line`."""
+    import merman
+
+    try:
+        return Drawing(_svg(source, dark=False), _svg(source, dark=True))
+    except merman.MermanError as error:
+        found = json.loads(_engine().analyze_json(source, None))["diagnostics"]
+        span = (found[0].get("span") if found else None) or {}
+        line = min(span.get("line", 1), source.rstrip().count("\n") + 1)
+        cause = getattr(error, "message", str(error)).partition("\n")[0]
+        hint = "check this line and the one above; put quotes around labels that hold brackets"
+        place = Place(first_line.path, first_line.line + line - 1)
+        raise Problem("bad-diagram", f"the diagram cannot be drawn: {cause}", hint, place) from None
+
+
+def edited(drawing: Drawing, edit: Callable[[str], str]) -> Drawing:
+    return Drawing(edit(drawing.light), edit(drawing.dark))
+
+
+@cache
+def _engine() -> Any:
+    import merman
+
+    return merman.Merman()
+
+
+@lru_cache(maxsize=256)
+def _svg(source: str, dark: bool) -> str:
+    options = {
+        "svg": {"pipeline": "resvg-safe", "diagram_id": DRAWING_ID},
+        "site_config": {
+            "look": "classic",
+            "theme": "base",
+            "themeVariables": {**(_DARK if dark else _LIGHT), "fontFamily": _FONT},
+            "fontFamily": _FONT,
+            "htmlLabels": False,
+            "flowchart": {"wrappingWidth": 280},
+        },
+    }
+    svg: str = _engine().render_svg(source, json.dumps(options))
+    # In SVG text, merman leaves Mermaid's own `#quot;` and `#40;` half decoded.
+    svg = re.sub(r"&amp;(quot|amp|lt|gt|#(?:3[2-9]|[4-9][0-9]|[1-9][0-9]{2,3}));", r"&\1;", svg)
+    # A label's backing is half clear by default, so that its line shows through the words.
+    svg = svg.replace("</style>", f"#{DRAWING_ID} .edgeLabel rect{{opacity:1}}</style>", 1)
+    return _with_own_ids(re.sub(r"background-color: ?white;?", "", svg, count=1))
+
+
+def _with_own_ids(svg: str) -> str:
+    """Start each id with DRAWING_ID, and give none twice: a page holds many drawings."""
+    seen: set[str] = set()
+
+    def define(match: re.Match[str]) -> str:
+        is_new = match[1] not in seen
+        seen.add(match[1])
+        return f' id="{own(match[1])}"' if is_new else ""
+
+    def own(name: str) -> str:
+        return name if name.startswith(DRAWING_ID) else f"{DRAWING_ID}-{name}"
+
+    svg = re.sub(r' id="([^"]*)"(?=[^<>]*>)', define, svg)
+    references = r'(url\(#|href="#|aria-(?:labelled|described)by=")([^)"]+)'
+    return re.sub(references, lambda m: m[1] + own(m[2]) if m[2] in seen else m[0], svg)

@@ -1,0 +1,83 @@
+"""The records or rows that a table or chart shows: `from` or `rows`, `where` and `sort`."""
+
+from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
+from sourcebook.base.located import Origin
+from sourcebook.base.names import natural_key
+from sourcebook.base.shapes import ListOf, Shape, Text
+from sourcebook.blocks.columns import Column
+from sourcebook.blocks.context import Body, Context
+from sourcebook.expr.ordering import sort_order
+from sourcebook.expr.parser import parse
+from sourcebook.expr.paths import Cursor, at_record
+from sourcebook.expr.syntax import Path
+from sourcebook.records.model import Group
+from sourcebook.records.values import Kind
+
+SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
+    "from": (Text(), "A collection, or a path to rows."),
+    "rows": (ListOf(Text()), "Record ids, in the order to show."),
+    "where": (Text(), "A condition that each record must meet."),
+    "sort": (ListOf(Text()), "The column or columns to sort by; a leading - reverses one."),
+}
+
+
+def select(body: Body, context: Context) -> list[Cursor]:
+    """The rows to show. After a mistake, those that let the rest of the block be checked."""
+    options, origin, log = body.options, body.origin, context.log
+    if ("from" in options) == ("rows" in options):
+        hint = "give `from: <collection>` or `rows: [ids]`, and not both"
+        if body.is_sound:
+            log.error("bad-block", origin.place, "the block must say what it shows", hint)
+        return []
+    rows: list[Cursor] = []
+    for at, name in enumerate(options.get("rows", ())):
+        with log.catching(origin.child("rows").child(at).place):
+            rows.append(at_record(context.evaluator.catalog.record(name)))
+            context.evaluator.reads.add(rows[-1].record.key)
+    if "from" in options:
+        with log.catching(origin.child("from").place):
+            rows = _everything_from(options["from"], context)
+            if not rows:
+                message = f'"{options["from"]}" has no records or rows'
+                log.warning("empty-block", origin.child("from").place, message, "add some")
+    if rows and "where" in options:
+        with log.catching(origin.child("where").place):
+            test = parse(options["where"], context.evaluator.units)
+            rows = [row for row in rows if context.evaluator.holds(test, row)]
+            if not rows:
+                hint = "check the spelling and letter case of its values; n/d never matches"
+                log.warning("empty-block", origin.child("where").place, "nothing meets this", hint)
+    for key in reversed(options.get("sort", ())):
+        with log.catching(origin.child("sort").place):
+            rows = _sorted(rows, key, origin.child("sort"), context)
+    return rows
+
+
+def _everything_from(name: str, context: Context) -> list[Cursor]:
+    paths, collections = context.evaluator.paths, context.evaluator.catalog.collections
+    if name in collections:
+        return sorted(paths.everything_in(name), key=lambda row: natural_key(row.record.id))
+    path = parse(name, context.evaluator.units) if any(mark in name for mark in ".[") else None
+    if not isinstance(path, Path):
+        message = f'there is no collection "{shorten(name)}"'
+        raise Problem("bad-block", message, did_you_mean(name, collections))
+    rows = []
+    for found in paths.follow(path, None):
+        for row in paths.spread(found):
+            if isinstance(row.item, Group):
+                rows.append(row._replace(outer=at_record(row.record)) if row.path else row)
+            elif not context.evaluator.result_at([row]).value.is_missing:
+                hint = "name a collection, a list of mappings, or a `link` field"
+                raise Problem("bad-block", f"{shorten(name)} holds no rows", hint)
+    return rows
+
+
+def _sorted(rows: list[Cursor], key: str, origin: Origin, context: Context) -> list[Cursor]:
+    column = Column(key.removeprefix("-").strip(), origin)
+    values = [column.result(row, context.evaluator).value for row in rows]
+    text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
+    if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in values):
+        message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
+        hint = "correct its spelling, list it under `missing`, or give the field `type: text`"
+        context.log.warning("mixed-sort", origin.place, message, hint)
+    return [rows[at] for at in sort_order(values, descending=key.startswith("-"))]

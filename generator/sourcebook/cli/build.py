@@ -1,0 +1,40 @@
+"""`sourcebook build`"""
+
+import time
+from pathlib import Path
+
+import click
+
+from sourcebook.base.files import Folder
+from sourcebook.cli.common import counted, long_job, report, strict_option, tally
+
+
+@click.command("build")
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="Where to write the site. The default is site/.",
+)
+@strict_option
+@click.pass_obj
+def command(folder: Folder, out: Path | None, strict: bool) -> None:
+    """Write the site."""
+    started = time.monotonic()
+    from sourcebook.site.building import build
+
+    with long_job() as progress:
+        outcome = build(folder, out and folder.root / out, strict, progress)
+    report(outcome.log, folder)
+    if not (outcome.folder and outcome.publication):
+        click.echo(f"Nothing was written: {tally(outcome.log)}", err=True)
+        raise click.exceptions.Exit(1)
+    book = outcome.publication.book
+    made_from = (
+        f"{counted(len(book.records), 'record')} and {counted(len(book.documents), 'document')}"
+    )
+    click.echo(
+        f"Built {counted(outcome.pages, 'page')} from {made_from} into {out or outcome.folder.name}"
+        f" in {time.monotonic() - started:.1f} s; {counted(len(list(outcome.log)), 'warning')}",
+        err=True,
+    )

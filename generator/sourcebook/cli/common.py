@@ -1,0 +1,93 @@
+"""What the commands share: their options, their progress bar, and how they report."""
+
+import gc
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import Folder
+from sourcebook.base.reporting import as_annotations, as_json, as_text
+from sourcebook.records.loading import Progress, no_progress
+
+strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="Text goes to standard error; the others go to standard output.",
+)
+_QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.1
+
+
+def report(log: Log, folder: Folder, form: str = "text") -> None:
+    if form == "json":
+        click.echo(as_json(log))
+    elif form == "github":
+        for line in as_annotations(log, folder.root):
+            click.echo(line)
+    else:
+        for severity, text in as_text(log, folder.root):
+            word = click.style(severity, fg="red" if severity == "error" else "yellow", bold=True)
+            color = False if os.environ.get("NO_COLOR") else None
+            click.echo(text.replace(f" {severity}[", f" {word}[", 1), err=True, color=color)
+
+
+def stop_on_failure(log: Log, strict: bool = False) -> None:
+    if log.fails(strict):
+        raise click.exceptions.Exit(1)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def tally(log: Log) -> str:
+    counts = Counter(diagnostic.severity for diagnostic in log)
+    return f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
+
+
+@contextmanager
+def long_job() -> Iterator[Progress]:
+    """For reading a whole project: shows progress on a terminal, once the job proves long.
+
+    Nearly all that is made lives to the end, so looking for garbage meanwhile is wasted time.
+    """
+    gc.disable()
+    try:
+        if sys.stderr.isatty():
+            yield from _progress_bar()
+        else:
+            yield no_progress
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _progress_bar() -> Iterator[Progress]:
+    from rich import progress
+    from rich.console import Console
+    from rich.markup import escape
+
+    # No thread to redraw it, since workers are forked while it shows.
+    bar = progress.Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+    task, due = bar.add_task(""), time.monotonic() + _QUIET_SECONDS
+
+    def show(step: str, done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _REDRAW_SECONDS
+            bar.start()
+            bar.update(task, description=escape(step), completed=done, total=total, refresh=True)
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()

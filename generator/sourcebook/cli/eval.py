@@ -1,0 +1,54 @@
+"""`sourcebook eval`"""
+
+import re
+from collections.abc import Iterator
+
+import click
+
+from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.files import Folder
+from sourcebook.base.settings import load_settings
+from sourcebook.cli.common import long_job, report, stop_on_failure
+from sourcebook.expr.evaluator import Evaluator, fact_name
+from sourcebook.expr.result import Result
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.loading import RecordLoader
+
+
+@click.command("eval", context_settings={"ignore_unknown_options": True})
+@click.argument("expression")
+@click.pass_obj
+def command(folder: Folder, expression: str) -> None:
+    """Print the value of EXPRESSION, then its sources, formula and conflicts."""
+    log = Log()
+    with long_job() as progress:
+        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+    text = expression.strip().removeprefix("{{").removesuffix("}}").strip()
+    with log.catching(Place("<expression>")):
+        evaluator, claim = Evaluator(catalog), re.match(r"assert\s+", text)
+        result = evaluator.assertion(text[claim.end() :]) if claim else evaluator.evaluate(text)
+        for record in dict.fromkeys(result.records()):
+            catalog.check_sources(catalog.by_key[record], log)
+        if not log.fails():
+            click.echo("\n".join(_lines(result, catalog)))
+    report(log.without(catalog.settings.ignore), folder)
+    stop_on_failure(log)
+
+
+def _lines(result: Result, catalog: Catalog) -> Iterator[str]:
+    yield " ".join(result.value.text.splitlines())
+    if sources := catalog.sources(result.sources()):
+        yield "sources: " + ", ".join(source.id for source in sources)
+    fact = result.fact
+    if formula := fact.formula if fact else result.formula:
+        yield f"formula: {formula}"
+        for one in fact.inputs if fact else result.facts:
+            yield f"  {fact_name(one)} = {one.value.text}" + (
+                f" ({one.formula})" if one.formula else ""
+            )
+    for one in result.disputed():
+        for conflict in one.evidence.conflicts:
+            said_by = ", ".join(source.id for source in catalog.sources(conflict.sources))
+            yield f"conflict: {fact_name(one)} is {conflict.value.text}" + (
+                said_by and f" in {said_by}"
+            )

@@ -1,0 +1,41 @@
+"""A value with its evidence: what every expression yields."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sourcebook.records.model import Fact
+from sourcebook.records.values import Value
+
+
+@dataclass(slots=True, eq=False)
+class Result:
+    value: Value
+    facts: tuple[Fact, ...] = ()  # Those that the expression read.
+    formula: str = ""  # The expression, if it did more than name facts.
+
+    @property
+    def fact(self) -> Fact | None:
+        """The one fact that this result is, if it is one."""
+        return self.facts[0] if len(self.facts) == 1 and not self.formula else None
+
+    def sources(self) -> Iterator[str]:
+        for fact in self.facts:
+            yield from fact.all_sources()
+
+    def records(self) -> Iterator[str]:
+        """The key of each record that the result draws on."""
+        for fact in self.facts:
+            yield from (one.record for one in (fact, *fact.written_facts()))
+
+    def disputed(self) -> list[Fact]:
+        """The facts beneath the result on which sources disagree."""
+        written = (one for fact in self.facts for one in fact.written_facts())
+        return [fact for fact in dict.fromkeys(written) if fact.evidence.conflicts]
+
+
+def of_fact(fact: Fact) -> Result:
+    return Result(fact.value, (fact,))
+
+
+def facts_of(results: Iterable[Result]) -> tuple[Fact, ...]:
+    return tuple(dict.fromkeys(fact for result in results for fact in result.facts))

@@ -1,0 +1,128 @@
+"""The one owner of addresses and anchors.
+
+Everything in the site has a path like that of a file in `content/`; a page's ends in `.md`.
+"""
+
+import posixpath
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import quote
+
+from sourcebook.base.located import Keys
+from sourcebook.base.names import portable_path
+from sourcebook.records.model import Fact, Group, Item, Record
+
+HOME_PAGE = "index.md"
+RECORDS_PAGE = "records/index.md"
+EVIDENCE_PAGE = "records/evidence.html"
+ASSETS = "assets/sourcebook"
+REPORT_PAGES = ("source-map", "references", "full")
+PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+
+
+def is_page(path: str) -> bool:
+    return path.lower().endswith(PAGE_SUFFIXES)
+
+
+def is_index(path: str) -> bool:
+    return posixpath.splitext(posixpath.basename(path))[0] in ("index", "README")
+
+
+def report_page(folder: str, name: str) -> str:
+    return posixpath.join(folder, f"{name}.md")
+
+
+def pdf_path(main_page: str) -> str:
+    stem = posixpath.dirname(main_page) if is_index(main_page) else posixpath.splitext(main_page)[0]
+    return f"{stem}/{posixpath.basename(stem)}.pdf" if stem else "report.pdf"
+
+
+def collection_folder(name: str) -> str:
+    return f"records/{portable_path(name)}"
+
+
+def collection_page(name: str) -> str:
+    return f"{collection_folder(name)}/index.md"
+
+
+def collection_json(name: str) -> str:
+    return f"{collection_folder(name)}.json"
+
+
+def index_json(name: str) -> str:
+    return f"{collection_folder(name)}/index.json"
+
+
+def part_json(name: str, number: int) -> str:
+    return f"{collection_folder(name)}/part-{number}.json"
+
+
+def compare_page(name: str) -> str:
+    return f"{collection_folder(name)}/compare.html"
+
+
+@lru_cache(maxsize=2**17)
+def record_page(key: str) -> str:
+    collection, _, record_id = key.partition("/")
+    return f"{collection_folder(collection)}/{portable_path(record_id)}/index.md"
+
+
+# The anchors that we make hold a colon, which no heading's anchor does.
+
+
+def fact_anchor(record: Record, fact: Fact) -> str:
+    """Where a fact stands on its record's page. A note or a cell has the anchor of its holder."""
+    item: Item = record.facts
+    depth = 0
+    for key in fact.path:
+        if not (isinstance(item, Group) and isinstance(key, str) and key in item.items):
+            break
+        item, depth = item.items[key], depth + 1
+    return item_anchor(fact.path[:depth]) if depth else ""
+
+
+@lru_cache(maxsize=2**14)
+def item_anchor(keys: Keys) -> str:
+    return "fact:" + ":".join(portable_path(str(key)) for key in keys)
+
+
+def reference_anchor(source_id: str) -> str:
+    return f"ref:{portable_path(source_id)}"
+
+
+def footnote_anchor(number: int) -> str:
+    return f"fn:{number}"
+
+
+def footnote_mark_anchor(number: int) -> str:
+    return f"fnref:{number}"
+
+
+@dataclass(frozen=True)
+class Urls:
+    """Paths to URLs. Links are relative, so the site works under any sub-path."""
+
+    use_directories: bool = True
+
+    def output(self, path: str) -> str:
+        """The file in the site."""
+        if not is_page(path):
+            return path
+        if is_index(path):
+            return posixpath.join(posixpath.dirname(path), "index.html")
+        return posixpath.splitext(path)[0] + ("/index.html" if self.use_directories else ".html")
+
+    def url(self, path: str) -> str:
+        """From the site's root."""
+        return _url(self, path)
+
+    def root(self, page: str) -> str:
+        """The way up from a page to the site's root: nothing, or ending in a slash."""
+        return "../" * self.url(page).count("/")
+
+
+@lru_cache(maxsize=2**17)
+def _url(urls: Urls, path: str) -> str:
+    output = urls.output(path)
+    is_folder = urls.use_directories and is_page(path)
+    return quote(output.removesuffix("index.html") if is_folder else output)

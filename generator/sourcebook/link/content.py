@@ -1,0 +1,76 @@
+"""Reads `content/`, and sorts its files into documents and assets."""
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.files import File, Folder
+from sourcebook.base.front_matter import MarkdownFile, split_front_matter
+from sourcebook.base.names import natural_key
+from sourcebook.link.addresses import is_index, is_page
+
+
+def _never(path: str) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the pages are. The tests take paths within the content folder."""
+
+    folder: str = "content"
+    is_excluded: Callable[[str], bool] = _never  # Not published at all.
+    is_passed_through: Callable[[str], bool] = _never  # Published, but not by us.
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    path: str  # In the content folder.
+    file: MarkdownFile
+
+    @property
+    def is_report(self) -> bool:
+        return str(self.file.meta.get("type")).lower() == "report"
+
+
+@dataclass
+class Content:
+    # The chapters of each document, the main one first, by the document's path.
+    documents: dict[str, list[Chapter]] = field(default_factory=dict)
+    # Pictures and other files, and pages that we do not read.
+    others: dict[str, File] = field(default_factory=dict)
+
+
+def read_content(folder: Folder, layout: Layout, log: Log) -> Content:
+    content = Content()
+    chapters: list[Chapter] = []
+    for file in folder.walk(layout.folder, log, also_inside=layout.folder):
+        path = file.path.removeprefix(layout.folder + "/")
+        if layout.is_excluded(path):
+            continue
+        content.others[path] = file
+        if is_page(path) and not layout.is_passed_through(path):
+            with log.catching(Place(file.path)):
+                chapters.append(Chapter(path, split_front_matter(file.path, file.text(), log)))
+                del content.others[path]
+    chapters.sort(key=lambda chapter: page_order(chapter.path))
+    reports = {posixpath.dirname(c.path): c for c in chapters if is_index(c.path) and c.is_report}
+    for chapter in chapters:
+        content.documents.setdefault(_document_of(chapter, reports), []).append(chapter)
+    return content
+
+
+def page_order(path: str) -> list[tuple[bool, list[tuple[str, int, str]]]]:
+    """Natural order, with each folder's index first."""
+    parts = posixpath.splitext(path)[0].split("/")
+    return [(not is_index(part), natural_key(part)) for part in parts]
+
+
+def _document_of(chapter: Chapter, reports: dict[str, Chapter]) -> str:
+    folder = chapter.path
+    while folder and (is_index(chapter.path) or not chapter.is_report):
+        folder = posixpath.dirname(folder)
+        if folder in reports:
+            return folder
+    return chapter.path

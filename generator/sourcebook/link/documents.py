@@ -1,0 +1,88 @@
+"""A linked document: what every renderer is given."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from sourcebook.base.located import Origin
+from sourcebook.link.addresses import REPORT_PAGES, report_page
+from sourcebook.link.labels import Labels
+from sourcebook.prose.nodes import Heading, Link, Node, one_line, walk
+from sourcebook.records.model import Fact, Record
+
+
+@dataclass(eq=False)
+class Section:
+    page: str  # The file in `content/` that holds it.
+    heading: Heading
+    body: list[Node]
+    number: str = ""
+    sources: list[Record] = field(default_factory=list)  # In the order of their labels.
+    disputed: list[Fact] = field(default_factory=list)
+    uses: set[str] = field(default_factory=set)  # Keys of the records that it shows or links to.
+
+    @property
+    def title(self) -> str:
+        """`01 Scope`, or without a number `Scope`."""
+        return f"{self.number} {one_line(self.heading.children)}".strip()
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [self.heading, *self.body]
+
+
+@dataclass(eq=False)
+class Page:
+    """One Markdown file of a document."""
+
+    path: str
+    origin: Origin
+    title: str = ""  # In the menu.
+    # Each anchor on the page, with the name that a link to it takes.
+    anchors: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Document:
+    path: str  # In `content/`: a report's folder, else the file.
+    kind: Literal["folder", "report", "article"]
+    pages: dict[str, Page]  # The main page comes first.
+    sections: list[Section]  # The first is the text under the title.
+    subtitle: list[Node]
+    date: str
+    offers_pdf: bool
+    labels: Labels = field(default_factory=Labels)
+    # On one page, anchors that repeat across files get a number: (page, anchor) to anchor.
+    joined_anchors: dict[tuple[str, str], str] = field(default_factory=dict)
+    map_anchor: str = "source-map"
+    references_anchor: str = "references"
+    reads: set[str] = field(default_factory=set)
+
+    @property
+    def title(self) -> str:
+        return self.sections[0].title
+
+    @property
+    def main_page(self) -> str:
+        return self.sections[0].page
+
+    @property
+    def made_pages(self) -> dict[str, str]:
+        """The further pages of a report folder, by name."""
+        names = REPORT_PAGES if self.kind == "folder" else ()
+        return {name: report_page(self.path, name) for name in names}
+
+    def walk(self) -> Iterator[tuple[Section, Node]]:
+        for section in self.sections:
+            subtitle = self.subtitle if section is self.sections[0] else []
+            for node in walk([section.heading, *subtitle, *section.body]):
+                yield section, node
+
+    @cached_property
+    def links(self) -> list[tuple[str, Link]]:
+        """Each link, picture and cross-reference, with the page that it stands on."""
+        return [(section.page, node) for section, node in self.walk() if isinstance(node, Link)]
+
+    def sections_using(self, source: Record) -> list[Section]:
+        return [section for section in self.sections if source in section.sources]

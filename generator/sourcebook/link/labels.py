@@ -1,0 +1,72 @@
+"""Labels such as P01: by group, and within a group by first use."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.names import natural_key
+from sourcebook.base.settings import ReferenceGroup
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import SOURCES, Record
+
+
+@dataclass(frozen=True)
+class Labels:
+    by_id: dict[str, str] = field(default_factory=dict)
+    # The title of each group that is used, with its sources in order.
+    groups: list[tuple[str, list[Record]]] = field(default_factory=list)
+
+    def __getitem__(self, source: Record) -> str:
+        return self.by_id[source.id]
+
+    def in_order(self, sources: Iterable[Record]) -> list[Record]:
+        return sorted(sources, key=lambda source: natural_key(self[source]))
+
+
+class Labeller:
+    def __init__(self, catalog: Catalog, log: Log) -> None:
+        groups = catalog.settings.references
+        rest = next((group for group in groups if not group.kinds), None)
+        self._rest = rest or ReferenceGroup("", "Other sources" if groups else "")
+        self._groups = groups if rest else (*groups, self._rest)
+        self._by_kind = {kind.lower(): group for group in groups[::-1] for kind in group.kinds}
+        self._known: dict[Record, tuple[ReferenceGroup, str]] = {}
+        self.pinned: dict[str, str] = {}  # Label to id.
+        sources = catalog.collections[SOURCES].records if SOURCES in catalog.collections else {}
+        for source in sources.values():
+            if label := source.fact("label"):
+                first = self.pinned.setdefault(label.value.written, source.id)
+                if first != source.id:
+                    message = f'{first} already has the label "{label.value.written}"'
+                    log.error("repeated-label", label.origin.place, message, "choose another")
+
+    def label(self, sources: Iterable[Record]) -> Labels:
+        """Label the sources of one document, which come in the order of first use."""
+        by_id: dict[str, str] = {}
+        members: dict[ReferenceGroup, list[Record]] = {group: [] for group in self._groups}
+        numbers: dict[str, int] = {}
+        for source in dict.fromkeys(sources):
+            group, label = self._group_and_pin(source)
+            while not label or self.pinned.get(label, source.id) != source.id:
+                number = numbers[group.prefix] = numbers.get(group.prefix, 0) + 1
+                label = f"{group.prefix}{number:02}" if group.prefix else str(number)
+            by_id[source.id] = label
+            members[group].append(source)
+        labels = Labels(by_id)
+        for group, used in members.items():
+            if used:
+                labels.groups.append((group.title or group.prefix, labels.in_order(used)))
+        return labels
+
+    def _group_and_pin(self, source: Record) -> tuple[ReferenceGroup, str]:
+        if source not in self._known:
+            fact = source.fact("label")
+            pin = (
+                fact.value.written if fact and self.pinned[fact.value.written] == source.id else ""
+            )
+            prefix = re.sub(r"[0-9]+$", "", pin)
+            by_pin = (group for group in self._groups if prefix and group.prefix == prefix)
+            group = next(by_pin, None) or self._by_kind.get(source.text("kind").lower(), self._rest)
+            self._known[source] = group, pin
+        return self._known[source]

@@ -1,0 +1,118 @@
+"""Links one record: its sources, link fields, formulas and Markdown."""
+
+from dataclasses import dataclass, field
+
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean
+from sourcebook.base.settings import Field
+from sourcebook.blocks.columns import Column
+from sourcebook.expr.paths import at_record
+from sourcebook.expr.result import Result, of_fact
+from sourcebook.link.resolver import Resolver
+from sourcebook.prose import nodes as n
+from sourcebook.records.catalog import Catalog, Collection
+from sourcebook.records.model import Fact, Formula, Record, leaves
+from sourcebook.records.spelling import is_web_url
+from sourcebook.records.values import NOT_ESTABLISHED, Kind
+
+
+@dataclass(slots=True, eq=False)
+class LinkedRecord:
+    record: Record
+    derived: dict[Formula, Fact] = field(default_factory=dict)
+    # Its notes, and each fact that is Markdown or a relative URL, as nodes.
+    prose: dict[Fact, list[n.Node]] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)  # Key of a record, to how it is linked.
+    site_links: list[n.Link] = field(default_factory=list)
+    cited: list[str] = field(default_factory=list)  # The sources behind its prose and formulas.
+    index_cells: list[Result] = field(default_factory=list)  # For the settings' `index`.
+    reads: set[str] = field(default_factory=set)
+
+    def facts(self) -> list[Fact]:
+        """Every fact, derived ones too, in the order of the file."""
+        found = (
+            self.derived.get(one) if isinstance(one, Formula) else one
+            for one in leaves(self.record.facts)
+        )
+        return [fact for fact in found if fact]
+
+
+def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
+    linked, resolver = LinkedRecord(record), Resolver(catalog, log, record)
+    catalog.check_sources(record, log)
+    for leaf in leaves(record.facts):
+        if isinstance(leaf, Formula):
+            _derive(leaf, linked, resolver)
+        elif leaf.field.link:
+            _follow_links(leaf, linked, resolver)
+        elif leaf.field.type == "markdown" and not leaf.value.is_missing:
+            linked.prose[leaf] = resolver.markdown(leaf)
+        elif leaf.field.type == "url" and any(
+            one.kind is Kind.URL and not is_web_url(one.text) for one in leaf.value.parts
+        ):
+            linked.prose[leaf] = resolver.shown(
+                of_fact(leaf), n.Spot(leaf.origin, ""), False
+            ).children
+    if notes := record.own.get("notes"):
+        linked.prose[notes] = resolver.markdown(notes)
+    for node in n.walk(node for nodes in linked.prose.values() for node in nodes):
+        if isinstance(node, n.RecordLink):
+            linked.links.setdefault(node.record.key, "")
+        elif isinstance(node, n.Link) and not node.is_external:
+            linked.site_links.append(node)
+        elif type(node) is not n.Text:
+            linked.cited += n.sources_of(node)
+    linked.links.pop(record.key, None)
+    _fill_index(linked, resolver)
+    linked.reads = resolver.evaluator.reads
+    return linked
+
+
+def index_columns(collection: Collection) -> list[Column]:
+    """The columns that the settings ask for. The name is always there."""
+    origin = collection.settings.origin.child("index")
+    return [
+        Column(text, origin.child(at))
+        for at, text in enumerate(collection.settings.index)
+        if text != "name"
+    ]
+
+
+def check_link_fields(settings: Field, catalog: Catalog, log: Log) -> None:
+    if settings.link and settings.link not in catalog.collections:
+        message = f'there is no collection "{settings.link}"'
+        hint = did_you_mean(settings.link, catalog.collections)
+        log.error("bad-setting", settings.origin.child("link").place, message, hint)
+    for child in settings.fields.values():
+        check_link_fields(child, catalog, log)
+
+
+def _derive(formula: Formula, linked: LinkedRecord, resolver: Resolver) -> None:
+    try:
+        fact = linked.derived[formula] = resolver.evaluator.derive(formula, linked.record)
+    except Problem as problem:
+        resolver.log.add(problem, linked.record.origin.place)
+        return
+    linked.cited += fact.all_sources()
+
+
+def _follow_links(fact: Fact, linked: LinkedRecord, resolver: Resolver) -> None:
+    catalog = resolver.catalog
+    for part in fact.value.parts:
+        if target := catalog.linked(fact, part):
+            key = next(key for key in reversed(fact.path) if isinstance(key, str))
+            linked.links.setdefault(target.key, fact.field.label_for(key))
+        elif not part.is_missing and fact.field.link in catalog.collections:
+            message = f'there is no record "{part.written}" in {fact.field.link}'
+            hint = catalog.hint_for(part.written, fact.field.link)
+            resolver.log.warning("unknown-record", fact.origin.find(part.written), message, hint)
+
+
+def _fill_index(linked: LinkedRecord, resolver: Resolver) -> None:
+    record = linked.record
+    for column in index_columns(resolver.catalog.collections[record.collection]):
+        try:
+            result = column.result(at_record(record), resolver.evaluator)
+        except Problem as problem:
+            resolver.log.add(problem, column.origin.place)
+            result = Result(NOT_ESTABLISHED)
+        linked.index_cells.append(result)

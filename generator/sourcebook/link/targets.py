@@ -1,0 +1,143 @@
+"""Finds what each link, picture and cross-reference leads to."""
+
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from urllib.parse import unquote
+
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.link import addresses
+from sourcebook.link.documents import Document
+from sourcebook.prose import nodes as n
+from sourcebook.records.catalog import Catalog
+
+
+class Targets:
+    def __init__(
+        self, documents: Iterable[Document], others: Iterable[str], catalog: Catalog
+    ) -> None:
+        self.documents, self.catalog = list(documents), catalog
+        # Each path in the site with its name, and the anchors of those pages that we know.
+        self.names = {path: posixpath.basename(path) for path in others}
+        self.anchors: dict[str, Mapping[str, str]] = {}
+        self.names |= {addresses.HOME_PAGE: "Home"}
+        if catalog.collections:
+            self.names |= {addresses.RECORDS_PAGE: "Records", addresses.EVIDENCE_PAGE: "Evidence"}
+        for name, collection in catalog.collections.items():
+            self.names[addresses.collection_page(name)] = collection.title
+            self.names[addresses.collection_json(name)] = f"{collection.title} as JSON"
+            self.names[addresses.compare_page(name)] = "Compare"
+        self.owners: dict[str, Document] = {}
+        for document in self.documents:
+            for name, path in document.made_pages.items():
+                self.names[path] = name.replace("-", " ").capitalize()
+                self.anchors[path] = _made_anchors(document, name)
+            if document.offers_pdf:
+                self.names[addresses.pdf_path(document.main_page)] = f"{document.title} as PDF"
+            for path, page in document.pages.items():
+                self.names[path], self.anchors[path] = page.title, page.anchors
+                self.owners[path] = document
+
+    def resolve(self, link: n.Link, page: str, log: Log) -> None:
+        """Set the target of a link that stands on `page`."""
+        link.target, link.name = None, ""
+        try:
+            if isinstance(link, n.CrossReference):
+                link.target, link.name = self._referred(link.url, self.owners.get(page))
+            elif not link.is_external:
+                link.target, link.name = self._linked(link, "" if link.is_from_record else page)
+        except Problem as problem:
+            log.add(problem, link.spot.place, "warning" if link.is_from_record else "error")
+
+    def _referred(self, anchor: str, own: Document | None) -> tuple[n.Target, str]:
+        found = [
+            page
+            for page, anchors in self.anchors.items()
+            if anchor in anchors and page in self.owners
+        ]
+        found = [page for page in found if self.owners[page] is own] or found
+        if len({self.owners[page] for page in found}) != 1:
+            known = [
+                one for anchors in self.anchors.values() for one in anchors if one[:4] == anchor[:4]
+            ]
+            hint = did_you_mean(
+                anchor, known, f"add {{#{anchor}}} to a heading, or `id: {anchor}` to a block"
+            )
+            if found:
+                hint = f"several other documents have it; write [](/{found[0]}#{anchor})"
+            raise Problem(
+                "unknown-reference", f'nothing in this document has the id "{anchor}"', hint
+            )
+        page, document = found[0], self.owners[found[0]]
+        name = self.anchors[page][anchor]
+        for section in document.sections:
+            if section.number and (section.page, section.heading.anchor) == (page, anchor):
+                name = f"Section {section.number}"
+        return n.Target(page, anchor), name if document is own else f"{name} of {document.title}"
+
+    def _linked(self, link: n.Link, page: str) -> tuple[n.Target, str]:
+        location, _, fragment = link.url.partition("#")
+        location, _, query = location.partition("?")
+        written, anchor = unquote(location), unquote(fragment)
+        path = self._path(written, page) if written or not page else page
+        if not written and page and anchor not in self.anchors[page]:
+            # A report is one document: `#id` may lie in another of its files.
+            path = next(
+                (one for one in self.owners[page].pages if anchor in self.anchors[one]), page
+            )
+        if path is None or (isinstance(link, n.Image) and addresses.is_page(path)):
+            what = "picture" if isinstance(link, n.Image) else "page or file"
+            folder = posixpath.dirname(page)
+            known = [posixpath.relpath(f"/{one}", f"/{folder}") for one in self.names]
+            hint = did_you_mean(
+                written, known, "a path starts beside this file, or after / at content/"
+            )
+            raise Problem(
+                "broken-link", f'there is no {what} "{shorten(written or link.url)}"', hint
+            )
+        anchors = self.anchors.get(path)
+        if anchor and anchors is not None and anchor not in anchors:
+            message = f'{path} has no anchor "{shorten(anchor)}"'
+            raise Problem("broken-link", message, did_you_mean(anchor, anchors))
+        name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
+        return n.Target(path, anchor, query), name
+
+    def _path(self, written: str, page: str) -> str | None:
+        if not written:
+            return None
+        return next(
+            (
+                p
+                for p in _candidates(written, page)
+                if p in self.names or (p.startswith("records/") and p in self._records)
+            ),
+            None,
+        )
+
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        return {addresses.record_page(record.key): record.name for record in self.catalog}
+
+
+def _candidates(written: str, page: str) -> Iterator[str]:
+    """A link may name a file, or the address that the file gets."""
+    starts = [""] if written.startswith("/") else [posixpath.dirname(page)]
+    if page and not posixpath.splitext(written)[1]:
+        starts.append(posixpath.splitext(page)[0])
+    for start in starts:
+        path = posixpath.normpath(posixpath.join(start, written.lstrip("/")))
+        stem = "" if path == "." else path.removesuffix(".html")
+        yield from (path, f"{stem}.md")
+        yield from (posixpath.join(stem, index) for index in ("index.md", "README.md"))
+
+
+def _made_anchors(document: Document, name: str) -> dict[str, str]:
+    sources = (source for _, group in document.labels.groups for source in group)
+    anchors = {addresses.reference_anchor(source.id): source.name for source in sources}
+    if name == "full":
+        for path, page in document.pages.items():
+            anchors |= {
+                document.joined_anchors.get((path, one), one): text
+                for one, text in page.anchors.items()
+            }
+    return {} if name == "source-map" else anchors

@@ -1,0 +1,212 @@
+"""Markdown to nodes, by way of markdown-it's tokens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.located import Origin
+from sourcebook.prose import nodes as n
+from sourcebook.prose.markdown import markdown_parser
+
+BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
+_HEADING_ID = re.compile(r"(?<!\\)\{:? *#([\w:.-]+) *\}$")
+_CONTAINERS = {
+    "blockquote_open": n.Quote,
+    "dl_open": n.Definitions,
+    "dt_open": n.Term,
+    "dd_open": n.Definition,
+    "table_open": n.Table,
+    "tr_open": n.Row,
+}
+
+
+@dataclass(slots=True)
+class Footnote:
+    blocks: list[n.Node]
+    spot: n.Spot
+
+
+@dataclass(slots=True)
+class Prose:
+    nodes: list[n.Node]
+    footnotes: dict[str, Footnote] = field(default_factory=dict)
+
+
+def parse_blocks(
+    text: str, origin: Origin, log: Log, *, allows_html: bool, first_line: int = 0
+) -> Prose:
+    """Parse the body of a file, which starts on `first_line`, or else a value at `origin`."""
+    tree = _Tree(origin, first_line, log)
+    return Prose(tree.read(markdown_parser(allows_html).parse(text), text), tree.footnotes)
+
+
+def parse_inline(text: str, origin: Origin, log: Log, *, allows_html: bool = False) -> list[n.Node]:
+    return _Tree(origin, 0, log).read(markdown_parser(allows_html).parseInline(text.strip()), text)
+
+
+class _Tree:
+    def __init__(self, origin: Origin, first_line: int, log: Log) -> None:
+        self.origin, self.first_line, self.log = origin, first_line, log
+        self.footnotes: dict[str, Footnote] = {}
+        self.line = 0  # Of the latest token that had one, from 0.
+        self.inline_text = ""
+        self.counted = 0  # The offset in `inline_text` up to which `line` counts line ends.
+
+    def read(self, tokens: list[Token], text: str) -> list[n.Node]:
+        try:
+            return self.blocks(iter(tokens))
+        except Problem as problem:
+            self.log.add(problem, self.spot("").place)
+            return [n.Paragraph([n.Text(text)])]
+
+    def spot(self, words: str, token: Token | None = None) -> n.Spot:
+        if token and (offset := token.meta.get("offset", 0)) > self.counted:
+            self.line += self.inline_text.count("\n", self.counted, offset)
+            self.counted = offset
+        return n.Spot(self.origin, words, self.first_line and self.first_line + self.line)
+
+    def blocks(self, tokens: Iterator[Token]) -> list[n.Node]:
+        """The nodes up to the token that closes the enclosing block."""
+        found: list[n.Node] = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            if token.map:
+                self.line = token.map[0]
+            # Past its own limit the library drops the text without a word.
+            if token.level >= limits.NESTING:
+                raise _too_deep()
+            if token.type == "inline":
+                found += self.inline_block(token)
+            elif token.type in ("thead_open", "tbody_open"):
+                found += self.blocks(tokens)
+            elif token.type == "footnote_reference_open":
+                self.footnote(token.meta["label"], tokens)
+            elif token.type == "tab_open":
+                tab = n.Tab([], self.inline_block(next(tokens)))
+                tab.children = self.blocks(tokens)
+                if not (found and isinstance(found[-1], n.Tabs)) or token.markup == "===!":
+                    found.append(n.Tabs([]))
+                cast(n.Tabs, found[-1]).children.append(tab)
+            else:
+                found.append(self.block(token, tokens))
+        return found
+
+    def block(self, token: Token, tokens: Iterator[Token]) -> n.Node:
+        match token.type:
+            case "paragraph_open":
+                spot = self.spot("")
+                return n.Paragraph(self.blocks(tokens), token.hidden, spot)
+            case "heading_open":
+                return self.heading(int(token.tag[1]), tokens)
+            case "bullet_list_open":
+                return n.Items(self.blocks(tokens), None)
+            case "ordered_list_open":
+                return n.Items(self.blocks(tokens), int(token.attrs.get("start", 1)))
+            case "list_item_open":
+                return n.Item(self.blocks(tokens), token.meta.get("checked"))
+            case "th_open" | "td_open":
+                align = str(token.attrs.get("style", "")).removeprefix("text-align:")
+                return n.Cell(self.blocks(tokens), align)
+            case "admonition_open":
+                title = self.inline_block(next(tokens))
+                fold: Any = {"???": "closed", "???+": "open"}.get(token.markup, "")
+                return n.Admonition(self.blocks(tokens), token.info, title, fold)
+            case "alert_open":
+                next(tokens)
+                title = self.blocks(tokens)
+                return n.Admonition(self.blocks(tokens), token.info.lower(), title)
+            case "fence" | "code_block":
+                return self.code(token)
+            case "html_block":
+                self.warn_of_hidden_syntax(token.content)
+                return n.Html(token.content, is_block=True)
+            case "hr":
+                return n.Rule()
+        return _CONTAINERS[token.type](self.blocks(tokens))
+
+    def heading(self, level: int, tokens: Iterator[Token]) -> n.Heading:
+        inline, _ = next(tokens), next(tokens)
+        heading = n.Heading([], level, self.spot(inline.content))
+        heading.children = self.inline_block(inline)
+        last = heading.children[-1] if heading.children else None
+        if (match := _HEADING_ID.search(inline.content)) and isinstance(last, n.Text):
+            heading.anchor, last.text = match[1], last.text.removesuffix(match[0]).rstrip()
+        return heading
+
+    def code(self, token: Token) -> n.Node:
+        language = (unescapeAll(token.info).split() or [""])[0]
+        if self.first_line and language.lower() in BLOCK_KINDS:
+            return n.Fence(language.lower(), token.content, self.spot(token.markup))
+        if self.first_line and re.fullmatch(r"\{[a-z][\w-]*\}", language):
+            return n.Paragraph([n.Written("foreign", "directive", self.spot(language))])
+        return n.CodeBlock(token.content, language)
+
+    def footnote(self, label: str, tokens: Iterator[Token]) -> None:
+        spot = self.spot(f"[^{label}]:")
+        footnote = Footnote(self.blocks(tokens), spot)
+        if self.footnotes.setdefault(label.lower(), footnote) is not footnote:
+            message = f"the footnote [^{label}] is defined twice"
+            self.log.error("footnote", spot.place, message, "rename one of them")
+
+    def warn_of_hidden_syntax(self, html: str) -> None:
+        """Markdown is not read inside an HTML block, so a value there would show as typed."""
+        verbatim = re.match(r"\s*<(?:!--|script|style|pre|code|textarea)", html, re.I)
+        if not verbatim and (match := re.search(r"\{\{[^{}\n]+\}\}|\[@[^\[\]\n]+\]", html)):
+            self.line += html.count("\n", 0, match.start())
+            message = f"{match[0]} stands in an HTML block, where it is not read"
+            hint = "put a blank line between the tag and the text"
+            self.log.error("foreign-syntax", self.spot(match[0]).place, message, hint)
+
+    def inline_block(self, token: Token) -> list[n.Node]:
+        self.inline_text, self.counted = token.content, 0
+        return self.inlines(iter(token.children or ()), 0)
+
+    def inlines(self, tokens: Iterator[Token], depth: int) -> list[n.Node]:
+        if depth > limits.NESTING:
+            raise _too_deep()
+        found: list[n.Node] = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            if token.type not in ("text", "text_special"):
+                found.append(self.inline(token, tokens, depth + 1))
+            elif token.content:
+                found.append(n.Text(token.content))
+        return found
+
+    def inline(self, token: Token, tokens: Iterator[Token], depth: int) -> n.Node:
+        kind: Any = token.type
+        match kind:
+            case "softbreak" | "hardbreak":
+                return n.Break(hard=kind == "hardbreak")
+            case "code_inline":
+                return n.Code(token.content)
+            case "html_inline":
+                return n.Html(token.content, is_block=False)
+            case "link_open" | "image":
+                url = str(token.attrs["src" if kind == "image" else "href"])
+                spot, title = self.spot(url, token), str(token.attrs.get("title", ""))
+                if kind == "image":
+                    return n.Image(
+                        self.inlines(iter(token.children or ()), depth), url, spot, title
+                    )
+                return n.Link(self.inlines(tokens, depth), url, spot, title)
+            case "cross_reference":
+                return n.CrossReference([], token.content, self.spot(token.markup, token))
+            case "footnote_mark":
+                return n.FootnoteMark([], token.content.lower(), self.spot(token.markup, token))
+            case "value" | "record" | "citation" | "foreign":
+                return n.Written(kind, token.content, self.spot(token.markup, token))
+        return n.Styled(self.inlines(tokens, depth), cast(Any, token.tag))
+
+
+def _too_deep() -> Problem:
+    message = f"the Markdown is nested past the limit of {limits.NESTING} levels"
+    return Problem("limit", message, "flatten the lists, quotes or emphasis here")

@@ -1,0 +1,14 @@
+"""`[^label]`, whether or not it is defined, so that a missing footnote can be reported."""
+
+import re
+
+from markdown_it.rules_inline import StateInline
+
+from sourcebook.prose.rules.marks import push_mark
+
+_MARK = re.compile(r"\[\^([^\s\[\]]++)\](?!\(\S*\))")
+
+
+def footnote_mark(state: StateInline, silent: bool) -> bool:
+    match = None if silent else _MARK.match(state.src, state.pos, state.posMax)
+    return bool(match and push_mark(state, silent, "footnote_mark", match[1], match.end()))

@@ -1,0 +1,55 @@
+"""What a table's cells hold, for alignment and sorting."""
+
+from collections.abc import Sequence
+
+from sourcebook.expr.ordering import sort_order
+from sourcebook.prose import nodes as n
+from sourcebook.records.spelling import Dialect, read_value
+from sourcebook.records.values import Kind, Value, text_value
+
+_PLAIN = Dialect()
+
+
+def grid(table: n.Table) -> list[list[n.Cell]]:
+    """The cells of a table by row, the header first."""
+    rows = (row.children for row in table.children if isinstance(row, n.Row))
+    return [[cell for cell in row if isinstance(cell, n.Cell)] for row in rows]
+
+
+def cell_value(cell: n.Cell) -> Value:
+    """The value that a cell starts with, else what its text reads as."""
+    first = cell.children[0] if cell.children else None
+    if isinstance(first, n.Shown):
+        return first.result.value
+    if isinstance(first, n.Citation):
+        return text_value(" ".join(source.id for source, _ in first.cited))
+    return read_value(n.one_line(cell.children), _PLAIN)
+
+
+def is_numeric(values: Sequence[Value]) -> bool:
+    """Whether a column holds amounts and nothing else, and so aligns at the right."""
+    kinds = {value.kind for value in values if not value.is_missing}
+    return kinds == {Kind.AMOUNT}
+
+
+def alignments(table: n.Table) -> list[str]:
+    """For each column: as the author set it, else `right` for lone amounts, else nothing."""
+    found = []
+    for at, (head, *cells) in enumerate(zip(*grid(table), strict=True)):
+        is_lone = all(len(cell.children) <= 1 for cell in cells)
+        aligns = (
+            at
+            and not table.is_transposed
+            and is_lone
+            and is_numeric([cell_value(c) for c in cells])
+        )
+        found.append(head.align or ("right" if aligns else ""))
+    return found
+
+
+def ranks(values: Sequence[Value]) -> list[int | None]:
+    """The place of each value when its column is sorted; None for n/d and n/a, which stay last."""
+    found: list[int | None] = [None] * len(values)
+    for rank, at in enumerate(sort_order(values, strict=False)):
+        found[at] = None if values[at].is_missing else rank
+    return found

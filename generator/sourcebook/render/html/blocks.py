@@ -1,0 +1,236 @@
+"""Block nodes as HTML, for one page."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from sourcebook.link import addresses
+from sourcebook.prose import nodes as n
+from sourcebook.render.cells import alignments, cell_value, grid, ranks
+from sourcebook.render.html.inline import InlineWriter, escape, status_flag
+
+# GitHub's alerts and MkDocs's older names, as the kinds that Material has colours for.
+_KINDS = {"important": "info", "caution": "danger", "hint": "tip", "error": "danger"}
+_RECORD_HREF = re.compile(rf"""href=(["']){n.RECORD_HREF}([^"']*)\1""")
+
+
+def table_box(html: str, name: str) -> str:
+    """A table in a box that scrolls, and that a keyboard can reach to scroll it."""
+    return (
+        f'<div class="sb-scroll" tabindex="0" role="group" aria-label="{escape(name)}">{html}</div>'
+    )
+
+
+def cell_attributes(align: str, rank: int | None = None) -> str:
+    return (f' class="sb-{align}"' if align else "") + (
+        "" if rank is None else f' data-rank="{rank}"'
+    )
+
+
+class Writer(InlineWriter):
+    draws_in_browser = False
+    source_page = ""  # The file that the nodes at hand come from.
+    heading_shift = 0
+    _serial = 0
+
+    def blocks(self, nodes: Iterable[n.Node]) -> str:
+        return "".join(map(self.block, nodes))
+
+    def block(self, node: n.Node) -> str:
+        match node:
+            case n.Paragraph():
+                text = self.inlines(node.children)
+                return text if node.is_tight else f"<p>{text}</p>\n"
+            case n.Heading():
+                return self.heading(node, node.level + self.heading_shift)
+            case n.Items(start=None):
+                return f"<ul>\n{self.blocks(node.children)}</ul>\n"
+            case n.Items():
+                start = "" if node.start == 1 else f' start="{node.start}"'
+                return f"<ol{start}>\n{self.blocks(node.children)}</ol>\n"
+            case n.Item():
+                return self.item(node)
+            case n.CodeBlock():
+                return _code(node)
+            case n.Quote() | n.Definitions() | n.Definition():
+                tag = {n.Quote: "blockquote", n.Definitions: "dl", n.Definition: "dd"}[type(node)]
+                return f"<{tag}>\n{self.blocks(node.children)}</{tag}>\n"
+            case n.Term():
+                return f"<dt>{self.inlines(node.children)}</dt>\n"
+            case n.Rule():
+                return "<hr />\n"
+            case n.Html():
+                return node.html
+            case n.Admonition():
+                return self.admonition(node)
+            case n.Tabs():
+                return self.tabs([tab for tab in node.children if isinstance(tab, n.Tab)])
+            case n.Table():
+                return f'<div class="sb-table">{self.table(node, "Table")}</div>\n'
+            case n.Captioned():
+                return self.captioned(node)
+            case n.Diagram():
+                return self.diagram(node, "Diagram")
+        return ""
+
+    def heading(self, node: n.Heading, level: int, number: str = "") -> str:
+        level, text = min(level, 6), self.inlines(node.children)
+        if number:
+            text = f'<span class="sb-number">{number}</span> {text}'
+        if not (self.document and node.anchor):
+            return f"<h{level}>{text}</h{level}>\n"
+        anchor = self.anchor(self.source_page, node.anchor)
+        href = self.href(self.page, anchor)
+        link = f'<a class="headerlink" href="{href}" aria-label="Link to this heading"></a>'
+        return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
+
+    def item(self, item: n.Item) -> str:
+        if item.checked is None:
+            return f"<li>{self.blocks(item.children)}</li>\n"
+        state = 'checked aria-label="Done"' if item.checked else 'aria-label="To do"'
+        box = f'<input type="checkbox" disabled {state} />'
+        return f'<li class="sb-task">{box} {self.blocks(item.children)}</li>\n'
+
+    def admonition(self, node: n.Admonition) -> str:
+        kind, title = escape(_KINDS.get(node.kind, node.kind)), self.inlines(node.title)
+        body = self.blocks(node.children)
+        if node.fold:
+            opening = f'<details class="{kind}"{" open" * (node.fold == "open")}>'
+            return f"{opening}<summary>{title or kind.capitalize()}</summary>\n{body}</details>\n"
+        title = title and f'<p class="admonition-title">{title}</p>\n'
+        return f'<div class="admonition {kind}">{title}{body}</div>\n'
+
+    def tabs(self, tabs: list[n.Tab]) -> str:
+        serial = self.serial()
+        name = f"tabs:{serial}"
+        inputs, labels, panes = [], [], []
+        for at, tab in enumerate(tabs):
+            inputs.append(
+                f'<input type="radio" name="{name}" id="{name}:{at}"{" checked" * (not at)} />'
+            )
+            labels.append(f'<label for="{name}:{at}">{self.inlines(tab.title)}</label>')
+            panes.append(f'<div class="tabbed-block">\n{self.blocks(tab.children)}</div>\n')
+        return (
+            f'<div class="tabbed-set tabbed-alternate" data-tabs="{serial}:{len(tabs)}">'
+            f'{"".join(inputs)}<div class="tabbed-labels">{" ".join(labels)}</div>'
+            f'<div class="tabbed-content">{"".join(panes)}</div></div>\n'
+        )
+
+    def captioned(self, node: n.Captioned) -> str:
+        caption = f"<figcaption><b>{node.name}.</b> {self.inlines(node.caption)}</figcaption>"
+        name = f"{node.name}. {n.one_line(node.caption)}".strip()
+        kind, html = "sb-figure", ""
+        for child in node.children:
+            if isinstance(child, n.Table):
+                kind, html = "sb-table", caption + self.table(child, name)
+            elif isinstance(child, n.Diagram):
+                html = self.diagram(child, name) + caption
+            elif isinstance(child, n.Chart):
+                html = self.chart(child, name) + caption
+        anchor = escape(self.anchor(self.source_page, node.anchor))
+        return f'<figure class="{kind}" id="{anchor}">{html}</figure>\n'
+
+    def table(self, table: n.Table, name: str) -> str:
+        head, *body = grid(table)
+        aligns = alignments(table)
+        columns = [] if table.is_transposed else zip(*body, strict=True)
+        by_column = [ranks([cell_value(cell) for cell in column]) for column in columns]
+        titles = (
+            f'<th scope="col"{cell_attributes(align)}>{text}</th>'
+            if (text := self.inlines(cell.children))
+            else "<td></td>"
+            for cell, align in zip(head, aligns, strict=True)
+        )
+        rows = [f"<thead><tr>{''.join(titles)}</tr></thead>\n<tbody>"]
+        for line, cells in enumerate(body):
+            rows.append("<tr>")
+            for at, cell in enumerate(cells):
+                attributes = cell_attributes(aligns[at], by_column[at][line] if by_column else None)
+                text = self.inlines(cell.children)
+                rows.append(
+                    f"<td{attributes}>{text}</td>"
+                    if at
+                    else f'<th scope="row"{attributes}>{text}</th>'
+                )
+            rows.append("</tr>\n")
+        sorts = " data-sortable" * (len(body) > 1 and not table.is_transposed)
+        return table_box(f'<table class="sb-grid"{sorts}>{"".join(rows)}</tbody></table>', name)
+
+    def diagram(self, node: n.Diagram, name: str) -> str:
+        if self.draws_in_browser:
+            source = self._with_record_links(node.linked_mermaid or node.mermaid, "'")
+            html = f'<div class="mermaid">{escape(source)}</div>'
+        else:
+            html = self.drawing(node.drawing)
+        # A drawing has no room for evidence, so its values stand under it, ready to open.
+        lines = (one for one in node.children if any(isinstance(x, n.Shown) for x in n.walk([one])))
+        values = "".join(
+            f"<li>{self.inlines(one.children)}</li>" for one in lines if isinstance(one, n.Parent)
+        )
+        if values:
+            summary = "<summary>Values and sources</summary>"
+            values = f'<details class="sb-data">{summary}<ul>{values}</ul></details>'
+        return table_box(html, name) + values
+
+    def chart(self, node: n.Chart, name: str) -> str:
+        left_out = self.inlines(node.left_out)
+        tables = (self.table(one, name) for one in node.children if isinstance(one, n.Table))
+        return (
+            table_box(self.drawing(node.drawing), name)
+            + (left_out and f'<p class="sb-left-out">{left_out}</p>')
+            + f'<div class="sb-table">{"".join(tables)}</div>'
+        )
+
+    def drawing(self, drawing: n.Drawing) -> str:
+        parts = []
+        for scheme, svg in (("light", drawing.light), ("dark", drawing.dark)):
+            svg = self._with_record_links(
+                svg.replace(n.DRAWING_ID, f"drawing_{self.serial()}"), '"'
+            )
+            parts.append(f'<div class="sb-drawing sb-{scheme}">{svg}</div>')
+        return "".join(parts)
+
+    def footnote_list(self) -> str:
+        """The footnotes marked so far, and those that they mark in turn."""
+        items: dict[int, str] = {}
+        while waiting := self.footnotes.keys() - items.keys():
+            number = min(waiting)
+            href = f"#{addresses.footnote_mark_anchor(number)}"
+            back = f'<a class="footnote-backref" href="{href}" aria-label="Back to the text"></a>'
+            html = self.blocks(self.footnotes[number])
+            html = html[:-5] + f" {back}</p>" if html.endswith("</p>\n") else html + back
+            items[number] = (
+                f'<li id="{addresses.footnote_anchor(number)}" value="{number}">{html}</li>\n'
+            )
+        listed = "".join(items[number] for number in sorted(items))
+        return listed and f'<div class="footnote"><hr /><ol>{listed}</ol></div>\n'
+
+    def serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def _with_record_links(self, text: str, mark: str) -> str:
+        def link(match: re.Match[str]) -> str:
+            record = self.catalog.by_key[unquote(match[2])]
+            return f'href="{self.record_href(record.key)}"{status_flag(record)}'.replace('"', mark)
+
+        return _RECORD_HREF.sub(
+            lambda m: link(m) if unquote(m[2]) in self.catalog.by_key else m[0], text
+        )
+
+
+def _code(node: n.CodeBlock) -> str:
+    if not node.language:
+        return f"<pre><code>{escape(node.text)}</code></pre>\n"
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    try:
+        lexer = get_lexer_by_name(node.language, stripnl=False, ensurenl=False)
+        code = highlight(node.text, lexer, HtmlFormatter(nowrap=True))
+    except ClassNotFound:
+        code = escape(node.text)
+    language = escape(node.language)
+    return f'<pre class="highlight"><code class="language-{language}">{code}</code></pre>\n'

@@ -1,0 +1,68 @@
+"""The evidence that a page carries for its values and citations to open."""
+
+from collections.abc import Iterable
+
+from sourcebook.expr.result import Result
+from sourcebook.link.addresses import fact_anchor, record_page
+from sourcebook.link.labels import Labels
+from sourcebook.records.model import Fact
+from sourcebook.render.html.data import Describer, Json, to_json
+
+
+class Cards:
+    def __init__(self, describer: Describer, labels: Labels) -> None:
+        self.describer, self.labels = describer, labels
+        self._cards: list[Json] = []
+        self._numbers: dict[Fact, int] = {}
+        self._records: dict[str, Json] = {}
+        self._sources: set[str] = set()
+
+    def number(self, result: Result) -> int:
+        """The position of the result's card. A derived one lists those of its inputs."""
+        if fact := result.fact:
+            return self._fact_number(fact)
+        card = {
+            "text": result.value.text,
+            "inputs": [self._fact_number(one) for one in result.facts],
+        }
+        self._cards.append(card | ({"formula": result.formula} if result.formula else {}))
+        return len(self._cards) - 1
+
+    def add_sources(self, ids: Iterable[str]) -> None:
+        self._sources.update(ids)
+
+    def script(self) -> str:
+        if not (self._cards or self._sources):
+            return ""
+        describer = self.describer
+        sources = {
+            one: describer.source(describer.catalog.source(one))
+            | {"label": self.labels.by_id.get(one, "")}
+            for one in sorted(self._sources)
+        }
+        data = to_json({"cards": self._cards, "records": self._records, "sources": sources})
+        safe = data.replace("<", "\\u003c")
+        return f'<script type="application/json" class="sb-evidence">{safe}</script>'
+
+    def _fact_number(self, fact: Fact) -> int:
+        if fact not in self._numbers:
+            describer = self.describer
+            card, record = describer.fact(fact), describer.catalog.by_key[fact.record]
+            card |= {
+                "record": fact.record,
+                "label": describer.catalog.fact_label(fact),
+                "anchor": fact_anchor(record, fact),
+            }
+            if fact.formula:
+                card["inputs"] = [self._fact_number(one) for one in fact.inputs]
+            if fact.record not in self._records:
+                page = describer.urls.url(record_page(record.key))
+                self._records[record.key] = {
+                    "name": record.name,
+                    "page": page,
+                    "status": record.status,
+                }
+            self.add_sources(describer.source_ids(tuple(fact.all_sources())))
+            self._numbers[fact] = len(self._cards)
+            self._cards.append(card)
+        return self._numbers[fact]

@@ -1,0 +1,100 @@
+"""A collection as JSON: whole for readers to download, and in parts for the pages to fetch."""
+
+from collections.abc import Iterator
+
+from sourcebook.link import addresses
+from sourcebook.link.records import LinkedRecord
+from sourcebook.records.model import Fact
+from sourcebook.records.units import ONE, Unit
+from sourcebook.render.html.collection_index import CollectionIndex
+from sourcebook.render.html.data import Json, to_json
+
+RECORDS_IN_PART = 50
+
+
+def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
+    """Each path with its content, in pieces."""
+    name, whole = index.collection.name, _Legend(index)
+    pieces: list[bytes] = []
+    for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
+        legend = _Legend(index)
+        records = [legend.record(one) for one in index.records[start : start + RECORDS_IN_PART]]
+        listed = ",\n".join(map(to_json, records)).encode()
+        yield addresses.part_json(name, number), legend.around([listed])
+        pieces += [b",\n", listed]
+        whole.take(legend)
+    yield addresses.collection_json(name), whole.around(pieces[1:])
+    yield (
+        addresses.index_json(name),
+        [to_json(index.data() | {"partSize": RECORDS_IN_PART}).encode()],
+    )
+
+
+class _Legend:
+    """Describes records, and gathers the fields, units and sources that they use."""
+
+    def __init__(self, index: CollectionIndex) -> None:
+        self.collection, self.press = index.collection, index.press
+        self.fields: dict[str, Json] = {}
+        self.units: dict[Unit, None] = {}
+        self.sources: dict[str, Json] = {}
+
+    def take(self, other: "_Legend") -> None:
+        self.fields |= other.fields
+        self.units |= other.units
+        self.sources |= other.sources
+
+    def record(self, linked: LinkedRecord) -> Json:
+        record, describer = linked.record, self.press.describer
+        data: Json = {
+            "id": record.id,
+            "name": record.name,
+            "page": self.press.urls.url(addresses.record_page(record.key)),
+        }
+        for key in ("status", "confidence", "updated", "notes"):
+            if key in record.own:
+                data[key] = record.own[key].value.text
+        data["sources"] = describer.source_ids(record.sources)
+        data["facts"] = {fact.field_name: self._fact(fact, linked) for fact in linked.facts()}
+        for source in self.press.book.sources_behind(linked):
+            if source.id not in self.sources:
+                self.sources[source.id] = describer.source(source)
+        return data
+
+    def around(self, records: list[bytes]) -> list[bytes]:
+        units = {
+            unit.text: {
+                "base": "*".join(f"{name}^{power}" for name, power in unit.dimension),
+                "factor": float(unit.scale),
+            }
+            for unit in self.units
+            if unit is not ONE
+        }
+        head = {
+            "name": self.collection.name,
+            "title": self.collection.title,
+            "fields": self.fields,
+            "units": units,
+            "sources": self.sources,
+        }
+        return [to_json(head)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
+
+    def _fact(self, fact: Fact, linked: LinkedRecord) -> Json:
+        catalog, data = self.press.catalog, self.press.describer.fact(fact)
+        if fact.field_name not in self.fields:
+            anchor = addresses.fact_anchor(linked.record, fact)
+            self.fields[fact.field_name] = {"label": catalog.fact_label(fact), "anchor": anchor}
+        self.units[fact.value.unit] = None
+        if fact.formula:
+            data["inputs"] = [
+                {"record": one.record, "label": catalog.fact_label(one), "text": one.value.text}
+                for one in fact.inputs
+            ]
+        if fact.field.link:
+            targets = (catalog.linked(fact, part) for part in fact.value.parts)
+            data["links"] = [
+                {"name": one.name, "page": self.press.urls.url(addresses.record_page(one.key))}
+                for one in targets
+                if one
+            ]
+        return data

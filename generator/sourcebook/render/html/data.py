@@ -1,0 +1,80 @@
+"""Facts and sources as JSON: what evidence cards, the compare page and downloads read."""
+
+import json
+from typing import Any
+
+from sourcebook.link.addresses import Urls, record_page
+from sourcebook.project import Edition
+from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Record
+from sourcebook.records.units import ONE
+from sourcebook.records.values import Kind, Value
+from sourcebook.render.apparatus import source_url
+
+Json = dict[str, Any]
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def value_data(value: Value) -> Json:
+    data: Json = {"text": value.text}
+    if value.kind is Kind.AMOUNT:
+        number = float(value.number)
+        data["value"] = int(value.number) if number.is_integer() else number
+        if value.unit is not ONE:
+            data["unit"] = value.unit.text
+        if value.rough:
+            data["rough"] = True
+    elif value.kind is Kind.LIST:
+        data["items"] = [value_data(item) for item in value.items]
+    return data
+
+
+class Describer:
+    """Describes the facts and sources of one edition."""
+
+    def __init__(self, edition: Edition, urls: Urls) -> None:
+        self.edition, self.catalog, self.urls = edition, edition.book.catalog, urls
+        self._ids: dict[tuple[str, ...], list[str]] = {}
+
+    def source_ids(self, names: tuple[str, ...]) -> list[str]:
+        if names not in self._ids:
+            self._ids[names] = [source.id for source in self.catalog.sources(names)]
+        return self._ids[names]
+
+    def source(self, source: Record) -> Json:
+        data = {
+            "name": source.name,
+            "page": self.urls.url(record_page(source.key)),
+            "url": source_url(source),
+            "publisher": source.text("publisher") or source.text("venue"),
+            "accessed": source.text("accessed"),
+        }
+        return {key: text for key, text in data.items() if text}
+
+    def fact(self, fact: Fact) -> Json:
+        data = value_data(fact.value)
+        if fact.formula:
+            data["formula"] = fact.formula
+        if names := tuple(fact.all_sources()) if fact.formula else fact.sources:
+            data["sources"] = self.source_ids(names)
+        if (evidence := fact.evidence) is not NO_EVIDENCE:
+            if evidence.notes:
+                data["notes"] = {key: value.text for key, value in evidence.notes.items()}
+            if evidence.searched:
+                data["searched"] = self.source_ids(evidence.searched)
+            if evidence.conflicts:
+                data["conflicts"] = [self._conflict(fact, one) for one in evidence.conflicts]
+        return data | self._verdict(fact, fact) if self.edition.verdicts else data
+
+    def _conflict(self, fact: Fact, conflict: Conflict) -> Json:
+        data = value_data(conflict.value) | {"sources": self.source_ids(conflict.sources)}
+        if conflict.notes:
+            data["notes"] = {key: value.text for key, value in conflict.notes.items()}
+        return data | self._verdict(fact, conflict)
+
+    def _verdict(self, fact: Fact, claim: Fact | Conflict) -> Json:
+        verdict = self.edition.verdict(fact, claim)
+        if verdict is None:
+            return {}
+        return {"verdict": verdict.verdict} | (
+            {"excerpt": verdict.excerpt} if verdict.excerpt else {}
+        )

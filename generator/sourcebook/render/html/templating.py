@@ -1,0 +1,63 @@
+"""The built-in Jinja templates, each of which a file in `templates/` can replace."""
+
+import traceback
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from sourcebook.base.diagnostics import Log, Place, Problem, closest
+from sourcebook.base.files import Folder
+
+TEMPLATES_FOLDER = "templates"
+BUILT_IN = Path(__file__).parent / "templates"
+
+
+class Templates:
+    def __init__(self, folder: Folder, log: Log) -> None:
+        texts = {path.name: path.read_text("utf-8") for path in BUILT_IN.glob("*.html")}
+        self.own: dict[str, str] = {}
+        for file in folder.walk(TEMPLATES_FOLDER, log):
+            name = file.path.removeprefix(TEMPLATES_FOLDER + "/")
+            if (
+                name not in texts
+                and (meant := closest(name, texts))
+                and len(name) - len(meant) < 2
+                and meant[:3] == name[:3]
+            ):
+                hint = f'did you mean "{meant}"?'
+                log.warning("template", Place(file.path), "this replaces no template", hint)
+            if file.suffix == ".html":
+                with log.catching(Place(file.path)):
+                    self.own[name] = file.text()
+        sources = texts | {f"sourcebook/{name}": text for name, text in texts.items()} | self.own
+        self._environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(
+                lambda name: (sources[name], name, None) if name in sources else None
+            ),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+
+    def render(self, name: str, **context: Any) -> Markup:
+        """Raises Problem, with the line, for any fault in one of the project's own templates."""
+        try:
+            return Markup(self._environment.get_template(name).render(context))
+        except Exception as error:
+            frames = [
+                one for one in traceback.extract_tb(error.__traceback__) if one.filename in self.own
+            ]
+            if not frames:
+                raise
+            place = Place(f"{TEMPLATES_FOLDER}/{frames[-1].filename}", frames[-1].lineno or 1)
+            hint = f"{name} is given: {', '.join(context)}"
+            cause = (
+                f"there is no template {error}"
+                if isinstance(error, jinja2.TemplateNotFound)
+                else str(error)
+            )
+            raise Problem("template", f"the template fails: {cause}", hint, place) from None

@@ -1,0 +1,151 @@
+"""`check` and `build`: the first is the second without its last steps."""
+
+import logging
+import os
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean
+from sourcebook.base.files import Folder
+from sourcebook.base.located import Keys
+from sourcebook.link.content import Layout
+from sourcebook.project import Project
+from sourcebook.records.loading import Progress, no_progress
+from sourcebook.render.html.templating import Templates
+from sourcebook.site import output
+from sourcebook.site.config import (
+    PLUGIN_NAME,
+    config_origin,
+    layout_of,
+    load_config,
+    mkdocs_messages,
+    options_of,
+)
+from sourcebook.site.plugin import SourcebookPlugin
+from sourcebook.site.publication import Publication
+from sourcebook.site.watched import input_paths
+
+
+@dataclass
+class Outcome:
+    log: Log
+    publication: Publication | None = None
+    folder: Path | None = None  # Where the site was written, if it was.
+    pages: int = 0
+
+
+def check(folder: Folder, progress: Progress = no_progress) -> Outcome:
+    log = Log()
+    config = load_config(folder, log)
+    return _finished(_prepare(folder, config, log, progress, with_templates=True), log)
+
+
+def build(
+    folder: Folder, out: Path | None, strict: bool, progress: Progress = no_progress
+) -> Outcome:
+    log = Log()
+    config = load_config(folder, log)
+    publication = _prepare(folder, config, log, progress, with_templates=False)
+    if not (config and publication):
+        return _finished(publication, log)
+    site = (out or Path(config.site_dir)).resolve()
+    shown = os.path.relpath(site, folder.root) if site.is_relative_to(folder.root) else str(site)
+    strict = strict or config.strict
+    with log.catching(Place(shown)):
+        try:
+            _check_folder(site, shown, config, publication)
+            if _finished(publication, log).log.fails(strict):
+                return _finished(publication, log)
+            with output.staging(site) as staged:
+                plugin_of(config).drive(publication, log, progress)
+                run_mkdocs(config, folder, staged, log)
+                if not (outcome := _finished(publication, log)).log.fails(strict):
+                    written = list(output.files_in(staged))
+                    output.write_manifest(staged, written)
+                    output.replace(site)
+                    outcome.folder, outcome.pages = (
+                        site,
+                        sum(one.endswith(".html") for one in written),
+                    )
+                return outcome
+        except OSError as error:
+            hint = "check the folder's permissions, and that the disk has room"
+            raise Problem(
+                "unwritable", f"the site cannot be written: {error.strerror}", hint
+            ) from None
+    return _finished(publication, log)
+
+
+def plugin_of(config: MkDocsConfig) -> SourcebookPlugin:
+    plugin = config.plugins[PLUGIN_NAME]
+    assert isinstance(plugin, SourcebookPlugin)
+    return plugin
+
+
+def run_mkdocs(config: MkDocsConfig, folder: Folder, site: Path, log: Log) -> None:
+    from mkdocs.commands.build import build as mkdocs_build
+
+    config.site_dir, config.strict = str(site), False
+    config.validation.nav.not_found = logging.DEBUG  # `check_menu` says it, with its line.
+    with mkdocs_messages(folder, log):
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            mkdocs_build(config)
+        finally:
+            config.plugins.on_shutdown()
+
+
+def check_menu(config: MkDocsConfig, publication: Publication, log: Log) -> None:
+    known = [*publication.pages, *publication.book.others]
+    for keys, path in _menu_entries(config.nav, ("nav",)):
+        if (
+            path.endswith(".md")
+            and "://" not in path
+            and posixpath.normpath(path.lstrip("/")) not in known
+        ):
+            place = config_origin(publication.edition.folder)._replace(keys=keys).place
+            hint = did_you_mean(path, known, "its path starts in the folder of pages")
+            log.warning("broken-link", place, f'the menu names "{path}", which is no page', hint)
+
+
+def _menu_entries(item: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    if isinstance(item, str):
+        yield keys, item
+    elif isinstance(item, dict | list):
+        for key, inner in item.items() if isinstance(item, dict) else enumerate(item):
+            yield from _menu_entries(inner, (*keys, key))
+
+
+def _prepare(
+    folder: Folder, config: MkDocsConfig | None, log: Log, progress: Progress, with_templates: bool
+) -> Publication | None:
+    """Read and link. A faulty mkdocs.yml does not hide the faults in the rest."""
+    edition = Project(folder, layout_of(config, folder) if config else Layout()).edition(progress)
+    log.extend(edition.log)
+    templates = Templates(folder, log)
+    if config is None:
+        return None
+    publication = Publication(edition, templates, options_of(config))
+    check_menu(config, publication, log)
+    if not log.fails():
+        publication.rehearse(log, with_templates)
+    return publication
+
+
+def _finished(publication: Publication | None, log: Log) -> Outcome:
+    ignored = publication.book.catalog.settings.ignore if publication else ()
+    return Outcome(log.without(ignored), publication)
+
+
+def _check_folder(site: Path, shown: str, config: MkDocsConfig, publication: Publication) -> None:
+    output.check_is_ours(site, shown)
+    folder = publication.edition.folder
+    for source in (Path(config.docs_dir).resolve(), *input_paths(folder, publication.book.catalog)):
+        if source != folder.root and site.is_relative_to(source):
+            message = f"the site would be written into {source.name}, from which it is read"
+            raise Problem("foreign-folder", message, "choose another folder with --out")

@@ -1,0 +1,36 @@
+"""Record pages go around MkDocs: the theme renders one frame, and each body is stamped into it."""
+
+import re
+from html import escape
+
+from sourcebook.link import addresses
+from sourcebook.records.model import Record
+
+TITLE, BODY = "sb7d2a9title", "<h1>sb7d2a9body</h1>"
+_FOLDER = "sb7d2a9folder"
+
+
+def frame_page(record: Record) -> str:
+    """A frame's links are relative, so it serves the records of one collection at one depth."""
+    depth = addresses.record_page(record.key).count("/") - 2
+    return f"{addresses.collection_folder(record.collection)}/{(_FOLDER + '/') * depth}index.md"
+
+
+def is_frame(path_or_url: str) -> bool:
+    return _FOLDER in path_or_url
+
+
+class Frame:
+    def __init__(self, html: str) -> None:
+        # The theme's indentation is half of its bytes, and is repeated for every record.
+        if "<pre" not in html and "<textarea" not in html:
+            html = re.sub(r"\s*\n\s*", "\n", html)
+        self._pieces = re.split(f"({TITLE}|{BODY}|{_FOLDER}(?:/{_FOLDER})*)", html)
+        self._encoded = [piece.encode() for piece in self._pieces]
+
+    def stamp(self, record: Record, url: str, body: str) -> bytes:
+        filling = {TITLE: escape(record.name).encode(), BODY: body.encode()}
+        folder = url.rpartition("/")[0].split("/", 2)[2].encode()
+        pieces = self._encoded.copy()
+        pieces[1::2] = [filling.get(mark, folder) for mark in self._pieces[1::2]]
+        return b"".join(pieces)

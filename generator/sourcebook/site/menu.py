@@ -1,0 +1,70 @@
+"""Adds reports and collections to the menu that MkDocs made, from `nav` or from the files."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from markupsafe import escape
+from mkdocs.structure import StructureItem
+from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.pages import Page
+
+from sourcebook.link import addresses
+from sourcebook.link.book import Book
+
+
+def complete_menu(
+    nav: Navigation, book: Book, page_at: Callable[[str], Page], is_automatic: bool
+) -> None:
+    items: list[StructureItem] = nav.items
+    for document in book.documents:
+        if document.kind == "folder":
+            pages = [page_at(path) for path in (*document.pages, *document.made_pages.values())]
+            _complete(items, pages, escape(document.title), is_automatic)
+    if book.catalog.collections:
+        indexes = map(addresses.collection_page, book.catalog.collections)
+        pages = [
+            page_at(path) for path in (addresses.RECORDS_PAGE, *indexes, addresses.EVIDENCE_PAGE)
+        ]
+        if not _listed(items, pages):
+            items.append(pages[0])
+        _complete(items, pages, "Records", is_automatic)
+    nav.pages = [item for _, item in _walk(items, None) if isinstance(item, Page)]
+    for previous, following in pairwise(nav.pages):
+        previous.next_page, following.previous_page = following, previous
+
+
+def _complete(
+    items: list[StructureItem], pages: list[Page], title: str, is_automatic: bool
+) -> None:
+    """Put the pages that the menu lacks beside those of `pages` that it has."""
+    listed = _listed(items, pages)
+    if not listed:
+        return
+    missing = [page for page in pages if not any(page is one for _, one in listed)]
+    siblings, last = listed[-1]
+    at = next(at for at, item in enumerate(siblings) if item is last)
+    if len(listed) > 1 or last is not pages[0]:
+        siblings[at + 1 : at + 1] = missing
+    elif isinstance(last.parent, Section) and (len(siblings) == 1 or is_automatic):
+        siblings[at + 1 : at + 1] = missing
+        last.parent.title = title if is_automatic else last.parent.title
+    else:
+        siblings[at] = Section(last.title or title, list(pages))
+
+
+def _listed(
+    items: list[StructureItem], pages: list[Page]
+) -> list[tuple[list[StructureItem], StructureItem]]:
+    wanted = set(map(id, pages))
+    return [(siblings, item) for siblings, item in _walk(items, None) if id(item) in wanted]
+
+
+def _walk(
+    items: list[StructureItem], parent: Section | None
+) -> Iterator[tuple[list[StructureItem], StructureItem]]:
+    """Each item with the list that holds it. On the way, each learns its parent."""
+    for item in items:
+        item.parent = parent
+        yield items, item
+        if isinstance(item, Section):
+            yield from _walk(item.children, item)

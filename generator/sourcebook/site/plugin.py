@@ -1,0 +1,149 @@
+"""The MkDocs plugin. Under `mkdocs` it reads the project itself; our own commands hand it one."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import Folder
+from sourcebook.base.reporting import as_text
+from sourcebook.project import Project
+from sourcebook.records.loading import Progress, no_progress
+from sourcebook.render.html.templating import Templates
+from sourcebook.site import frames
+from sourcebook.site.config import complete, layout_of, options_of
+from sourcebook.site.menu import complete_menu
+from sourcebook.site.output import files_in, write_manifest
+from sourcebook.site.publication import Publication
+from sourcebook.site.theming import NO_DATE, Theming
+from sourcebook.site.watched import input_paths
+from sourcebook.site.workers import write_all
+
+_logger = logging.getLogger("mkdocs.plugins.sourcebook")
+_FIRST, _LAST = 100, -100
+
+
+class Options(Config):
+    passthrough = config_options.ListOfItems(config_options.Type(str), default=[])
+
+
+class SourcebookPlugin(BasePlugin[Options]):
+    theming: Theming
+    nav: Navigation
+    log: Log
+    is_driven = False
+    progress: Progress = staticmethod(no_progress)
+    # The preview wants only the theme's own files from a run, and asks for pages one by one.
+    is_previewing = False
+    fills_pages = True
+
+    def drive(self, publication: Publication, log: Log, progress: Progress = no_progress) -> None:
+        self.theming, self.log, self.progress, self.is_driven = (
+            Theming(publication),
+            log,
+            progress,
+            True,
+        )
+
+    @event_priority(_FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        complete(config)
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """This comes before MkDocs empties the site's folder, so a mistake leaves it whole."""
+        if self.is_driven:
+            return
+        folder = Folder(Path(config.config_file_path).parent)
+        edition = Project(folder, layout_of(config, folder)).edition()
+        publication = Publication(edition, Templates(folder, edition.log), options_of(config))
+        if not edition.log.fails():
+            publication.rehearse(edition.log, with_templates=True)
+        self.theming, self.log = (
+            Theming(publication),
+            edition.log.without(edition.book.catalog.settings.ignore),
+        )
+        for severity, text in as_text(self.log, folder.root):
+            _logger.log(logging.ERROR if severity == "error" else logging.WARNING, text)
+        if self.log.fails(config.strict):
+            raise PluginError("Sourcebook found the mistakes above.")
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        edition = self.theming.publication.edition
+        for path in input_paths(edition.folder, edition.book.catalog):
+            if path.exists():
+                server.watch(str(path))
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self.theming.add_files(files, config)
+        self.files = files
+
+    @event_priority(_LAST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        complete_menu(nav, self.theming.publication.book, self.theming.page_at, config.nav is None)
+        self.theming.name_pages()
+        self.nav = nav
+
+    @event_priority(_FIRST)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
+        """Our pages are parsed already, so neither MkDocs nor a macro plugin sees their text."""
+        page.update_date = NO_DATE
+        return "" if page.file.src_uri in self.theming.paths else markdown
+
+    @event_priority(_FIRST)
+    def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
+        path = self.theming.paths.get(page.file.src_uri)
+        if path is None:
+            self.theming.note_other_page(page, html)
+            return html
+        return self.theming.fill(page, path, self.fills_pages)
+
+    def on_env(self, env: Any, /, **_: Any) -> None:
+        self.env = env
+
+    def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
+        self.theming.mark_collection(page.file.src_uri, is_active=True)
+
+    @event_priority(_LAST)
+    def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
+        output, path = _without_repository_facts(output), page.file.src_uri
+        if not frames.is_frame(path):
+            return output
+        self.theming.mark_collection(path, is_active=False)
+        self.theming.frames[path] = frames.Frame(output)
+        return ""
+
+    def on_post_template(self, output: str, /, *, template_name: str, **_: Any) -> str:
+        return (
+            self.theming.sitemap(output)
+            if template_name == "sitemap.xml"
+            else _without_repository_facts(output)
+        )
+
+    @event_priority(_LAST)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if self.is_previewing:
+            return
+        theming, site = self.theming, Path(config.site_dir)
+        data_jobs = theming.publication.data_jobs(theming.other_pages.values())
+        jobs = [*data_jobs.values(), *theming.publication.record_jobs(theming.frames)]
+        write_all(jobs, config.site_dir, self.log, self.progress)
+        if not self.is_driven:
+            # MkDocs keeps hidden files such as .git in the folder, and they are not ours.
+            ours = {file.dest_uri for file in self.files}
+            write_manifest(site, (one for one in files_in(site) if one[0] != "." or one in ours))
+
+
+def _without_repository_facts(html: str) -> str:
+    """With this mark, Material asks the repository's host for its stars on every visit."""
+    return html.replace(' data-md-component="source"', "")

@@ -1,0 +1,115 @@
+"""Every page and file of the site, each made only when it is asked for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+from sourcebook.base.diagnostics import Log, Place
+from sourcebook.link import addresses
+from sourcebook.link.documents import Document
+from sourcebook.link.records import LinkedRecord
+from sourcebook.project import Edition
+from sourcebook.render import html
+from sourcebook.render.html.collection_data import data_files
+from sourcebook.render.html.collection_index import CollectionIndex
+from sourcebook.render.html.overview import site_pages
+from sourcebook.render.html.pages import Press
+from sourcebook.render.html.records import record_body
+from sourcebook.render.html.templating import Templates
+from sourcebook.site import search
+from sourcebook.site.frames import Frame, frame_page
+
+# A job yields files: each path in the site, with its content in pieces.
+Job = Callable[[], Iterable[tuple[str, list[bytes]]]]
+_ASSETS = Path(html.__file__).parent / "assets"
+_RECORDS_IN_JOB = 100
+
+
+def assets() -> dict[str, bytes]:
+    """The scripts as they are, and the style sheets as one."""
+    sheets = b"\n".join(path.read_bytes() for path in sorted(_ASSETS.glob("*.css")))
+    files = {path.name: path.read_bytes() for path in sorted(_ASSETS.glob("*.js"))}
+    return {
+        f"{addresses.ASSETS}/{name}": content
+        for name, content in (files | {"sourcebook.css": sheets}).items()
+    }
+
+
+@dataclass(frozen=True)
+class SiteOptions:
+    name: str
+    url: str  # Empty, or ending in a slash.
+    urls: addresses.Urls
+    draws_in_browser: bool
+
+
+class Publication:
+    def __init__(self, edition: Edition, templates: Templates, options: SiteOptions) -> None:
+        self.edition, self.book, self.options = edition, edition.book, options
+        self.urls = options.urls
+        self.press = Press(edition, templates, self.urls, options.draws_in_browser)
+        collections = self.book.catalog.collections
+        self.indexes = {name: CollectionIndex(one, self.press) for name, one in collections.items()}
+        # The pages that go through MkDocs: all but those of records.
+        self.pages = {
+            page.path: page for page in site_pages(self.press, self.indexes, options.name)
+        }
+        self._pdfs: dict[Document, bytes] = {}
+
+    @cached_property
+    def frames(self) -> dict[str, str]:
+        """The page of each frame, with the collection that it is for."""
+        return {frame_page(record): record.collection for record in self.book.catalog}
+
+    def rehearse(self, log: Log, with_templates: bool) -> None:
+        """Do whatever can still fail on the user's input, and keep nothing but the PDFs."""
+        for document in self.book.documents:
+            if document.offers_pdf:
+                self.pdf(document, log)
+        if with_templates and self.press.templates.own and not log.fails():
+            records = (partial(record_body, one, self.press) for one in self.book.records.values())
+            makers: list[Callable[[], object]] = [page.body for page in self.pages.values()]
+            for make in (*makers, *records):
+                with log.catching(Place("templates")):
+                    make()
+
+    def pdf(self, document: Document, log: Log) -> bytes:
+        if document not in self._pdfs:
+            from sourcebook.render.pdf import to_pdf
+
+            self._pdfs[document] = to_pdf(document, self.edition, self.options.url, log) or b""
+        return self._pdfs[document]
+
+    def record_file(
+        self, linked: LinkedRecord, frames: Mapping[str, Frame]
+    ) -> tuple[str, list[bytes]]:
+        record, page = linked.record, addresses.record_page(linked.record.key)
+        content = frames[frame_page(record)].stamp(
+            record, self.urls.url(page), record_body(linked, self.press)
+        )
+        return self.urls.output(page), [content]
+
+    def record_jobs(self, frames: Mapping[str, Frame]) -> Iterator[Job]:
+        records = list(self.book.records.values())
+        for start in range(0, len(records), _RECORDS_IN_JOB):
+            yield partial(
+                map,
+                partial(self.record_file, frames=frames),
+                records[start : start + _RECORDS_IN_JOB],
+            )
+
+    def data_jobs(self, other_pages: Iterable[search.Entry]) -> dict[str, Job]:
+        """The remaining files, by how their paths start."""
+        jobs: dict[str, Job] = {
+            search.FOLDER: partial(search.search_files, self.press, other_pages)
+        }
+        for name, index in self.indexes.items():
+            jobs[addresses.collection_folder(name)] = partial(data_files, index)
+        for document in self.book.documents:
+            if document.offers_pdf:
+                jobs[addresses.pdf_path(document.main_page)] = partial(self._pdf_file, document)
+        return jobs
+
+    def _pdf_file(self, document: Document) -> list[tuple[str, list[bytes]]]:
+        return [(addresses.pdf_path(document.main_page), [self.pdf(document, Log())])]

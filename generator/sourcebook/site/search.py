@@ -1,0 +1,162 @@
+"""The search index: terms and entries in small files, so a query fetches only what it needs.
+
+`manifest.json` has the first term of each file of terms, and the first entry of each file of
+entries. A term maps to the gaps between the numbers of the entries that hold it. A word of a
+title is also a term with `!` after it, and a whole name or id is one with `=` before it.
+`assets/search.js` must split words as `words` does.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import sub
+from typing import NamedTuple
+from urllib.parse import quote
+
+from sourcebook.base.diagnostics import shorten
+from sourcebook.link import addresses
+from sourcebook.prose import nodes as n
+from sourcebook.render.html.data import to_json
+from sourcebook.render.html.pages import Press
+
+FOLDER = f"{addresses.ASSETS}/search"
+_TERM_FILE_BYTES, _ENTRY_FILE_BYTES = 24_000, 12_000
+_LONGEST_WORD, _SECTION_EXCERPT, _RECORD_EXCERPT = 40, 4000, 240
+_ASCII_WORDS = bytes(
+    c + 32 if 65 <= c <= 90 else c if chr(c).isalnum() and c < 128 else 32 for c in range(256)
+)
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # Written without spaces, so each is a word.
+_WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+class Entry(NamedTuple):
+    title: str
+    where: str  # The document or collection.
+    url: str
+    excerpt: str
+    status: str
+    text: str
+    names: tuple[str, ...]
+
+
+def words(text: str) -> list[str]:
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS).decode().split()
+    bare = _NOT_ASCII.sub(_unless_mark, unicodedata.normalize("NFKD", text))
+    return _WORD.findall(bare.lower())
+
+
+def search_files(press: Press, other_pages: Iterable[Entry]) -> Iterator[tuple[str, list[bytes]]]:
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    shown: list[tuple[object, str]] = []
+    for number, entry in enumerate(chain(_sections(press), other_pages, _records(press))):
+        terms = set(words(entry.text))
+        for name in entry.names:
+            parts = words(name)
+            terms.update(parts, [f"{part}!" for part in parts], ["=" + " ".join(parts)])
+        for term in terms:
+            holders[term].append(number)
+        shown.append((number, to_json(entry[:5])))
+    terms_in_order = sorted(
+        (term for term in holders if len(term) <= _LONGEST_WORD or term[0] == "="),
+        key=_as_scripts_sort,
+    )
+    postings = (
+        (term, to_json([term, list(map(sub, holders[term], [0, *holders[term]]))]))
+        for term in terms_in_order
+    )
+    manifest: dict[str, list[object]] = {"terms": [], "entries": []}
+    for kind, items, size in (
+        ("terms", postings, _TERM_FILE_BYTES),
+        ("entries", shown, _ENTRY_FILE_BYTES),
+    ):
+        for first, content in _in_files(items, size):
+            yield f"{FOLDER}/{kind}-{len(manifest[kind])}.json", [content]
+            manifest[kind].append(first)
+    yield f"{FOLDER}/manifest.json", [to_json(manifest).encode()]
+
+
+def page_entry(title: str, url: str, text: str, where: str = "") -> Entry:
+    text = " ".join(text.split())
+    return Entry(title, where, url, text[:_SECTION_EXCERPT], "", text, (title,))
+
+
+def _unless_mark(match: re.Match[str]) -> str:
+    return "" if unicodedata.category(match[0])[0] == "M" else match[0]
+
+
+def _as_scripts_sort(term: str) -> bytes:
+    return term.encode("utf-16-be")
+
+
+def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[object, bytes]]:
+    """The first key and the content of each file."""
+    keys: list[object] = []
+    texts: list[str] = []
+    filled = 0
+    for key, text in items:
+        if keys and filled + len(text) > size:
+            yield keys[0], f"[{','.join(texts)}]".encode()
+            keys, texts, filled = [], [], 0
+        keys.append(key)
+        texts.append(text)
+        filled += len(text)
+    if keys:
+        yield keys[0], f"[{','.join(texts)}]".encode()
+
+
+def _sections(press: Press) -> Iterator[Entry]:
+    for document in press.book.documents:
+        for section in document.sections:
+            is_first = section is document.sections[0]
+            anchor = (
+                "" if is_first or document.kind == "folder" else "#" + quote(section.heading.anchor)
+            )
+            qualifiers = (one.qualifier for one in n.walk(section.body) if isinstance(one, n.Shown))
+            footnotes = (
+                n.plain_text(one.children)
+                for one in n.walk(section.nodes)
+                if isinstance(one, n.FootnoteMark)
+            )
+            text = " ".join([n.plain_text(section.body), *qualifiers, *footnotes])
+            entry = page_entry(
+                section.title,
+                press.urls.url(section.page) + anchor,
+                text,
+                "" if is_first else document.title,
+            )
+            yield entry._replace(names=(n.one_line(section.heading.children),))
+
+
+def _records(press: Press) -> Iterator[Entry]:
+    for name, collection in press.catalog.collections.items():
+        title = collection.title
+        yield page_entry(title, press.urls.url(addresses.collection_page(name)), "", "Records")
+        for record in collection.records.values():
+            linked = press.book.records[record.key]
+            notes = " ".join(map(n.plain_text, linked.prose.values()))
+            facts = [fact for fact in linked.facts() if not fact.value.is_missing]
+            texts = [fact.value.text for fact in facts]
+            texts += [
+                note.text
+                for fact in facts
+                if fact.evidence.notes
+                for note in fact.evidence.notes.values()
+            ]
+            summary = notes or " · ".join(
+                f"{press.catalog.fact_label(fact)}: {fact.value.text[:_RECORD_EXCERPT]}"
+                for fact in facts[:8]
+            )
+            url = press.urls.url(addresses.record_page(record.key))
+            yield Entry(
+                record.name,
+                title,
+                url,
+                shorten(summary, _RECORD_EXCERPT),
+                record.status,
+                " ".join([notes, *texts]),
+                (record.name, record.id),
+            )

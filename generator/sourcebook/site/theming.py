@@ -1,0 +1,139 @@
+"""Hands our pages to MkDocs and its theme, and takes back the frames for record pages."""
+
+import re
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
+
+from sourcebook.link import addresses
+from sourcebook.render.html.pages import Body, Entry
+from sourcebook.site import frames, search
+from sourcebook.site.publication import Publication, assets
+
+# MkDocs stamps each page with today's date. This one is taken out of the sitemap again.
+NO_DATE = "1980-01-01"
+
+
+class Theming:
+    """One run of MkDocs."""
+
+    def __init__(self, publication: Publication) -> None:
+        self.publication = publication
+        self.files: dict[str, File] = {}  # Of our pages and frames, by our path.
+        self.paths: dict[str, str] = {}  # The other way, by MkDocs's.
+        self.frames: dict[str, frames.Frame] = {}
+        self.other_pages: dict[str, search.Entry] = {}
+
+    def add_files(self, files: Files, config: MkDocsConfig) -> None:
+        publication, book = self.publication, self.publication.book
+        for file in list(files):
+            is_content = file.src_dir is not None and Path(file.src_dir) == Path(config.docs_dir)
+            is_read = file.src_uri in publication.pages or file.src_uri in book.others
+            # Backups and dangling links, and a file such as `a.MD` that MkDocs takes for no page.
+            is_skipped = (
+                not is_read and file.inclusion.is_included() and "/." not in f"/{file.src_uri}"
+            )
+            if is_content and (
+                is_skipped
+                or (file.src_uri in publication.pages and not file.is_documentation_page())
+            ):
+                files.remove(file)
+        in_menu = {document.main_page for document in book.documents} | {addresses.HOME_PAGE}
+        for path in (*publication.pages, *publication.frames):
+            found = files.get_file_from_path(path)
+            if found is None:
+                name = path if path.endswith(".md") else f"{path}.md"
+                files.append(found := File.generated(config, name, content=""))
+            found.dest_uri = publication.urls.output(path)
+            if path not in in_menu or (
+                path == addresses.HOME_PAGE and found.generated_by and config.nav
+            ):
+                found.inclusion = InclusionLevel.NOT_IN_NAV
+            self.files[path], self.paths[found.src_uri] = found, path
+        for path, content in assets().items():
+            if not files.get_file_from_path(path):
+                files.append(File.generated(config, path, content=content))
+
+    def page_at(self, path: str) -> Page:
+        page = self.files[path].page
+        assert page is not None, "MkDocs makes a page for every file before the menu is known"
+        return page
+
+    def name_pages(self) -> None:
+        """MkDocs's templates print titles as they are, so they are escaped here."""
+        for path in self.files:
+            page = self.page_at(path)
+            if "title" not in vars(page):  # Else `nav` has named it.
+                page.title = self._title(path)
+        for path, collection in self.publication.frames.items():
+            self.page_at(path).parent = self.page_at(addresses.collection_page(collection)).parent
+
+    def fill(self, page: Page, path: str, with_body: bool) -> str:
+        """The content of one of our pages; its table of contents and settings are set too."""
+        meta = page.meta
+        if "title" in meta or not page.is_homepage:
+            meta["title"] = self._title(path)
+        for key in ("description", "author"):
+            if isinstance(meta.get(key), str):
+                meta[key] = escape(meta[key])
+        meta.pop("subtitle", None)  # We show it; Material would print it, unresolved, in the menu.
+        if frames.is_frame(path):
+            meta.update(hide=["toc"], search={"exclude": True})
+            return frames.BODY
+        site_page = self.publication.pages[path]
+        body = site_page.body() if with_body else Body("")
+        page.toc = _table_of_contents(body.contents)
+        if site_page.is_wide:
+            meta["hide"] = ["toc"]
+        page.present_anchor_ids = None
+        return str(body.html)
+
+    def note_other_page(self, page: Page, html: str) -> None:
+        if page.file.inclusion.is_included():
+            text = Markup(
+                re.sub(r'(?s)<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>', "", html)
+            ).striptags()
+            title = Markup(page.title or "").striptags()
+            self.other_pages[page.file.src_uri] = search.page_entry(title, page.url, text)
+
+    def mark_collection(self, path: str, is_active: bool) -> None:
+        """In the menu, a record's page lights its collection."""
+        if collection := self.publication.frames.get(path):
+            self.page_at(addresses.collection_page(collection)).active = is_active
+
+    def sitemap(self, xml: str) -> str:
+        """Without the clock and the frames, and with the records."""
+        xml = re.sub(rf"\s*<lastmod>{NO_DATE}</lastmod>", "", xml)
+        xml = re.sub(
+            r"(?s)\s*<url>.*?</url>",
+            lambda match: "" if frames.is_frame(match[0]) else match[0],
+            xml,
+        )
+        site, urls = self.publication.options.url, self.publication.urls
+        keys = self.publication.book.records if site else ()
+        entries = (
+            f"    <url><loc>{escape(site + urls.url(addresses.record_page(key)))}</loc></url>\n"
+            for key in keys
+        )
+        return xml.replace("</urlset>", "".join(entries) + "</urlset>")
+
+    def _title(self, path: str) -> Markup:
+        return escape(frames.TITLE if frames.is_frame(path) else self.publication.pages[path].title)
+
+
+def _table_of_contents(entries: list[Entry]) -> TableOfContents:
+    top: list[AnchorLink] = []
+    for entry in entries:
+        siblings = top
+        while siblings and siblings[-1].level < entry.level:
+            siblings = siblings[-1].children
+        if entry.level <= 3:
+            siblings.append(
+                AnchorLink(escape(entry.title), quote(entry.anchor, safe=":"), entry.level)
+            )
+    return TableOfContents(top)
