@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: site serve test lint pin clean
+.PHONY: bench site serve test lint pin clean
 
 site: .venv/installed
 	$(BIN)/sourcebook build --strict
@@ -18,6 +18,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The other tools get an environment of their own, beside the same Sourcebook.
+bench:
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable . --requirement benchmarks/requirements.txt
+	build/bench/bin/python benchmarks/speed.py $(BENCH)
 
 # Rewrites constraints.txt from what is installed in .venv.
 pin:

@@ -98,6 +98,7 @@ def _read(chapter: Chapter, given: dict[str, Any], resolver: Resolver) -> tuple[
     page = Page(
         chapter.path,
         origin,
+        file.meta,
         n.one_line(title or heading.children),
     )
     return Section(chapter.path, heading, body), page

@@ -38,6 +38,7 @@ class Page:
 
     path: str
     origin: Origin
+    meta: object  # Its front matter, of which the theme reads more than we do.
     title: str = ""  # In the menu.
     # Each anchor on the page, with the name that a link to it takes.
     anchors: dict[str, str] = field(default_factory=dict)

@@ -135,7 +135,7 @@ class SourcebookPlugin(BasePlugin[Options]):
         if self.is_previewing:
             return
         theming, site = self.theming, Path(config.site_dir)
-        data_jobs = theming.publication.data_jobs(theming.other_pages.values())
+        data_jobs = theming.publication.data_jobs(theming.other_pages.values(), self.log)
         jobs = [*data_jobs.values(), *theming.publication.record_jobs(theming.frames)]
         write_all(jobs, config.site_dir, self.log, self.progress)
         if not self.is_driven:

@@ -70,7 +70,8 @@ class Publication:
         if with_templates and self.press.templates.own and not log.fails():
             records = (partial(record_body, one, self.press) for one in self.book.records.values())
             makers: list[Callable[[], object]] = [page.body for page in self.pages.values()]
-            for make in (*makers, *records):
+            makers += records
+            for make in makers:
                 with log.catching(Place("templates")):
                     make()
 
@@ -99,7 +100,7 @@ class Publication:
                 records[start : start + _RECORDS_IN_JOB],
             )
 
-    def data_jobs(self, other_pages: Iterable[search.Entry]) -> dict[str, Job]:
+    def data_jobs(self, other_pages: Iterable[search.Entry], log: Log) -> dict[str, Job]:
         """The remaining files, by how their paths start."""
         jobs: dict[str, Job] = {
             search.FOLDER: partial(search.search_files, self.press, other_pages)
@@ -108,8 +109,10 @@ class Publication:
             jobs[addresses.collection_folder(name)] = partial(data_files, index)
         for document in self.book.documents:
             if document.offers_pdf:
-                jobs[addresses.pdf_path(document.main_page)] = partial(self._pdf_file, document)
+                jobs[addresses.pdf_path(document.main_page)] = partial(
+                    self._pdf_file, document, log
+                )
         return jobs
 
-    def _pdf_file(self, document: Document) -> list[tuple[str, list[bytes]]]:
-        return [(addresses.pdf_path(document.main_page), [self.pdf(document, Log())])]
+    def _pdf_file(self, document: Document, log: Log) -> list[tuple[str, list[bytes]]]:
+        return [(addresses.pdf_path(document.main_page), [self.pdf(document, log)])]

@@ -15,6 +15,8 @@ RECORDS_IN_PART = 50
 def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
     """Each path with its content, in pieces."""
     name, whole = index.collection.name, _Legend(index)
+    rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
+    yield addresses.index_json(name), [rows.encode()]
     pieces: list[bytes] = []
     for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
         legend = _Legend(index)
@@ -24,10 +26,6 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
         pieces += [b",\n", listed]
         whole.take(legend)
     yield addresses.collection_json(name), whole.around(pieces[1:])
-    yield (
-        addresses.index_json(name),
-        [to_json(index.data() | {"partSize": RECORDS_IN_PART}).encode()],
-    )
 
 
 class _Legend:

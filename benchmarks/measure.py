@@ -1,0 +1,78 @@
+"""Runs commands and measures them."""
+
+import os
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+import urllib.request
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+
+@dataclass
+class Cost:
+    wall: float = 0
+    cpu: float = 0
+    memory: int = 0
+
+
+def run(commands: list[list[str]], folder: Path) -> Cost:
+    """Commands in turn. CPU time and memory are those of each with all its child processes."""
+    cost = Cost()
+    for command in commands:
+        with tempfile.TemporaryFile() as output:
+            started = time.perf_counter()
+            process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+            threading.Thread(target=_sample_memory, args=(process.pid, cost), daemon=True).start()
+            _, status, usage = os.wait4(process.pid, 0)
+            cost.wall += time.perf_counter() - started
+            cost.cpu += usage.ru_utime + usage.ru_stime
+            if status:
+                output.seek(0)
+                raise SystemExit(f"{command} failed:\n{output.read().decode()[-2000:]}")
+    return cost
+
+
+def _sample_memory(pid: int, cost: Cost) -> None:
+    """Proportional set size, so that pages which forked workers share count once."""
+    with suppress(psutil.NoSuchProcess):
+        root = psutil.Process(pid)
+        while root.status() != psutil.STATUS_ZOMBIE:
+            with suppress(psutil.Error):
+                tree = [root, *root.children(recursive=True)]
+                cost.memory = max(cost.memory, sum(one.memory_full_info().pss for one in tree))
+            time.sleep(0.2)
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(url: str, text: str, seconds: float = 600) -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError), direct.open(url, timeout=seconds) as response:
+            if text in response.read().decode():
+                return
+        time.sleep(0.005)
+    raise SystemExit(f"{url} never showed {text}")
+
+
+def edit_to_page(file: Path, url: str, times: int) -> list[float]:
+    """The seconds from each save until the served page shows it."""
+    original, seconds = file.read_text("utf-8"), []
+    wait_for(url, "</html>")
+    for count in range(times):
+        time.sleep(1.5)
+        started = time.perf_counter()
+        file.write_text(f"{original}\n  Edit{count}x.\n", "utf-8")
+        wait_for(url, f"Edit{count}x")
+        seconds.append(time.perf_counter() - started)
+    return seconds

@@ -1,0 +1,197 @@
+"""A project held in memory, which renders the page that is asked for as a build would."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mkdocs.commands.build import _build_page, _populate_page
+from mkdocs.config.defaults import MkDocsConfig
+
+from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.files import File, Folder
+from sourcebook.link import addresses
+from sourcebook.link.content import Layout
+from sourcebook.project import Project
+from sourcebook.records.loading import Progress, no_progress
+from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
+from sourcebook.site.building import check_menu, plugin_of, run_mkdocs
+from sourcebook.site.config import config_name, layout_of, load_config, mkdocs_messages, options_of
+from sourcebook.site.publication import Publication
+from sourcebook.site.watched import input_paths, theme_paths
+
+
+class Preview:
+    """After a refresh that finds errors, it goes on serving the last sound edition."""
+
+    def __init__(self, folder: Folder, scratch: Path) -> None:
+        self.folder, self.scratch = folder, scratch
+        self.log = Log()
+        self.watched: list[Path] = []
+        self._project = Project(folder, Layout())
+        self._config: tuple[object, MkDocsConfig | None, Log] = (None, None, Log())
+        self._templates: tuple[object, Templates, Log] | None = None
+        self._theme: _ThemeRun | None = None
+        self._shown: _Shown | None = None
+        self._state: object = None
+
+    def refresh(self, progress: Progress = no_progress) -> bool:
+        """Read what has changed, and say whether anything has."""
+        log = Log()
+        config = self._current_config(log)
+        self._project.layout = layout_of(config, self.folder) if config else self._project.layout
+        edition = self._project.edition(progress)
+        log.extend(edition.log)
+        templates = self._current_templates(log)
+        content = self.folder.root / self._project.layout.folder
+        self.watched = [
+            content,
+            *input_paths(self.folder, edition.book.catalog),
+            *theme_paths(self.folder, config),
+        ]
+        shown = None
+        if config and not log.fails():
+            publication = Publication(edition, templates, options_of(config))
+            check_menu(config, publication, log)
+            with log.catching(Place(config_name(self.folder))):
+                shown = _Shown(publication, self._current_theme(publication, log))
+        book = edition.book
+        state = (
+            list(log),
+            [*book.records.values()],
+            book.documents,
+            edition.verdicts,
+            templates,
+            self._theme,
+        )
+        if state == self._state:
+            return False
+        self._state, self._shown = state, shown or self._shown
+        self.log = log.without(book.catalog.settings.ignore)
+        return True
+
+    def file(self, path: str) -> bytes | None:
+        """The file that a build would write at `path`. A fault in making it goes to the log."""
+        with self.log.catching(Place(path)):
+            return self._shown.file(path, self.log) if self._shown else None
+        return None
+
+    @property
+    def site_url(self) -> str:
+        return self._shown.publication.options.url if self._shown else ""
+
+    def _current_config(self, log: Log) -> MkDocsConfig | None:
+        if (stamp := self._stamps(theme_paths(self.folder, self._config[1]))) != self._config[0]:
+            own = Log()
+            config = load_config(self.folder, own)
+            stamp = self._stamps(theme_paths(self.folder, config)) if config else None
+            self._config = stamp, config, own
+        log.extend(self._config[2])
+        return self._config[1]
+
+    def _current_templates(self, log: Log) -> Templates:
+        stamp = self._stamps([self.folder.root / TEMPLATES_FOLDER])
+        if self._templates is None or self._templates[0] != stamp:
+            own = Log()
+            self._templates = stamp, Templates(self.folder, own), own
+        log.extend(self._templates[2])
+        return self._templates[1]
+
+    def _current_theme(self, publication: Publication, log: Log) -> "_ThemeRun":
+        book = publication.book
+        # All that the menu, the sitemap and the copied files depend on.
+        outline = (
+            self._config[0],
+            [(page.path, page.title) for page in publication.pages.values()],
+            [
+                (one.path, one.title, [page.meta for page in one.pages.values()])
+                for one in book.documents
+            ],
+            [(path, file.stamp()) for path, file in book.others.items()],
+            publication.frames,
+            list(book.records) if publication.options.url else (),
+        )
+        if self._theme is None or self._theme.outline != outline:
+            earlier, self._theme = self._theme, _ThemeRun(outline, publication, self.scratch)
+            if earlier:
+                earlier.site.cleanup()
+        log.extend(self._theme.log)
+        return self._theme
+
+    def _stamps(self, paths: list[Path]) -> object:
+        files = (one for path in paths for one in (path, *sorted(path.rglob("*"))))
+        stamps = [(one, File("", str(one)).stamp()) for one in files if one.is_file()]
+        return stamps, self.folder.is_folder("content")
+
+
+class _ThemeRun:
+    """MkDocs, run once with empty pages, and kept to render single pages again."""
+
+    def __init__(self, outline: object, publication: Publication, scratch: Path) -> None:
+        self.outline, self.log, self.folder = outline, Log(), publication.edition.folder
+        self.site = TemporaryDirectory(dir=scratch)
+        config = load_config(self.folder, Log())  # A run changes its settings, so it gets its own.
+        if config is None:
+            raise Problem("mkdocs", "the settings changed while they were read", "save them again")
+        self.config, self.plugin = config, plugin_of(config)
+        self.plugin.drive(publication, self.log)
+        self.plugin.is_previewing, self.plugin.fills_pages = True, False
+        run_mkdocs(config, self.folder, Path(self.site.name), self.log)
+        self.plugin.fills_pages = True
+
+    def render(self, path: str, publication: Publication, log: Log) -> None:
+        plugin = self.plugin
+        plugin.theming.publication = publication
+        page, files = plugin.theming.page_at(path), plugin.files
+        with mkdocs_messages(self.folder, log):
+            _populate_page(page, self.config, files)
+            _build_page(page, self.config, files.documentation_pages(), plugin.nav, plugin.env)
+
+    def written(self, path: str) -> bytes | None:
+        site = Path(self.site.name).resolve()
+        file = (site / path).resolve()
+        return file.read_bytes() if file.is_relative_to(site) and file.is_file() else None
+
+
+class _Shown:
+    """The files of one edition."""
+
+    def __init__(self, publication: Publication, theme: _ThemeRun) -> None:
+        self.publication, self.theme, self.theming = publication, theme, theme.plugin.theming
+        self._unrendered = {publication.urls.output(path): path for path in publication.pages}
+        self._data: dict[str, bytes] = {}
+        self._started: dict[str, Iterator[tuple[str, list[bytes]]]] = {}
+
+    def file(self, path: str, log: Log) -> bytes | None:
+        if path in self._unrendered:
+            self.theme.render(self._unrendered[path], self.publication, log)
+            del self._unrendered[path]
+        if (content := self.theme.written(path)) is not None:
+            return content
+        if key := self._records.get(path.removesuffix("html") + "md"):
+            return b"".join(
+                self.publication.record_file(
+                    self.publication.book.records[key], self.theming.frames
+                )[1]
+            )
+        return None if path.endswith(".html") else self._data_file(path, log)
+
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        return {addresses.record_page(key): key for key in self.publication.book.records}
+
+    def _data_file(self, path: str, log: Log) -> bytes | None:
+        """Each job runs only until it has yielded the file."""
+        for start, job in self.publication.data_jobs(
+            self.theming.other_pages.values(), log
+        ).items():
+            if path not in self._data and (
+                path == start or path.startswith((f"{start}/", f"{start}."))
+            ):
+                if start not in self._started:
+                    self._started[start] = iter(job())
+                for made, pieces in self._started[start]:
+                    self._data[made] = b"".join(pieces)
+                    if made == path:
+                        break
+        return self._data.get(path)
