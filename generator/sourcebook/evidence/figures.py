@@ -12,17 +12,18 @@ _MOST_WORDS_BETWEEN = 4
 _TOUCHING = re.compile(r"\+?(?:[*†‡]{1,2}(?=\s))?(?:\s|[-‑])?")
 # A word that describes a figure, as in `1,299 dense FP8 TFLOPS`, or some in brackets.
 _BETWEEN = re.compile(r"([^\W\d_](?:[\w+-]|/\s?(?=[^\W\d_]))*|\([^\W\d_][^()]{0,30}\))\s")
-# These end the phrase that a number starts, so a unit after one belongs to something else.
+# These, and verbs and plurals in -s, end the phrase that a number starts.
 _PHRASE_END = re.compile(
     r"a|an|and|are|as|at|be|but|by|each|for|from|has|have|in|is|its|of|on|or|over|per|than|that"
-    r"|the|to|use[sd]?|vs|was|were|when|which|while|with",
+    r"|the|to|use[sd]?|vs|was|were|when|which|while|with|(?-i:[a-z]+[^Ss]s)",
     re.I,
 )
 _RANGE = re.compile(r"\s?[-–—/]\s?|,?\s(?:to|and|or|through|vs\.?|versus)\s")
 _FORMAT_AND = re.compile(r"\s[A-Z]+[0-9][\w/]*(?:,|,?\s(?:and|or))\s")
 _COUNTED = re.compile(r"[^\W¹²³⁴-⁹]|\s?×|[-\s](?!(?:to|and|or|with|dense|sparse|max|min)\b)[a-z]")
-_LABEL = re.compile(r"[(\[](?:in )?")
-_LABEL_END = re.compile(r"[)\]][ :=]*[~≈<>≤≥]?")
+# Where the unit of a label may start. `Table(s) 3` has no space before its bracket.
+_LABEL = re.compile(r"(?<!\S)(?:[(\[](?:in )?|(?=[^\s:]{1,24}:))")
+_LABEL_END = re.compile(r"(?:[)\]]|:)[\s:=]{0,3}[~≈<>≤≥]?")
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 _PER = re.compile(r"\s?/|\sper\s")
 
@@ -46,7 +47,7 @@ def read_figures(text: str, extra: tuple[str, ...] = (), decimal: str = ".") -> 
             figures[-1] = _figure(text, numeral, extra, most_words=0)
             figures.append(_figure(text, larger, extra))
     _share_units(text, figures)
-    if "(" in text or "[" in text:
+    if figures and any(mark in text for mark in "([:"):
         _take_from_labels(text, figures, extra)
     return figures
 
@@ -67,7 +68,8 @@ def _unit_after(
     touching = _TOUCHING.match(text, numeral.end)
     at = touching.end() if touching else numeral.end
     if unit := unit_at(text, at, extra):
-        return unit
+        is_next_label = text[at - 1] == "\n" and text.startswith(":", unit.end)
+        return None if is_next_label else unit
     if not text[at - 1].isspace():
         return None
     for _ in range(most_words):
@@ -110,13 +112,15 @@ def _share_units(text: str, figures: list[Figure]) -> None:
 
 
 def _take_from_labels(text: str, figures: list[Figure], extra: tuple[str, ...]) -> None:
-    """`Bandwidth (TB/s) 0.8 2.9` is what a PDF leaves of a row."""
+    """`Bandwidth (TB/s) 0.8 2.9` is what a PDF leaves of a row; `Power, W: 700` is alike."""
     labels: dict[int, tuple[Unit, ...]] = {}
-    for bracket in _LABEL.finditer(text):
-        unit = unit_at(text, bracket.end(), extra)
-        # `Table(s) 3` has no space before its bracket.
-        is_apart = bracket.start() == 0 or text[bracket.start() - 1].isspace()
-        if unit and is_apart and (end := _LABEL_END.match(text, unit.end)):
+    taken = {figure.end for figure in figures if figure.units}
+    for start in _LABEL.finditer(text):
+        unit = unit_at(text, start.end(), extra)
+        if not unit or unit.end in taken:
+            continue
+        is_set_off = bool(start[0]) or text.endswith((", ", " in "), 0, start.end())
+        if (is_set_off or unit.is_clear) and (end := _LABEL_END.match(text, unit.end)):
             labels[end.end()] = unit.readings
     for at, figure in enumerate(figures):
         if figure.is_open and (units := labels.get(figure.start)):

@@ -11,6 +11,7 @@ Lines: TypeAlias = list[tuple[int, str]]  # A paragraph or a cell: line numbers 
 
 _GRID_RULE = re.compile(r"\+[-=:]{2}[-=:+]*\+")
 _RULE = re.compile(r"[-=:+|~^#\"*_\s]{3,}")
+_COLUMN_RULE = re.compile(r"=+(?: +=+)+")
 _BAR = re.compile(r"(?<!\\)\|")
 _BULLET = re.compile(r"[-*+•▪◦]\s|#{1,6}\s")
 _LIST_CELL = re.compile(r"(\s*)(\*\s+)?-(?:\s+|$)")
@@ -50,6 +51,8 @@ def _table(lines: list[str], at: int) -> tuple[Table | None, int]:
     following = lines[at + 1] if at + 1 < len(lines) else ""
     if _GRID_RULE.fullmatch(line):
         return _grid(lines, at)
+    if _COLUMN_RULE.fullmatch(line) and not (at and lines[at - 1].strip()):
+        return _ruled(lines, at)
     if line.startswith(".. list-table::"):
         return _list_table(lines, at)
     if "|" in line and (line.startswith("|") or "|" in following):
@@ -115,6 +118,18 @@ def _list_table(lines: list[str], at: int) -> tuple[Table, int]:
             rows[-1].append([(at, line[start.end() :].strip())])
         elif dash >= 0:
             rows[-1][-1].append((at, line.strip()))
+    return Table(rows), at
+
+
+def _ruled(lines: list[str], at: int) -> tuple[Table, int]:
+    """Columns as wide as the runs of `=` above them."""
+    starts = [run.start() for run in re.finditer("=+", lines[at])]
+    rows: list[list[Lines]] = []
+    while at < len(lines) and (line := lines[at]).strip():
+        at += 1
+        if not _RULE.fullmatch(line):
+            cuts = [0, *starts[1 : bisect_right(starts, len(line))], len(line)]
+            rows.append([[(at, line[left:right].strip())] for left, right in pairwise(cuts)])
     return Table(rows), at
 
 

@@ -17,6 +17,8 @@ _WORDS = {word: number for number, word in enumerate(_SMALL.split())}
 _WORDS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
 _POWERS = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _POWERS |= {"quadrillion": 15, "k": 3, "m": 6, "b": 9, "bn": 9, "t": 12}
+_ONES = "|".join(_SMALL.split()[1:10])
+_BELOW_HUNDRED = rf"(?:(?:{_TENS.replace(' ', '|')})[- ](?:{_ONES})|{'|'.join(_WORDS)})"
 
 _NUMERAL = re.compile(
     # Digits after a letter belong to a name (`FP8`, `v2.5`), except in `8x128` and `x16`.
@@ -24,8 +26,7 @@ _NUMERAL = re.compile(
     r"|(?P<digits>(?:(?<![\w.)])\.)?[0-9]+(?:[.,][0-9]+|['’\u00a0\u2009\u202f][0-9]{3}(?![0-9]))*)"
     r"(?:[eE](?P<e>[-+]?[0-9]{1,2})(?!\w)"
     r"|\s?[×x]\s?10(?:\^(?P<power>[-−]?[0-9]{1,2})|(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})))?"
-    rf"|\b(?ai:(?P<tens>{_TENS.replace(' ', '|')})[- ](?P<ones>{'|'.join(_SMALL.split()[1:10])})"
-    rf"|(?P<word>{'|'.join(_WORDS)}))\b"
+    rf"|\b(?P<words>(?ai:(?:(?:{_ONES})[- ]hundred(?: and)?[- ])?{_BELOW_HUNDRED}))\b"
     r"|(?!(?<=[0-9])x[0-9]|\bx[0-9])[A-Za-z_]+"
 )
 _SCALE = re.compile(r"\s(?ai:(hundred|thousand|[mb]illion|trillion|quadrillion))\b|(bn|[kKMBT])\b")
@@ -50,9 +51,8 @@ def numerals(text: str, decimal: str = ".") -> Iterator[Numeral]:
     grouped_until = 0
     for match in _NUMERAL.finditer(text):
         start, end = match.span()
-        if match["tens"] or match["word"]:
-            words = filter(None, match.group("tens", "ones", "word"))
-            yield Numeral(Decimal(sum(_WORDS[word.lower()] for word in words)), start, end, True)
+        if match["words"]:
+            yield Numeral(_spelled(match["words"]), start, end, is_word=True)
         if not (digits := match["digits"]) or len(digits) > limits.NUMBER_DIGITS:
             continue
         if start < grouped_until and digits.startswith("0"):
@@ -77,10 +77,17 @@ def numerals(text: str, decimal: str = ".") -> Iterator[Numeral]:
 def scaled(text: str, numeral: Numeral) -> Numeral | None:
     """The number with the word or letter after it: `80 billion`, `128K`."""
     match = _SCALE.match(text, numeral.end)
-    if not match or match[2] == "b":
+    if not match:
         return None
     number = numeral.number.scaleb(_POWERS[(match[1] or match[2]).lower()], ARITHMETIC)
     return numeral._replace(number=number, end=match.end())
+
+
+def _spelled(words: str) -> Decimal:
+    total = 0
+    for word in re.findall(r"[a-z]+", words.lower()):
+        total = total * 100 if word == "hundred" else total + _WORDS.get(word, 0)
+    return Decimal(total)
 
 
 def _number(digits: str, decimal: str) -> Decimal | None:

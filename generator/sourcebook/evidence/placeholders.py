@@ -11,7 +11,7 @@ _PLACEHOLDER = re.compile(
     r"(?P<skip>(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|<(?:code|pre)\b.*?(?:</(?:code|pre)>|\Z))"
     r"|``[^\n]{1,500}?``|`[^`]{1,500}`|(?m:^(?: {4}|\t)(?![-*+ ]*[-*+] ).*)|\{\{[^{}]*\}\}"
     r"|(?:://|\bwww\.|\bmailto:|\barn:)\S+|\]\([^()\s]*\))"
-    r"|(?<![\w%/=])(?<![0-9] )%(?:\(\w{1,40}\))?[sd](?![\w%/])"
+    r"|(?<![\w%/=])(?<![0-9] )(?<!%[YymbB].)%(?:\(\w{1,40}\))?[sd](?![\w%/]|.%[YymbB])"
     r"|(?<![\w/.-])(?:TODO|TBD|FIXME|TKTK|CHANGEME|PLACEHOLDER)(?![\w/]|[.-]\w)"
     r"|\AXXX\Z"  # Within text it mostly stands for the digits in a pattern of names.
     r"|(?<!\S)(?:\{[0-9]?\}|\?\?\?(?!\+? [a-z]+\b))(?![^\s.,;:])"

@@ -27,7 +27,8 @@ _SHORTHANDS = [
     (re.compile(r"[uµμ]s(?:ec)?"), "µs"),
     (re.compile(r"([nµμmk]?m)([23])"), r"\1^\2"),
 ]
-_WORD = r"(?:%|[^\W\d_]{1,24}(?:[²³]|\^-?[1-9]|(?<=m)[23])?(?![^\W¹²³⁴-⁹]))"
+# A raised digit is a power after a length or in m/s², and elsewhere the mark of a footnote.
+_WORD = r"(?:%|[^\W\d_¹²³⁰⁴-⁹]{1,24}(?:(?<=m)[²³23]|(?<=m/s)²|\^-?[1-9])?(?![^\W¹²³⁴-⁹]))"
 _FIRST = re.compile(rf"(?i:per cent\b|floating[- ]point operations\b)|(?:square |cubic )?{_WORD}")
 _NEXT = re.compile(rf"(?:\s?([/*·])\s?|\s(?:per|a(?=\ssecond)|an(?=\shour))\s)({_WORD})")
 _PHRASES = {"per cent": "%", "floating point operations": "FLOP"}

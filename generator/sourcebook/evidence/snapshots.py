@@ -35,6 +35,9 @@ def named_file(folder: Folder, source: Record) -> File | None:
     if any(part.startswith(".") for part in path.split("/")):
         message = f'a snapshot cannot be a hidden file, as "{shorten(path)}" is'
         raise Problem("bad-record", message, hint, fact.origin.place)
+    if path.startswith("content/"):
+        message = "a snapshot cannot be in content/, where it would be published"
+        raise Problem("bad-record", message, hint, fact.origin.place)
     return file
 
 

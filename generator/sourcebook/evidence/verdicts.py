@@ -1,5 +1,6 @@
 """Gives each sourced figure its verdict."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -37,7 +38,9 @@ class Verifier:
         self._catalog, self._log = catalog, log
         self.files = find_snapshots(folder, catalog, log)
         self.has_snapshots = bool(self.files)
-        self.stamp = tuple((name, file.path, file.stamp()) for name, file in self.files.items())
+        # A digest, because a preview compares it once for each record.
+        stamps = [(name, file.path, file.stamp()) for name, file in self.files.items()]
+        self.stamp = hashlib.sha256(ascii(stamps).encode()).digest()
         self._pages: dict[str, Page | None] = {}
         self._findings: dict[tuple[object, ...], Finding] = {}
 

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _UNREAD = "head, script, style, template, svg, iframe, nav, select, [role=navigation]"
 _BLOCK = re.compile(
-    r"p|div|h[1-6]|[uod]l|dt|section|article|aside|header|footer|main|blockquote|fig\w+|details"
+    r"p|div|h[1-6]|[uod]l|section|article|aside|header|footer|main|blockquote|fig\w+|details"
     r"|summary|form|fieldset|address|hr|table|caption|t[rdh]|pre|button"
 )
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
@@ -46,7 +46,7 @@ def _text(top: LexborNode) -> str:
 def _around(tag: str) -> tuple[str, str]:
     if _BLOCK.fullmatch(tag):
         return "\n\n", "\n\n"
-    return {"li": ("\n- ", ""), "br": ("\n", ""), "dd": ("\n", "\n")}.get(tag, ("", ""))
+    return {"li": "\n- ", "br": "\n", "dt": "\n\n", "dd": "\n"}.get(tag, ""), ""
 
 
 def _as_a_whole(node: LexborNode) -> str | None:

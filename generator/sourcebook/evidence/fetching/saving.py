@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from sourcebook.evidence.fetching.extraction import extract
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER, all_sources, named_file, usual_path
 from sourcebook.evidence.verdicts import Verdict, Verifier
 from sourcebook.records.catalog import Catalog
+from sourcebook.records.loading import Progress
 from sourcebook.records.model import Record
 
 State = Literal["saved", "changed", "unchanged", "skipped", "failed"]
@@ -27,70 +28,68 @@ class Saving:
     detail: str = ""  # The snapshot's path, or why the source was skipped.
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    names: Sequence[str]  # If empty, every source that has a URL.
-    allow_private: bool = False
-
-
 def take_snapshots(
     folder: Folder,
     catalog: Catalog,
-    request: Request,
+    named: list[Record],
+    allow_private: bool,
     log: Log,
-    progress: Callable[[str, int, int], None],
-) -> list[Saving]:
-    """Raises Problem, before anything is fetched, if a name is not that of a source."""
-    sources = list(dict.fromkeys(map(catalog.source, request.names))) or [
-        source for source in all_sources(catalog) if source.text("url")
-    ]
+    progress: Progress,
+) -> Iterator[Saving]:
+    """Fetches the `named` sources, or else every source that has a URL."""
+    sources = named or [source for source in all_sources(catalog) if source.text("url")]
     old = Verifier(folder, catalog, Log())
     held = [one for one in _verdicts(old, catalog) if one.verdict in ("found", "weak")]
-    savings: list[Saving] = []
+    has_changed = False
     written: dict[str, str] = {}
     for done, source in enumerate(sources):
         progress(f"Fetching {source.id}", done, len(sources))
         try:
             file = named_file(folder, source) or old.files.get(source.id)
             file = file or folder.file(usual_path(source))
-            savings.append(_take(folder, source, file, request, written))
+            if reason := _why_skipped(folder, source, file, bool(named), written):
+                saving = Saving(source, "skipped", reason)
+            else:
+                saving = Saving(source, _take(source, file, allow_private), file.path)
         except Problem as problem:
             url = source.fact("url")
             kept = "; the old snapshot is kept" if source.id in old.files else ""
             message = f"no snapshot was taken of {shorten(source.id)}: {problem.message}{kept}"
             place = problem.place or (url or source).origin.place
             log.error(problem.code, place, message, problem.hint)
-            savings.append(Saving(source, "failed"))
-    if any(saving.state == "changed" for saving in savings):
+            saving = Saving(source, "failed")
+        has_changed |= saving.state == "changed"
+        yield saving
+    if has_changed:
         _report_lost(held, _verdicts(Verifier(folder, catalog, Log()), catalog), log)
-    return savings
 
 
-def _take(
-    folder: Folder, source: Record, file: File, request: Request, written: dict[str, str]
-) -> Saving:
-    if not (url := source.text("url")):
-        raise Problem(
-            "fetch-failed", "it has no `url`", f"add one, or save its text as {file.path}"
-        )
-    # The key can arrive in a pull request too, and could name a Makefile or requirements.txt.
+def _why_skipped(
+    folder: Folder, source: Record, file: File, is_named: bool, written: dict[str, str]
+) -> str:
+    # A `snapshot` key can arrive in a pull request too, and name a Makefile or requirements.txt.
     if not Path(os.path.realpath(file.location)).is_relative_to(folder.root / SNAPSHOT_FOLDER):
-        if not request.names:
-            reason = f"{file.path} is outside {SNAPSHOT_FOLDER}/; name the source to replace it"
-            return Saving(source, "skipped", reason)
+        if not is_named:
+            return f"{file.path} is outside {SNAPSHOT_FOLDER}/; name the source to replace it"
         if file.suffix != ".txt":
             message = f"{file.path} is outside {SNAPSHOT_FOLDER}/ and is no .txt file"
             raise Problem("unwritable", message, f"move it to {usual_path(source)}")
-    if (first := written.setdefault(file.path.casefold(), source.id)) != source.id:
-        return Saving(source, "skipped", f"{file.path} is also the snapshot of {first}")
-    answer = download(url, request.allow_private)
+    first = written.setdefault(file.path.casefold(), source.id)
+    return "" if first == source.id else f"{file.path} is also the snapshot of {first}"
+
+
+def _take(source: Record, file: File, allow_private: bool) -> State:
+    if not (url := source.text("url")):
+        hint = f"add one, or save its text as {file.path}"
+        raise Problem("fetch-failed", "it has no `url`", hint)
+    answer = download(url, allow_private)
     text = extract(answer.content, answer.content_type)
     existed = os.path.exists(file.location)
     with suppress(Problem):
         if existed and file.text() == text:
-            return Saving(source, "unchanged", file.path)
+            return "unchanged"
     _replace(file, text)
-    return Saving(source, "changed" if existed else "saved", file.path)
+    return "changed" if existed else "saved"
 
 
 def _replace(file: File, text: str) -> None:

@@ -1,0 +1,73 @@
+"""`sourcebook snapshot`"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.files import Folder
+from sourcebook.base.settings import load_settings
+from sourcebook.cli.common import counted, long_job, report, stop_on_failure
+from sourcebook.records.loading import Progress, RecordLoader, no_progress
+
+
+@click.command("snapshot")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--allow-private", is_flag=True, help="Fetch from private and loopback addresses too."
+)
+@click.pass_obj
+def command(folder: Folder, ids: tuple[str, ...], allow_private: bool) -> None:
+    """Save the text of sources: those named, or all that have a URL."""
+    from sourcebook.evidence.fetching.saving import take_snapshots
+
+    log = Log()
+    with long_job() as progress:
+        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+    # With a record unread, a change could lose its figures without a word.
+    if log.fails():
+        report(log.without(catalog.settings.ignore), folder)
+        stop_on_failure(log)
+    try:
+        named = list(dict.fromkeys(map(catalog.source, ids)))
+    except Problem as problem:
+        raise click.BadParameter(f"{problem.message}; {problem.hint}", param_hint="ID") from None
+    log = Log()
+    states = Counter[str]()
+    with _progress_bar() as progress:
+        for saving in take_snapshots(folder, catalog, named, allow_private, log, progress):
+            states[saving.state] += 1
+            click.echo(f"{saving.state:9} {saving.source.id}  {saving.detail}".rstrip(), sys.stdout)
+    report(log, folder)
+    shares = ", ".join(f"{count:,} {state}" for state, count in states.items())
+    click.echo(
+        f"{counted(states.total(), 'source')}: {shares}" if states else "No source has a URL."
+    )
+    stop_on_failure(log)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """Unlike that of `long_job`, it keeps moving while one server is slow."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda step, done, total: bar.update(
+            task, description=step, completed=done, total=total
+        )

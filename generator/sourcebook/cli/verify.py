@@ -1,0 +1,65 @@
+"""`sourcebook verify`"""
+
+import json
+from collections import Counter
+from typing import get_args
+
+import click
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import Folder
+from sourcebook.base.settings import load_settings
+from sourcebook.cli.common import counted, format_option, long_job, report, stop_on_failure
+from sourcebook.evidence.findings import Outcome
+from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing
+from sourcebook.records.loading import RecordLoader
+
+
+@click.command("verify")
+@format_option
+@click.pass_obj
+def command(folder: Folder, form: str) -> None:
+    """Look for each figure and quote in the snapshot of its source."""
+    log = Log()
+    verdicts: list[Verdict] = []
+    with long_job() as progress:
+        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+        verifier = Verifier(folder, catalog, log)
+        for done, record in enumerate(catalog):
+            progress("Verifying", done, len(catalog.by_key))
+            catalog.check_sources(record, log)
+            verdicts += verifier.verdicts(record)
+    report_missing(verdicts, log, "error")
+    log = log.without(catalog.settings.ignore)
+    if form == "json":
+        click.echo(json.dumps(list(map(_as_data, verdicts)), indent=2, ensure_ascii=False))
+        # The list has no place for other problems, and a failure must not be silent.
+        report(Log(one for one in log if one.code != "missing-figure"), folder)
+    else:
+        report(log, folder, form)
+    if form == "text":
+        click.echo("\n".join(_summary(verdicts)))
+    stop_on_failure(log)
+
+
+def _as_data(one: Verdict) -> dict[str, object]:
+    return {
+        "record": one.fact.record,
+        "field": one.fact.field_name,
+        "value": one.value.text,
+        "source": one.source,
+        "verdict": one.verdict,
+        "line": one.line,
+        "excerpt": one.excerpt,
+    }
+
+
+def _summary(verdicts: list[Verdict]) -> list[str]:
+    counts = Counter(one.verdict for one in verdicts)
+    shares = ", ".join(f"{counts[name]:,} {name}" for name in get_args(Outcome))
+    lines = [f"{counted(len(verdicts), 'figure')}: {shares}"]
+    if lacking := Counter(one.source for one in verdicts if not one.snapshot):
+        names = ", ".join(name for name, _ in lacking.most_common(5))
+        more = f" and {len(lacking) - 5:,} more" if len(lacking) > 5 else ""
+        lines.append(f"No snapshot of {names}{more}; `sourcebook snapshot` takes them.")
+    return lines
