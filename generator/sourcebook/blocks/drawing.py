@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.blocks.svg_ids import with_own_ids
 from sourcebook.prose.nodes import DRAWING_ID, Drawing
 
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
@@ -77,21 +78,4 @@ def _svg(source: str, dark: bool) -> str:
     svg = re.sub(r"&amp;(quot|amp|lt|gt|#(?:3[2-9]|[4-9][0-9]|[1-9][0-9]{2,3}));", r"&\1;", svg)
     # A label's backing is half clear by default, so that its line shows through the words.
     svg = svg.replace("</style>", f"#{DRAWING_ID} .edgeLabel rect{{opacity:1}}</style>", 1)
-    return _with_own_ids(re.sub(r"background-color: ?white;?", "", svg, count=1))
-
-
-def _with_own_ids(svg: str) -> str:
-    """Start each id with DRAWING_ID, and give none twice: a page holds many drawings."""
-    seen: set[str] = set()
-
-    def define(match: re.Match[str]) -> str:
-        is_new = match[1] not in seen
-        seen.add(match[1])
-        return f' id="{own(match[1])}"' if is_new else ""
-
-    def own(name: str) -> str:
-        return name if name.startswith(DRAWING_ID) else f"{DRAWING_ID}-{name}"
-
-    svg = re.sub(r' id="([^"]*)"(?=[^<>]*>)', define, svg)
-    references = r'(url\(#|href="#|aria-(?:labelled|described)by=")([^)"]+)'
-    return re.sub(references, lambda m: m[1] + own(m[2]) if m[2] in seen else m[0], svg)
+    return with_own_ids(re.sub(r"background-color: ?white;?", "", svg, count=1))

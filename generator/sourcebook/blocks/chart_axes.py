@@ -1,0 +1,135 @@
+"""Axes: one unit, round ticks, and the position of each value from 0 to 1."""
+
+import datetime
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sourcebook.expr.ordering import as_date
+from sourcebook.records.dates import Date
+from sourcebook.records.units import ONE, Unit, convert
+from sourcebook.records.values import Kind, Value
+
+_DAY = 86400
+_MOST_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    ticks: list[tuple[float, str]]
+    position: Callable[[Value], float]
+    zero: float = 0  # Where bars start.
+
+
+def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool = False) -> Axis:
+    """The axis for values that `are_amounts` has passed."""
+    if any(value.kind is Kind.DATE for value in values):
+        return _dates(label, [as_date(value) for value in values])
+    unit = _unit(values)
+    notes = ", ".join([unit.text] * (unit is not ONE) + ["log scale"] * is_log)
+    title = f"{label} ({notes})" if label and notes else label or notes
+
+    def number(value: Value) -> Decimal:
+        return convert(value.number, value.unit, unit)
+
+    numbers = [number(value) for value in values]
+    ticks = _powers(numbers, from_zero) if is_log else _steps(numbers, from_zero)
+    warp: Callable[[Decimal], Decimal] = Decimal.log10 if is_log else Decimal
+    low, span = warp(ticks[0]), warp(ticks[-1]) - warp(ticks[0])
+
+    def position(one: Decimal) -> float:
+        return float((warp(one) - low) / span)
+
+    may_be_years = unit is ONE and ticks[0] >= 1000 and ticks[-1] < 10000
+    marks = [(position(tick), _spelled(tick, not may_be_years)) for tick in ticks]
+    zero = position(Decimal(0)) if from_zero and not is_log else 0
+    return Axis(title, marks, lambda value: position(number(value)), zero)
+
+
+def places_axis(label: str, values: Sequence[Value]) -> Axis:
+    """Texts, evenly spread in the order given."""
+    texts = list(dict.fromkeys(value.text for value in values))
+    places = {text: (at + 0.5) / len(texts) for at, text in enumerate(texts)}
+    return Axis(label, [(at, text) for text, at in places.items()], lambda one: places[one.text])
+
+
+def _unit(values: Sequence[Value]) -> Unit:
+    """Of the units in use, the largest of which the greatest value holds at least one."""
+    used = dict.fromkeys(one.unit for one in values if one.number or one.unit is not ONE)
+    units = sorted(used, key=lambda unit: unit.scale) or [ONE]
+    top = max(values, key=lambda value: abs(value.magnitude))
+    fitting = [unit for unit in units if abs(convert(top.number, top.unit, unit)) >= 1]
+    return fitting[-1] if fitting else units[0]
+
+
+def _steps(numbers: Sequence[Decimal], from_zero: bool) -> list[Decimal]:
+    low, high = min(numbers), max(numbers)
+    if from_zero or 0 < low < high / 2 or low / 2 < high < 0:
+        low, high = min(low, Decimal(0)), max(high, Decimal(0))
+    if high - low <= abs(high) / 10**12:
+        margin = Decimal(1).scaleb(max(high.adjusted() - 3, min(high.adjusted(), 0)))
+        low, high = low - margin * bool(low), high + margin
+    rough = (high - low) / (_MOST_STEPS - 1)
+    steps = (Decimal(digit).scaleb(rough.adjusted()) for digit in (1, 2, 5, 10))
+    step = next(step for step in steps if step >= rough)
+    if all(number == number.to_integral_value() for number in numbers):
+        step = max(step, Decimal(1))
+    return [step * at for at in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def _powers(numbers: Sequence[Decimal], from_zero: bool) -> list[Decimal]:
+    """Powers of ten, or over a short range their doubles and halves too."""
+    low, high = min(numbers), max(numbers)
+    decades = high.adjusted() - low.adjusted() + 1
+    stride = math.ceil(decades / _MOST_STEPS)
+    digits = (1, 2, 5) if high / low <= 30 else (1,)
+    powers = range(low.adjusted() - stride, high.adjusted() + 2 * stride + 1, stride)
+    ticks = [Decimal(digit).scaleb(power) for power in powers for digit in digits]
+    # A bar that ended on the first tick would have no length.
+    first = max(t for t in ticks if t < low or (t == low and not from_zero and low != high))
+    last = min(tick for tick in ticks if tick >= high)
+    return [tick for tick in ticks if first <= tick <= last]
+
+
+def _spelled(number: Decimal, is_grouped: bool) -> str:
+    if not number:
+        return "0"
+    form = "e" if not -5 <= number.adjusted() <= 6 else ",f" if is_grouped else "f"
+    return format(number.normalize(), form).replace("e+", "e").replace("-", "−")
+
+
+def _seconds(date: Date) -> int:
+    year, month, day, seconds = (*date, *(1, 1, 1, 0)[len(date) :])
+    return datetime.date(year, month, day).toordinal() * _DAY + seconds
+
+
+def _dates(label: str, dates: Sequence[Date]) -> Axis:
+    low, high = min(map(_seconds, dates)), max(map(_seconds, dates))
+    first, last = (datetime.date.fromordinal(one // _DAY) for one in (low, high))
+    precision, days = max(map(len, dates)), (high - low) / _DAY
+    ticks: list[tuple[int, str]]
+    if precision == 1 or days > 900:
+        years = _counted(first.year, last.year + 1, (1, 2, 5, 10, 20, 50, 100, 500, 2000))
+        ticks = [(_seconds((year,)), str(year)) for year in years if 0 < year <= 9999]
+    elif precision == 2 or days > 75:
+        start, end = (one.year * 12 + one.month - 1 for one in (first, last))
+        months = [(at // 12, at % 12 + 1) for at in _counted(start, end + 1, (1, 2, 3, 6, 12))]
+        ticks = [(_seconds(one), "{}-{:02}".format(*one)) for one in months if 0 < one[0] <= 9999]
+    else:
+        ordinals = range(first.toordinal(), last.toordinal() + 1, int(days // 4) + 1)
+        ticks = [(at * _DAY, datetime.date.fromordinal(at).isoformat()) for at in ordinals]
+    ticks = [tick for at, tick in enumerate(ticks) if at < 2 or ticks[at - 1][0] < high]
+    low, high = min([low, *(at for at, _ in ticks)]), max([high, *(at for at, _ in ticks)])
+
+    def position(seconds: int) -> float:
+        return (seconds - low) / (high - low) if high > low else 0.5
+
+    marks = [(position(at), text) for at, text in ticks]
+    return Axis(label, marks, lambda value: position(_seconds(as_date(value))))
+
+
+def _counted(low: int, high: int, steps: Sequence[int]) -> range:
+    step = next((step for step in steps if (high - low) / step <= _MOST_STEPS - 1), steps[-1])
+    return range(low // step * step, high + step, step)
