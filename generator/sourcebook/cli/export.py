@@ -91,7 +91,7 @@ def _export(
     if form == "pdf":
         from sourcebook.render.pdf import to_pdf
 
-        content = to_pdf(document, edition, site.url, log)
+        content = to_pdf(document, edition, site.url, log, site.urls)
     else:
         content = to_markdown(document, edition.book, locate).encode()
     if content and output:

@@ -79,7 +79,8 @@ class Publication:
         if document not in self._pdfs:
             from sourcebook.render.pdf import to_pdf
 
-            self._pdfs[document] = to_pdf(document, self.edition, self.options.url, log) or b""
+            content = to_pdf(document, self.edition, self.options.url, log, self.urls)
+            self._pdfs[document] = content or b""
         return self._pdfs[document]
 
     def record_file(

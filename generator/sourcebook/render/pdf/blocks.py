@@ -1,0 +1,198 @@
+"""Block nodes as Typst."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sourcebook.prose import nodes as n
+from sourcebook.render.cells import alignments, grid
+from sourcebook.render.pdf import columns
+from sourcebook.render.pdf.inline import InlineWriter
+from sourcebook.render.pdf.pictures import vector
+from sourcebook.render.pdf.source import array, call, content, one_line, printable, string
+
+_INDENT = 22  # In points: the most that a list, quote or box takes from the width.
+# Points for each pixel, which bring the text of a drawing near the size of a table's.
+_DIAGRAM_SCALE, _CHART_SCALE, _LEAST_SCALE = 0.6, 0.74, 0.36
+_TALLEST_FIGURE, _TALLEST_SIDEWAYS = 600, 400
+_KEPT_WHOLE = 260  # A table or row that is no taller does not break across pages.
+_CODE_LINE = 78
+
+
+@dataclass(frozen=True)
+class Caption:
+    name: str = ""
+    text: str = "[]"
+    destination: str = ""
+
+
+class BlockWriter(InlineWriter):
+    heading_shift = 0
+    _depth = 0
+    _serial = 0
+    # What needs a page on its side, from the block at hand.
+    sideways: tuple[str, ...] = ()
+
+    def blocks(self, nodes: Iterable[n.Node]) -> str:
+        return "\n\n".join(filter(None, map(self.block, nodes)))
+
+    def nested(self, nodes: Iterable[n.Node]) -> str:
+        self._depth += 1
+        markup = content(self.blocks(nodes))
+        self._depth -= 1
+        return markup
+
+    @property
+    def room(self) -> float:
+        return max(columns.UPRIGHT - self._depth * _INDENT, 100)
+
+    def block(self, node: n.Node) -> str:
+        match node:
+            case n.Paragraph():
+                with self.written_at(node.spot):
+                    return self.line(node.children)[1:-1]
+            case n.Heading():
+                return self.heading(node, max(node.level + self.heading_shift, 2))
+            case n.Rule():
+                return "#rule"
+            case n.CodeBlock():
+                return self.code(node)
+            case n.Html():
+                return self.blocks(n.Paragraph([n.Text(one)]) for one in _words_in(node.html))
+            case n.Quote():
+                return call("quotation", self.nested(node.children))
+            case n.Admonition():
+                title = node.title or [n.Text(node.kind.capitalize())] * bool(node.fold)
+                heading = self.line(title) if title else "none"
+                return call("admonition", string(node.kind), heading, self.nested(node.children))
+            case n.Tab():
+                return call("tab", self.line(node.title), self.nested(node.children))
+            case n.Items():
+                return self.items(node)
+            case n.Term():
+                return call("term", self.line(node.children))
+            case n.Definition():
+                return call("definition", self.nested(node.children))
+            case n.Table():
+                return self.table(node, Caption())
+            case n.Diagram():
+                return self.figure(node, Caption())
+            case n.Captioned():
+                return self.captioned(node)
+            case n.Parent():
+                return self.blocks(node.children)
+        return ""
+
+    def heading(self, node: n.Heading, level: int, number: str = "") -> str:
+        with self.written_at(node.spot):
+            name = self.destinations.name(self.page, node.anchor)
+            return self.titled(name, level, node.children, number)
+
+    def titled(self, name: str, level: int, nodes: list[n.Node], number: str = "") -> str:
+        plain = string(one_line(n.one_line(nodes)))
+        return call("titled", string(name), str(level), string(number), plain, self.line(nodes))
+
+    def code(self, node: n.CodeBlock) -> str:
+        text = self.note(printable(node.text.removesuffix("\n")))
+        # Typst wraps code at spaces only.
+        length = int(_CODE_LINE * self.room / columns.UPRIGHT)
+        text = re.sub(rf"\S{{{length}}}(?=\S)", "\\g<0>\n", text)
+        return call("raw", string(text), block="true", lang=string(node.language.lower()))
+
+    def items(self, node: n.Items) -> str:
+        items = [item for item in node.children if isinstance(item, n.Item)]
+        blocks = (one for item in items for one in item.children)
+        is_tight = all(one.is_tight for one in blocks if isinstance(one, n.Paragraph))
+        bodies = [self.nested(item.children) for item in items]
+        boxes = [{None: "none", True: "true", False: "false"}[item.checked] for item in items]
+        start = "none" if node.start is None else str(node.start)
+        return call("items", start, str(is_tight).lower(), array(boxes), array(bodies))
+
+    def captioned(self, node: n.Captioned) -> str:
+        with self.written_at(node.spot):
+            name = self.destinations.name(self.page, node.anchor)
+            caption = Caption(node.name, self.line(node.caption), name)
+            match node.children:
+                case [n.Table() as table]:
+                    return self.table(table, caption)
+                case [n.Diagram() | n.Chart() as figure]:
+                    return self.figure(figure, caption)
+            return _caption(caption)
+
+    def figure(self, node: n.Diagram | n.Chart, caption: Caption) -> str:
+        markup = _caption(caption)
+        if drawn := vector(node.drawing, self.engine):
+            shown = (one for one in n.walk([node]) if isinstance(one, n.Shown | n.RecordLink))
+            with self.written_at(*(origin for one in shown for origin in self.origins(one))):
+                self.note(drawn.text)
+            natural = _CHART_SCALE if isinstance(node, n.Chart) else _DIAGRAM_SCALE
+            upright = min(natural, self.room / drawn.width, _TALLEST_FIGURE / drawn.height)
+            turned = min(natural, columns.SIDEWAYS / drawn.width, _TALLEST_SIDEWAYS / drawn.height)
+            is_sideways = upright < _LEAST_SCALE and turned > upright
+            width = drawn.width * (turned if is_sideways else upright)
+            alt = string(caption.name or "Diagram")
+            markup = call("drawing", string(drawn.name), f"{width:.2f}pt", alt, content(markup))
+            markup = self._set_aside(markup, caption, "The diagram") if is_sideways else markup
+        if isinstance(node, n.Chart):
+            left_out = call("aside", self.line(node.left_out)) if node.left_out else ""
+            return "\n\n".join([markup, left_out, self.blocks(node.children)])
+        return markup
+
+    def table(self, table: n.Table, caption: Caption) -> str:
+        cells, aligns = grid(table), alignments(table)
+        measured = [[self._cell(cell) for cell in row] for row in cells]
+        texts = [[text for _, text in row] for row in measured]
+        fit = columns.fit(texts, self.engine.widths("".join(map("".join, texts))), self.room)
+        parts: list[str] = []
+        for part in fit.parts:
+            rows = [[row[at][0] for at in part.columns] for row in measured]
+            if parts:
+                # Written anew, so that a footnote in the first column is not printed twice.
+                for row, (first, *_) in zip(rows, cells, strict=True):
+                    row[0] = self._cell(first)[0]
+            continued = Caption(caption.name and f"{caption.name}, continued")
+            parts.append(
+                call(
+                    "sheet",
+                    "\n" + array([array(row) + "\n" for row in rows]),
+                    caption=content(_caption(continued if parts else caption)),
+                    widths=array([f"{width:.2f}fr" for width in part.widths]),
+                    aligns=array([aligns[at] or "left" for at in part.columns]),
+                    size=f"{fit.size}pt",
+                    breaks=str(part.height > _KEPT_WHOLE).lower(),
+                    splits=str(part.tallest_row > _KEPT_WHOLE).lower(),
+                )
+            )
+        markup = "\n\n".join(parts)
+        return self._set_aside(markup, caption, "The table") if fit.is_sideways else markup
+
+    def _cell(self, cell: n.Cell) -> tuple[str, str]:
+        """Its markup, and its text."""
+        outer = self.printed, self.in_cell
+        self.printed, self.in_cell = [], True
+        markup, text = self.line(cell.children), "".join(self.printed)
+        self.printed, self.in_cell = outer
+        return markup, text
+
+    def _set_aside(self, markup: str, caption: Caption, otherwise: str) -> str:
+        """Keep something for a page on its side, and leave a pointer to it."""
+        self._serial += 1
+        name = string(f"sideways-{self._serial}")
+        self.sideways += (call("turned", name, content(markup)),)
+        return call("pointer", name, string(caption.name or otherwise))
+
+
+def _caption(caption: Caption) -> str:
+    arguments = string(caption.destination), string(caption.name), caption.text
+    return caption.name and call("caption", *arguments)
+
+
+def _words_in(html: str) -> list[str]:
+    """The paragraphs of an HTML block, which print can do no more with."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    parted = re.sub(r"(?i)<(?:p|div|li|tr|br|h[1-6]|summary|/summary)\b", "\u2029\\g<0>", html)
+    tree = LexborHTMLParser(re.sub(r"(?i)</t[dh]>", " \\g<0>", parted))
+    tree.strip_tags(["script", "style"])
+    text = tree.body.text() if tree.body else ""
+    return [line.strip() for line in text.split("\u2029") if line.strip()]

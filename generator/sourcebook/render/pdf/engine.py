@@ -1,0 +1,88 @@
+"""Runs Typst on files held in memory. The only module that knows it."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sourcebook.base.diagnostics import Problem, shorten
+from sourcebook.render.pdf.source import string
+
+_IMPORT = '#import "style.typ": *\n'
+_IN_NO_FONT = "\U0010fffd"
+# In ems, in bold. They hold for every document, since only Typst's own fonts are measured.
+_widths: dict[str, float] = {}
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.files = {"style.typ": (Path(__file__).parent / "style.typ").read_bytes()}
+        self._uses_system_fonts = False
+
+    def add(self, content: bytes, suffix: str) -> str:
+        """Give Typst a file, and get the name that it has there."""
+        name = f"file-{len(self.files)}{suffix}"
+        self.files[name] = content
+        return name
+
+    def pdf(self, source: str) -> bytes:
+        content: bytes = self._run("compile", source)
+        return content
+
+    def ask(self, source: str) -> list[Any]:
+        """Lay a draft out, and get the values that it passed to `answer`."""
+        question = "query(<answer>).map(one => one.value)"
+        answers: list[Any] = json.loads(
+            self._run("eval", source, question, sys_inputs={"draft": "yes"})
+        )
+        return answers
+
+    def widths(self, text: str) -> dict[str, float]:
+        """A table that holds the width of each character of `text`."""
+        if new := sorted(set(text) - _widths.keys()):
+            answers = self.ask("".join(f"#glyph-width({string(one)})" for one in new))
+            _widths.update(zip(new, answers, strict=True))
+        return _widths
+
+    def choose_fonts(self, characters: Iterable[str]) -> list[str]:
+        """The characters that no font has. This machine's fonts join in only if they help, so
+        that most documents come out the same everywhere."""
+        lacking = self._without_glyph([one for one in characters if not one.isascii()])
+        self._uses_system_fonts = True
+        missing = self._without_glyph(lacking)
+        self._uses_system_fonts = missing != lacking
+        return missing
+
+    def _without_glyph(self, characters: list[str]) -> list[str]:
+        """Typst draws a box without a word, so each is held against one that no font has."""
+        if not characters:
+            return []
+        source = "".join(f"#glyph-page({string(one)})" for one in (_IN_NO_FONT, *characters))
+        pages = self._run("compile", source, format="svg")
+        box, *drawn = (set(re.findall(rb'<use [^>]*href="([^"]+)"', page)) for page in pages)
+        return [one for one, glyphs in zip(characters, drawn, strict=True) if glyphs & box]
+
+    def _run(self, function: str, source: str, *arguments: str, **options: object) -> Any:
+        import typst
+
+        files = self.files | {"main.typ": (_IMPORT + source).encode()}
+        # Typst looks under its root for whatever it was not given, so the root is empty.
+        with TemporaryDirectory() as root:
+            try:
+                fonts = _fonts(self._uses_system_fonts)
+                run = getattr(typst, function)
+                return run(files, *arguments, root=root, font_paths=fonts, **options)
+            except RuntimeError as error:
+                cause = shorten(str(error).replace(root, ""), 160)
+                hint = "look for lists, quotes or boxes that are nested very deeply"
+                raise Problem("pdf", f"Typst cannot set this: {cause}", hint) from None
+
+
+@cache
+def _fonts(with_system: bool) -> object:
+    import typst
+
+    return typst.Fonts(include_system_fonts=with_system)

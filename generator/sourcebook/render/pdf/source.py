@@ -1,0 +1,55 @@
+"""Typst source. Users' text enters it only through `string`, so it is never read as markup."""
+
+import re
+
+# Marks a place inside a word where a line may break.
+BREAK = "\n"
+LONGEST_RUN = 20
+_CHUNK = 8
+_SPACE = re.compile(r"[\t-\r\x1c-\x1f\x85\u2028\u2029 ]+")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_LONG_RUN = re.compile(rf"[^ ]{{{LONGEST_RUN + 1},}}")
+_PIECE = re.compile(r"[\W_]*[^\W_]+[\W_]{0,3}|[\W_]+")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return _SPACE.sub(" ", printable(text))
+
+
+def string(text: str) -> str:
+    escaped = re.sub(r'["\\\x00-\x1f]', lambda match: f"\\u{{{ord(match[0]):x}}}", printable(text))
+    return f'"{escaped}"'
+
+
+def breakable(text: str) -> str:
+    """One line of text, with BREAK inside each word that could run out of a cell or a page."""
+    return _LONG_RUN.sub(lambda match: BREAK.join(_pieces(match[0])), one_line(text))
+
+
+def _pieces(word: str) -> list[str]:
+    # Beyond Latin, Greek and Cyrillic a script has its own breaks, and its letters may join.
+    if any("\u0590" <= one < "\u1e00" for one in word):
+        return [word]
+    pieces = []
+    for piece in _PIECE.findall(word):
+        size = _CHUNK if len(piece) > LONGEST_RUN else LONGEST_RUN
+        pieces += [piece[at : at + size] for at in range(0, len(piece), size)]
+    return pieces
+
+
+def call(function: str, *arguments: str, **named: str) -> str:
+    """A call, in markup. Each argument is source already."""
+    listed = ", ".join([*arguments, *(f"{key}: {value}" for key, value in named.items())])
+    return f"#{function}({listed})"
+
+
+def content(markup: str) -> str:
+    return f"[{markup}]"
+
+
+def array(items: list[str]) -> str:
+    return f"({''.join(f'{item},' for item in items)})"

@@ -1,0 +1,253 @@
+// The look of the PDF. The widths in columns.py follow from the paper and margins here.
+
+#let ink = rgb("#1b1f2a")
+#let accent = rgb("#303f9f")
+#let grey = rgb("#5f6675")
+#let hairline = 0.4pt + rgb("#cfd3de")
+#let wash = rgb("#f3f5fa")
+#let serif = ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
+#let mono = "DejaVu Sans Mono"
+#let margin = (x: 25mm, top: 26mm, bottom: 25mm)
+
+// Questions that the layout asks. A draft holds only part of the document, so it has no links.
+
+#let is-draft = "draft" in sys.inputs
+#let answer(value) = [#metadata(value)<answer>]
+#let position = context {
+  let (page, y, ..) = here().position()
+  let down = (y - margin.top) / (297mm - margin.top - margin.bottom)
+  answer(page - 1 + calc.clamp(down, 0, 0.999))
+}
+#let glyph-width(character) = context {
+  let width(body) = measure(text(font: serif, size: 100pt, weight: "bold", body)).width
+  answer((width("|" + character + "|") - width("||")) / 100pt)
+}
+#let glyph-page(character) = page(width: 3em, height: 3em, margin: 0pt, text(font: serif, character))
+
+// Inline
+
+// Unlike a zero-width space, this leaves nothing in text that is copied or searched.
+#let wbr = h(0.01pt)
+#let quiet(body) = text(fill: grey, body)
+#let code(body) = text(font: mono, size: 0.82em, body)
+#let target(name) = if name != "" [#metadata(none)#label(name)]
+#let web(url, body) = link(url, text(fill: accent, body))
+#let go(name, body) = if is-draft { body } else { web(label(name), body) }
+#let note(number, body) = footnote(numbering: _ => str(number), target("note-" + str(number)) + body)
+#let note-again(number) = h(0pt, weak: true) + super(go("note-" + str(number), str(number)))
+#let picture(name, alt) = box(layout(room => {
+  let natural = measure(image(name))
+  let factor = calc.min(1, room.width / natural.width, 400pt / natural.height)
+  image(name, width: natural.width * factor, alt: alt)
+}))
+
+// The page
+
+#let running(title) = context {
+  let number = here().page()
+  if query(<opening>).any(one => one.location().page() == number) { return }
+  let sections = query(<section>)
+  let earlier = sections.filter(one => one.location().page() < number)
+  let on-top = sections.filter(one => {
+    let (page, y, ..) = one.location().position()
+    page == number and y < margin.top + 30pt
+  })
+  let short(words) = {
+    let letters = words.clusters()
+    if letters.len() > 60 { letters.slice(0, 58).join() + "…" } else { words }
+  }
+  set text(size: 8.5pt, fill: grey)
+  block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), {
+    short(title)
+    h(1fr)
+    short((earlier + on-top).map(one => one.value).at(-1, default: ""))
+  })
+}
+
+#let report(title, body) = {
+  // With no date, the same input gives the same bytes.
+  set document(title: title, date: none)
+  set page(
+    paper: "a4",
+    margin: margin,
+    header: running(title),
+    footer: context align(center, text(size: 9pt, fill: grey, counter(page).display())),
+  )
+  set text(font: serif, size: 11pt, fill: ink, hyphenate: false)
+  set par(justify: true, leading: 0.62em, spacing: 1.05em)
+  set list(indent: 4pt, body-indent: 7pt)
+  set enum(indent: 2pt, body-indent: 6pt)
+  show heading: set text(fill: accent, weight: "semibold")
+  show heading: set par(justify: false)
+  show heading: set block(above: 1.5em, below: 0.8em)
+  show heading: set text(size: 11pt)
+  show heading.where(level: 2): set text(size: 12.5pt)
+  show heading.where(level: 1): set text(size: 17pt)
+  show heading.where(level: 1): set block(above: 1.7em)
+  show raw: set text(font: mono, size: 8.5pt)
+  show raw: set par(justify: false)
+  show raw.where(block: true): set block(width: 100%, fill: wash, inset: 8pt, radius: 2pt)
+  set footnote.entry(separator: line(length: 25%, stroke: hairline), indent: 0pt)
+  body
+}
+
+#let sideways(body) = page(flipped: true, margin: (..margin, x: 16mm, bottom: 20mm), body)
+
+// Titles
+
+#let title-page(title, subtitle, date) = page(header: none, footer: none, {
+  set par(justify: false, leading: 0.45em)
+  v(1fr)
+  line(length: 30mm, stroke: 2.5pt + accent)
+  block(above: 22pt, text(size: 32pt, weight: "semibold", fill: accent, title))
+  block(above: 22pt, text(size: 16pt, subtitle))
+  block(above: 36pt, text(size: 12pt, fill: grey, date))
+  v(2fr)
+})
+
+#let contents = {
+  show footnote: none
+  set par(justify: false)
+  set outline.entry(fill: text(fill: grey, repeat(gap: 0.3em)[.]))
+  show outline.entry: set text(size: 10.5pt)
+  show outline.entry: set block(above: 0.55em)
+  show outline.entry.where(level: 1): set outline.entry(fill: none)
+  show outline.entry.where(level: 1): set block(above: 1.05em)
+  show outline.entry.where(level: 1): set text(weight: "semibold")
+  outline(depth: 2)
+  pagebreak(weak: true)
+}
+
+#let opening(name, title, subtitle, date) = block(sticky: true, below: 1.5em, {
+  set par(justify: false, leading: 0.45em)
+  [#metadata(none)<opening>]
+  target(name)
+  text(size: 21pt, weight: "semibold", fill: accent, title)
+  block(above: 1em, text(size: 13pt, subtitle))
+  block(above: 1em, quiet(date))
+})
+
+#let titled(name, level, number, plain, body) = {
+  if level == 1 [#metadata((number + " " + plain).trim())<section>]
+  let made = heading(level: level, numbering: if number != "" { (..) => number + " " }, body)
+  if name == "" { made } else [#made#label(name)]
+}
+
+// Blocks
+
+#let rule = line(length: 100%, stroke: hairline)
+#let barred(colour, body, ..more) = block(
+  width: 100%,
+  stroke: (left: 2pt + colour),
+  inset: (left: 11pt, right: 9pt, y: 8pt),
+  ..more,
+  body,
+)
+#let lead(body) = block(sticky: true, below: 0.75em, strong(body))
+#let quotation(body) = barred(hairline.paint, body, inset: (left: 11pt, y: 3pt))
+#let tab(title, body) = barred(hairline.paint, lead(title) + body, inset: (left: 11pt, y: 3pt))
+#let term = lead
+#let definition(body) = block(inset: (left: 16pt), body)
+#let aside(body) = block(text(size: 9pt, body))
+
+#let admonition(kind, title, body) = {
+  let colour = if kind in ("warning", "attention") {
+    rgb("#a85400")
+  } else if kind in ("caution", "danger", "error", "failure", "bug") {
+    rgb("#b3261e")
+  } else if kind in ("tip", "hint", "success") { rgb("#00695c") } else { accent }
+  set text(size: 10pt)
+  barred(colour, fill: colour.lighten(95%), {
+    if title != none { lead(text(fill: colour, title)) }
+    body
+  })
+}
+
+#let tick(is-done) = box(width: 7.5pt, height: 7.5pt, stroke: 0.6pt + grey, radius: 1pt, {
+  let points = (curve.move((1.5pt, 3.8pt)), curve.line((3.2pt, 5.8pt)), curve.line((6.2pt, 1.6pt)))
+  if is-done { curve(stroke: 1pt + accent, ..points) }
+})
+
+#let items(start, tight, ticks, bodies) = {
+  let pairs = ticks.zip(bodies)
+  if start == none and none not in ticks {
+    let rows = pairs.map(((done, body)) => (tick(done), body))
+    grid(columns: (18pt, 1fr), row-gutter: if tight { 0.62em } else { 1.05em }, ..rows.flatten())
+  } else {
+    let all = pairs.map(((done, body)) => if done == none { body } else [#tick(done) #body])
+    if start == none { list(tight: tight, ..all) } else { enum(start: start, tight: tight, ..all) }
+  }
+}
+
+// Tables and figures
+
+#let caption(name, title, body) = block(sticky: true, below: 0.7em, {
+  set par(justify: false, leading: 0.5em)
+  set text(size: 9.5pt)
+  target(name)
+  [#text(fill: accent, weight: "bold", title + ".") #body]
+})
+
+#let drawing(name, width, alt, caption) = block(width: 100%, breakable: false, spacing: 1.4em, {
+  align(center, image(name, width: width, alt: alt) + caption)
+})
+
+#let sheet(rows, caption: [], widths: (), aligns: (), size: 9pt, breaks: true, splits: false) = {
+  block(width: 100%, breakable: breaks, spacing: 1.5em, {
+    caption
+    set text(size: size)
+    set par(justify: false, leading: 0.5em)
+    set table.cell(breakable: splits)
+    show table.cell.where(y: 0): set text(weight: "bold")
+    table(
+      columns: widths,
+      align: (x, y) => aligns.at(x) + if y == 0 { bottom } else { top },
+      inset: (x: 0.42em, y: 0.6em),
+      fill: (_, y) => if y == 0 { wash },
+      stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { hairline }),
+      table.header(repeat: not splits, ..rows.first()),
+      ..rows.slice(1).flatten(),
+    )
+  })
+}
+
+#let turned(name, body) = target(name) + body
+#let pointer(name, title) = context {
+  let number = if is-draft { 0 } else { locate(label(name)).page() }
+  if number != here().page() {
+    block(text(size: 9.5pt, style: "italic", quiet[#title is on #go(name)[page #number].]))
+  }
+}
+
+// Evidence
+
+#let reconciliation(title, disputes) = {
+  set text(size: 9pt)
+  set par(justify: false, leading: 0.5em)
+  barred(hairline.paint, fill: wash, breakable: disputes.len() > 4, spacing: 1.4em, {
+    lead(title)
+    list(indent: 0pt, spacing: 0.7em, ..disputes)
+  })
+}
+
+#let sources(labels) = block({
+  set par(justify: false)
+  text(size: 9pt, quiet[Sources: #labels])
+})
+
+#let source-map(rows) = sheet(
+  (([Section], [Sources]),) + rows,
+  widths: (2fr, 3fr),
+  aligns: (left, left),
+  size: 9.5pt,
+)
+
+#let references(entries) = {
+  set text(size: 9.5pt)
+  set par(justify: false, leading: 0.5em)
+  let rows = entries.map(((name, mark, body, uses)) => (
+    target(name) + mark,
+    [#body #text(size: 8.5pt, quiet[Used~in~#uses.join(", ").])],
+  ))
+  grid(columns: (auto, 1fr), column-gutter: 9pt, row-gutter: 0.9em, ..rows.flatten())
+}
