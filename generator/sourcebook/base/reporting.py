@@ -22,7 +22,7 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def message_of(diagnostic: Diagnostic) -> str:
     cell = diagnostic.place.cell
-    return _printable(f"{cell}: {diagnostic.message}" if cell else diagnostic.message)
+    return printable(f"{cell}: {diagnostic.message}" if cell else diagnostic.message)
 
 
 def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, str]]:
@@ -84,7 +84,7 @@ def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
 
 def _entry(one: Diagnostic, lines: list[str]) -> str:
     place = one.place
-    where = f"{_printable(place.path)}:{place.line}:{place.column}"
+    where = f"{printable(place.path)}:{place.line}:{place.column}"
     text = f"{where}: {one.severity}[{one.code}]: {message_of(one)}"
     line = lines[place.line - 1] if 0 < place.line <= len(lines) else ""
     if line.strip():
@@ -94,10 +94,10 @@ def _entry(one: Diagnostic, lines: list[str]) -> str:
             + line[start : start + _EXCERPT]
             + "…" * (len(line) > start + _EXCERPT)
         )
-        text += f"\n{place.line:5} | {_printable(shown)}"
-    return f"{text}\n      = {_printable(one.hint)}" if one.hint else text
+        text += f"\n{place.line:5} | {printable(shown)}"
+    return f"{text}\n      = {printable(one.hint)}" if one.hint else text
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Users' text must not steer the terminal, nor start a line that a CI runner obeys."""
     return _CONTROLS.sub(" ", text).encode(errors="replace").decode()

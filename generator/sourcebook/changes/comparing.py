@@ -1,0 +1,54 @@
+"""Compares two editions."""
+
+from collections.abc import Iterator
+
+from sourcebook.base.diagnostics import Diagnostic
+from sourcebook.base.reporting import in_order
+from sourcebook.changes.documents import compare_documents
+from sourcebook.changes.facts import compare_records
+from sourcebook.changes.model import Changes, FailedAssertion
+from sourcebook.changes.pairing import pair
+from sourcebook.project import Edition
+
+_ORDER = ("changed", "removed", "added")
+
+
+def compare(old: Edition, new: Edition, revision: str, commit: str) -> Changes:
+    records, facts, derived = compare_records(old.book, new.book)
+    passages, sources = compare_documents(old.book, new.book)
+    # A summary may be cut short, so what a reviewer would least expect comes first.
+    facts.sort(key=lambda one: _ORDER.index(one.change))
+    passages.sort(key=lambda one: one.edited)
+    caveats = [*_caveat(old, revision), *_caveat(new, "The working tree")]
+    assertions = [
+        FailedAssertion(now.place, now.message, now.hint)
+        for was, now in pair(
+            _false(old),
+            _false(new),
+            lambda one: (one.place.path, one.message),
+            lambda one: one.message,
+        )
+        if now and not was
+    ]
+    return Changes(
+        revision, commit, caveats, assertions, records, facts, derived, passages, sources
+    )
+
+
+def obstacles(edition: Edition) -> list[Diagnostic]:
+    """The errors that may have kept something out of the comparison."""
+    errors = (one for one in edition.log if one.severity == "error")
+    return in_order(one for one in errors if one.code != "false-assertion")
+
+
+def _false(edition: Edition) -> list[Diagnostic]:
+    return in_order(one for one in edition.log if one.code == "false-assertion")
+
+
+def _caveat(edition: Edition, name: str) -> Iterator[str]:
+    if errors := obstacles(edition):
+        first = errors[0]
+        yield (
+            f"{name} has errors, so some of this may be wrong or missing."
+            f" The first of {len(errors):,} is at {first.place}: {first.message}"
+        )

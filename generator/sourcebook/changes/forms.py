@@ -1,0 +1,93 @@
+"""Changes as text for a terminal, as Markdown for a pull request, and as JSON."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from sourcebook.base.diagnostics import shorten
+from sourcebook.base.reporting import printable
+from sourcebook.changes.model import Changes
+from sourcebook.changes.outline import Entry, Line, outline
+from sourcebook.render.markdown_text import escape, plain_start
+
+# GitHub refuses a comment or a pull request's description of more than 65,536 characters.
+_MARKDOWN_BYTES = 56_000
+_LINE_CHARACTERS = 500
+_LINES_OF_AN_ENTRY = 12
+
+
+def as_text(changes: Changes) -> str:
+    def joined(line: Line) -> str:
+        return " ".join(word for text, _ in line for word in text.split())
+
+    parts = outline(changes)
+    lines = [_title(changes, bool(parts)), *changes.caveats]
+    for heading, entries in parts.items():
+        lines += ["", f"{heading} ({len(entries):,})"]
+        for entry in entries:
+            lines.append(f"  {entry.place}: {joined(entry.head)}")
+            lines += [f"    - {joined(line)}" for line in entry.lines]
+    return "\n".join(map(printable, lines))
+
+
+def as_json(changes: Changes) -> str:
+    def flat(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entry = dict(pairs)
+        place = entry.pop("place", None)
+        return {"path": place["path"], "line": place["line"], **entry} if place else entry
+
+    return json.dumps(asdict(changes, dict_factory=flat), indent=2, ensure_ascii=False)
+
+
+def as_markdown(changes: Changes) -> str:
+    parts = outline(changes)
+    blocks = [f"## {_line([(_title(changes, bool(parts)), False)])}"]
+    blocks += [f"> [!WARNING]\n> {_line([(caveat, False)])}" for caveat in changes.caveats]
+    room = _MARKDOWN_BYTES - sum(len(block.encode()) for block in blocks)
+    lists: dict[str, list[str]] = {}
+    # The short lists go first, and leave what they do not need to the long ones.
+    for done, heading in enumerate(sorted(parts, key=lambda one: len(parts[one]))):
+        lists[heading] = list(_items(parts[heading], room // (len(parts) - done)))
+        room -= sum(len(item.encode()) + 1 for item in lists[heading])
+    for heading, entries in parts.items():
+        blocks += [f"### {heading} ({len(entries):,})", "\n".join(lists[heading])]
+    return "\n\n".join(blocks)
+
+
+def _title(changes: Changes, has_any: bool) -> str:
+    start = "Changes" if has_any else "No changes"
+    return f"{start} since {shorten(changes.revision)} ({changes.commit[:7]})"
+
+
+def _items(entries: list[Entry], room: int) -> Iterator[str]:
+    for done, entry in enumerate(entries):
+        lines = [f"- {_line([(f'{entry.place}:', False), *entry.head])}"]
+        lines += [f"  - {_line(line)}" for line in entry.lines[:_LINES_OF_AN_ENTRY]]
+        if len(entry.lines) > _LINES_OF_AN_ENTRY:
+            lines.append(f"  - … and {len(entry.lines) - _LINES_OF_AN_ENTRY:,} more")
+        item = "\n".join(lines)
+        room -= len(item.encode()) + 1
+        if room < 0:
+            yield f"- … and {len(entries) - done:,} more; `sourcebook diff` lists all"
+            return
+        yield item
+
+
+def _line(line: Line) -> str:
+    pieces, room = [], _LINE_CHARACTERS
+    for text, differs in line:
+        if room <= 1:
+            pieces.append("…")
+            break
+        if shown := shorten(printable(text), room):
+            room -= len(shown) + 1
+            pieces.append(f"**{_escaped(shown)}**" if differs else _escaped(shown))
+    return plain_start(" ".join(pieces))
+
+
+def _escaped(text: str) -> str:
+    """`$` and `~` may pair with one in another piece, and on GitHub `@name` calls on someone."""
+    text = re.sub(r"\\.|([$~])", lambda match: "\\" * bool(match[1]) + match[0], escape(text))
+    return re.sub(r"(?<!\w)@(?=\w)", "@&#8288;", text)

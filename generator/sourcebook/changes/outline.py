@@ -1,0 +1,121 @@
+"""Puts changes into words, once, for the text and Markdown forms to lay out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from sourcebook.base.diagnostics import Place
+from sourcebook.changes.model import BlockChange, CellChange, Changes, FactChange
+
+_CONTEXT_WORDS = 10
+_SHORT = 60  # Old and new go on one line if neither has more characters.
+_MOST_WORDS_ALIGNED = 2_000  # Aligning takes time by the square.
+
+Line = list[tuple[str, bool]]  # Pieces to join with spaces, each with whether it is what differs.
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: Place
+    head: Line
+    lines: list[Line] = field(default_factory=list)
+
+
+def outline(changes: Changes) -> dict[str, list[Entry]]:
+    """The entries under each heading that has any."""
+    parts = {
+        "Assertions that now fail": [
+            Entry(one.place, _words(one.message), [_words(one.hint)]) for one in changes.assertions
+        ],
+        "Records": [
+            Entry(one.place, _words(f"{one.record} ({one.name}) {one.change}"))
+            for one in changes.records
+        ],
+        "Facts": list(map(_fact, changes.facts)),
+        "Derived values": list(map(_fact, changes.derived)),
+        "Passages, tables and figures": list(map(_block, changes.passages)),
+        "Sources of sections": [
+            Entry(
+                one.place,
+                _words(one.section),
+                [
+                    _words(f"{verb}: {', '.join(ids)}")
+                    for verb, ids in (("gained", one.gained), ("lost", one.lost))
+                    if ids
+                ],
+            )
+            for one in changes.sources
+        ],
+    }
+    return {heading: entries for heading, entries in parts.items() if entries}
+
+
+def _words(text: str) -> Line:
+    return [(text, False)]
+
+
+def _fact(fact: FactChange) -> Entry:
+    name = f"{fact.record.partition('/')[2]}.{fact.field}"
+    head, *lines = _pair(name, fact.old, fact.new)
+    for detail in fact.details:
+        if fact.change == "changed":
+            lines += _pair(detail.name, detail.old, detail.new)
+        else:
+            lines.append(_words(f"{detail.name}: {detail.old or detail.new}"))
+    return Entry(fact.place, head, lines)
+
+
+def _block(block: BlockChange) -> Entry:
+    name = block.name or block.kind
+    if block.change != "changed":
+        text = block.old or block.new
+        return Entry(block.place, _words(f"{name} {block.change}" + (f": {text}" if text else "")))
+    head = f"{name} " + ("edited" if block.edited else "follows the records")
+    lines: list[Line] = []
+    if block.old != block.new:
+        lines += _was_and_now(block.old or "", block.new or "")
+    elif block.new:
+        head += f": {block.new}"
+    if block.reordered:
+        lines.append(_words("its rows or columns are in another order"))
+    for cell in block.cells:
+        lines += _pair(_cell_name(cell), cell.old, cell.new)
+    return Entry(block.place, _words(head), lines)
+
+
+def _cell_name(cell: CellChange) -> str:
+    if cell.row is None:
+        return f"column {cell.column}"
+    return f"row {cell.row}" if cell.column is None else f"{cell.row}, {cell.column}"
+
+
+def _pair(name: str, old: str | None, new: str | None) -> Iterator[Line]:
+    if old is None or new is None:
+        text, verb = old or new, "added" if old is None else "removed"
+        yield _words(f"{name} {verb}" + (f": {text}" if text else ""))
+    elif old == new:
+        yield _words(f"{name}: {new}")
+    elif max(len(old), len(new)) <= _SHORT:
+        yield [(f"{name}: {old or '(empty)'} →", False), (new or "(empty)", True)]
+    else:
+        yield _words(f"{name}:")
+        yield from _was_and_now(old, new)
+
+
+def _was_and_now(old: str, new: str) -> list[Line]:
+    """Both texts, less the words that are far from any difference."""
+    before, after = old.split(), new.split()
+    was, now = _words("was:"), _words("now:")
+    is_long = max(len(before), len(after)) > _MOST_WORDS_ALIGNED
+    matcher = SequenceMatcher(None, before, after, autojunk=is_long)
+    for verb, start, end, new_start, new_end in matcher.get_opcodes():
+        gone, come = before[start:end], after[new_start:new_end]
+        if verb == "equal":
+            lead = _CONTEXT_WORDS if start or new_start else 0
+            tail = _CONTEXT_WORDS if end < len(before) or new_end < len(after) else 0
+            if len(gone) > lead + tail + 3:
+                gone = come = [*gone[:lead], "…", *gone[len(gone) - tail :]]
+        for line, words in ((was, gone), (now, come)):
+            if words:
+                line.append((" ".join(words), verb != "equal"))
+    return [was, now]
