@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: bench site serve test lint pin clean
+.PHONY: bench site serve test test-install lint pin clean
 
 site: .venv/installed
 	$(BIN)/sourcebook build --strict
@@ -11,7 +11,10 @@ serve: .venv/installed
 	$(BIN)/sourcebook serve
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto -m "not install"
+
+test-install: .venv/installed-dev
+	$(BIN)/pytest -m install
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,77 @@
+"""The workflows, less their installing (see test_packaging.py), and `mkdocs gh-deploy`."""
+
+import shutil
+
+import pytest
+import yaml
+
+from git_support import call, commit, failures, git, pull_request, replace_in, run_workflow
+from support import REPOSITORY, assert_sound, tree
+
+BREEZE = "records/turbines/breeze.yml"
+
+
+@pytest.fixture
+def started(empty):
+    empty.run("init", ".")
+    return empty
+
+
+def test_a_good_pull_request_is_built_and_summarised(started):
+    clone = pull_request(started.root, BREEZE, "name: Breeze", "name: Gust")
+    outcomes, summary = run_workflow(clone, installs=False)
+    assert not failures(outcomes)
+    assert "breeze.name: Breeze → **Gust**" in summary
+    assert "content/report.md:14" in summary
+    assert_sound(clone / "site")
+
+
+def test_a_bad_pull_request_is_annotated_and_still_summarised(started):
+    clone = pull_request(started.root, BREEZE, "6 kW", "16 kW")
+    outcomes, summary = run_workflow(clone, installs=False)
+    assert failures(outcomes).keys() == {"Check", "Build"}
+    assert f"::warning file={BREEZE},line=4," in outcomes["Check"].stdout
+    assert "::error file=content/report.md,line=30," in outcomes["Check"].stdout
+    assert "### Assertions that now fail (1)" in summary
+
+
+def test_this_repository_s_workflow_builds_the_example(empty):
+    for name in (".github", "content", "records", "site_config"):
+        shutil.copytree(REPOSITORY / name, empty.root / name)
+    shutil.copy(REPOSITORY / "mkdocs.yml", empty.root)
+    clone = pull_request(empty.root, "records/accelerators/trainium3.yml", "144 GiB", "145 GiB")
+    outcomes, summary = run_workflow(clone, installs=False)
+    assert not failures(outcomes)
+    assert "144 GiB → **145 GiB**" in summary
+
+
+def test_only_the_deploy_job_may_write_and_it_runs_no_code_of_the_project(started):
+    paths = (
+        started.root / ".github/workflows/sourcebook.yml",
+        REPOSITORY / ".github/workflows/site.yml",
+    )
+    for path in paths:
+        workflow = yaml.safe_load(path.read_text("utf-8"))
+        build, deploy = workflow["jobs"].values()
+        assert workflow["permissions"] == {"contents": "read"}
+        assert "permissions" not in build
+        assert deploy["permissions"] == {"pages": "write", "id-token": "write"}
+        assert deploy["if"].startswith("github.event_name != 'pull_request' &&")
+        assert [step["uses"].partition("@")[0] for step in deploy["steps"]] == [
+            "actions/deploy-pages"
+        ]
+
+
+def test_gh_deploy_pushes_the_site_and_never_a_faulty_one(started, tmp_path):
+    remote, served = tmp_path / "remote.git", tmp_path / "served"
+    git(tmp_path, "init", "--bare", remote)
+    commit(started.root)
+    git(started.root, "remote", "add", "origin", remote)
+    call(started.root, "mkdocs", "gh-deploy", "--strict")
+    deployed = git(remote, "rev-parse", "gh-pages")
+    git(tmp_path, "clone", "--branch", "gh-pages", remote, served)
+    shutil.rmtree(served / ".git")
+    assert tree(served) == tree(started.build().site) | {".nojekyll": b""}
+    replace_in(started.root / BREEZE, "6 kW", "16 kW")
+    assert "false-assertion" in call(started.root, "mkdocs", "gh-deploy", status=1).stderr
+    assert git(remote, "rev-parse", "gh-pages") == deployed
