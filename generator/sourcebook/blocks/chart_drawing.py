@@ -39,7 +39,7 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross
 # vl-convert carries the first, so text measures alike everywhere; the others are as wide.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _ENLARGED = 1.15
-_KEY = 30
+_KEY = 26
 
 
 def draw(plot: Plot) -> Drawing:
@@ -133,15 +133,15 @@ def _with_legend(plot: Plot) -> tuple[list[tuple[int, Series]], list[Label]]:
     series, labels = list(enumerate(plot.series)), list(plot.labels)
     if not plot.has_legend:
         return series, labels
-    start = min(0, plot.width - WIDTH + 60) if plot.y is None else 0
+    start = min(0, plot.width - WIDTH + 60) if plot.y is None else -30
     places, left, line = [], start, 0
     for one in plot.series:
         text = clipped(one.name, WIDTH - 100)
-        width = _KEY * bool(one.line) + 14 + width_of(text)
-        if left > start and left + width > plot.width + 10:
+        width = _KEY * bool(one.line) + 10 * (not one.line) + width_of(text)
+        if left > start and left + width > plot.width + 20:
             left, line = start, line + 1
         places.append((text, left, line))
-        left += width + 8
+        left += width + 14
     for at, (one, (text, left, row)) in enumerate(zip(plot.series, places, strict=True)):
         y, key = (row - line) * (LINE + 4) - 24, _KEY if one.line else 10
         sample: list[Point] = [(left, y), (left + key, y)] if one.line else []

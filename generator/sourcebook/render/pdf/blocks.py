@@ -13,7 +13,7 @@ from sourcebook.render.pdf.source import array, call, content, one_line, printab
 
 _INDENT = 22  # In points: the most that a list, quote or box takes from the width.
 # Points for each pixel, which bring the text of a drawing near the size of a table's.
-_DIAGRAM_SCALE, _CHART_SCALE, _LEAST_SCALE = 0.6, 0.74, 0.36
+_DIAGRAM_SCALE, _CHART_SCALE, _LEAST_SCALE = 0.56, 0.66, 0.36
 _TALLEST_FIGURE, _TALLEST_SIDEWAYS = 600, 400
 _KEPT_WHOLE = 260  # A table or row that is no taller does not break across pages.
 _CODE_LINE = 78
@@ -131,7 +131,8 @@ class BlockWriter(InlineWriter):
             is_sideways = upright < _LEAST_SCALE and turned > upright
             width = drawn.width * (turned if is_sideways else upright)
             alt = string(caption.name or "Diagram")
-            markup = call("drawing", string(drawn.name), f"{width:.2f}pt", alt, content(markup))
+            arguments = string(drawn.name), f"{width:.2f}pt", alt, content(markup)
+            markup = call("drawing", *arguments, sticky=str(isinstance(node, n.Chart)).lower())
             markup = self._set_aside(markup, caption, "The diagram") if is_sideways else markup
         if isinstance(node, n.Chart):
             left_out = call("aside", self.line(node.left_out)) if node.left_out else ""
@@ -139,10 +140,10 @@ class BlockWriter(InlineWriter):
         return markup
 
     def table(self, table: n.Table, caption: Caption) -> str:
-        cells, aligns = grid(table), alignments(table)
-        measured = [[self._cell(cell) for cell in row] for row in cells]
-        texts = [[text for _, text in row] for row in measured]
-        fit = columns.fit(texts, self.engine.widths("".join(map("".join, texts))), self.room)
+        cells, aligns = grid(table), [one or "left" for one in alignments(table)]
+        measured = [[self._cell(cell, row is cells[0]) for cell in row] for row in cells]
+        printed = [[text for _, text in row] for row in measured]
+        fit = columns.fit(printed, aligns, self.room, self.engine)
         parts: list[str] = []
         for part in fit.parts:
             rows = [[row[at][0] for at in part.columns] for row in measured]
@@ -157,22 +158,22 @@ class BlockWriter(InlineWriter):
                     "\n" + array([array(row) + "\n" for row in rows]),
                     caption=content(_caption(continued if parts else caption)),
                     widths=array([f"{width:.2f}fr" for width in part.widths]),
-                    aligns=array([aligns[at] or "left" for at in part.columns]),
+                    aligns=array([aligns[at] for at in part.columns]),
                     size=f"{fit.size}pt",
-                    breaks=str(part.height > _KEPT_WHOLE).lower(),
-                    splits=str(part.tallest_row > _KEPT_WHOLE).lower(),
+                    breaks=str(sum(part.row_heights) > _KEPT_WHOLE).lower(),
+                    splits=str(max(part.row_heights) > _KEPT_WHOLE).lower(),
                 )
             )
         markup = "\n\n".join(parts)
         return self._set_aside(markup, caption, "The table") if fit.is_sideways else markup
 
-    def _cell(self, cell: n.Cell) -> tuple[str, str]:
-        """Its markup, and its text."""
+    def _cell(self, cell: n.Cell, is_header: bool = False) -> tuple[str, columns.Printed]:
         outer = self.printed, self.in_cell
         self.printed, self.in_cell = [], True
         markup, text = self.line(cell.children), "".join(self.printed)
         self.printed, self.in_cell = outer
-        return markup, text
+        is_bold = is_header or any(isinstance(one, n.Styled) for one in n.walk(cell.children))
+        return markup, columns.Printed(text, is_bold)
 
     def _set_aside(self, markup: str, caption: Caption, otherwise: str) -> str:
         """Keep something for a page on its side, and leave a pointer to it."""

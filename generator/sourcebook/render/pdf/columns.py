@@ -2,20 +2,29 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sourcebook.render.pdf.engine import Engine
 from sourcebook.render.pdf.source import BREAK
 
 # In points: A4 inside the margins that style.typ sets.
 UPRIGHT, SIDEWAYS = 453, 751
 _UPRIGHT_SIZES, _SIDEWAYS_SIZES = (9, 8.5, 8), (9, 8.5, 8, 7.5, 7)
-_PADDING = 0.9  # In ems, both sides of a cell together.
-_PROSE = 12  # In ems: sentences are hard to read in less.
-_SHORT = 8  # In ems: a cell such as `2,517 TFLOPS` is better kept on one line.
+# In ems. style.typ pads each cell, and parts text from the numbers to its left by a gap.
+_PADDING, _GAP = 0.95, 0.7
+_PROSE = 12  # Sentences are hard to read in less.
+_SHORT = 8  # A cell such as `2,517 TFLOPS` is better kept on one line.
+# What stands between two places where a line may break; one is after a hyphen between letters.
 _RUN = re.compile(rf"[^ {BREAK}]+?(?:(?<=[^\W\d]-)(?=[^\W\d])|(?=[ {BREAK}]|$))")
+
+
+class Printed(NamedTuple):
+    """The text of a cell."""
+
+    text: str
+    is_bold: bool
 
 
 class _Need(NamedTuple):
@@ -33,8 +42,7 @@ class Part:
 
     columns: list[int]
     widths: list[float]
-    tallest_row: float  # In points, roughly; so is the height.
-    height: float
+    row_heights: list[float]  # In points, roughly.
 
 
 @dataclass(frozen=True)
@@ -44,51 +52,47 @@ class Fit:
     parts: list[Part]
 
 
-def fit(rows: Sequence[Sequence[str]], glyphs: Mapping[str, float], upright: float) -> Fit:
-    """`rows` holds the text of each cell, the header first."""
+def fit(
+    rows: Sequence[Sequence[Printed]], aligns: Sequence[str], upright: float, engine: Engine
+) -> Fit:
+    """The header comes first in `rows`; `upright` is the width that an upright page leaves."""
+    glyphs = engine.widths("".join(cell.text for row in rows for cell in row))
 
-    def width(text: str) -> float:
-        return sum(max(glyphs[one], _at_least(one)) for one in text if one != BREAK)
+    def width(text: str, is_bold: bool) -> float:
+        return sum(glyphs[one][is_bold] for one in text if one != BREAK)
 
-    wholes = [[width(cell) for cell in row] for row in rows]
+    wholes = [[width(*cell) for cell in row] for row in rows]
     needs = []
-    for at in range(len(rows[0])):
-        runs = {run for row in rows for run in _RUN.findall(row[at])}
-        least = min(max(map(width, runs), default=0), 2 * _PROSE)
-        head, *body = (row[at] for row in wholes)
-        longest = max(body, default=0)
-        readable = max(least, min(longest / 3, _PROSE))
-        good = max(readable, min(longest, _SHORT), min(head / 2 + 1, head, _SHORT))
-        needs.append(
-            _Need(*(one + _PADDING for one in (least, readable, good, max(head, longest, good))))
-        )
+    for at, column in enumerate(zip(*rows, strict=True)):
+        runs = {(run, cell.is_bold) for cell in column for run in _RUN.findall(cell.text)}
+        has_gap = at > 0 and aligns[at - 1] == "right" and aligns[at] == "left"
+        widest_run = max((width(*run) for run in runs), default=0)
+        needs.append(_need(widest_run, [row[at] for row in wholes], _PADDING + _GAP * has_gap))
 
     def part(columns: list[int], room: float, size: float) -> Part:
-        widths = _shared([needs[at] for at in columns], room / size)
-        lines = [
-            max(
-                math.ceil(row[at] / (ems - _PADDING + 0.01))
-                for at, ems in zip(columns, widths, strict=True)
-            )
-            for row in wholes
-        ]
-        heights = [(1.25 * count + 0.8) * size for count in lines]
-        return Part(columns, [one * size for one in widths], max(heights), sum(heights))
+        ems = dict(zip(columns, _shared([needs[at] for at in columns], room / size), strict=True))
+        lines = (max(row[at] / max(ems[at] - _PADDING, 1) for at in columns) for row in wholes)
+        heights = [(1.2 * math.ceil(count) + 0.7) * size for count in lines]
+        return Part(columns, [one * size for one in ems.values()], heights)
 
-    every = list(range(len(needs)))
-    tries = [(False, upright, size, "good") for size in _UPRIGHT_SIZES]
-    tries += [(False, upright, size, "readable") for size in _UPRIGHT_SIZES[1:]]
-    tries += [(True, SIDEWAYS, size, "readable") for size in _SIDEWAYS_SIZES]
-    for is_sideways, room, size, level in tries:
-        if sum(getattr(need, level) for need in needs) * size <= room:
-            return Fit(is_sideways, size, [part(every, room, size)])
+    good, readable = sum(one.good for one in needs), sum(one.readable for one in needs)
+    tries = [(False, upright, size, good) for size in _UPRIGHT_SIZES]
+    tries += [(False, upright, size, readable) for size in _UPRIGHT_SIZES[1:]]
+    tries += [(True, SIDEWAYS, size, readable) for size in _SIDEWAYS_SIZES]
+    for is_sideways, room, size, needed in tries:
+        if needed * size <= room:
+            return Fit(is_sideways, size, [part(list(range(len(needs))), room, size)])
     size = _UPRIGHT_SIZES[-1]
     return Fit(True, size, [part(one, SIDEWAYS, size) for one in _split(needs, SIDEWAYS / size)])
 
 
-def _at_least(character: str) -> float:
-    """A glyph from one of the machine's fonts has not been measured."""
-    return 1.25 if unicodedata.east_asian_width(character) in "WF" else 0
+def _need(widest_run: float, wholes: list[float], padding: float) -> _Need:
+    head, longest = wholes[0], max(wholes[1:], default=0)
+    # Scripts without spaces have long runs, but break inside them.
+    least = min(widest_run, 2 * _PROSE)
+    readable = max(least, min(longest / 3, _PROSE))
+    good = max(readable, min(longest, _SHORT), min(head / 2 + 1, head, _SHORT))
+    return _Need(*(one + padding for one in (least, readable, good, max(head, longest, good))))
 
 
 def _shared(needs: Sequence[_Need], room: float) -> list[float]:

@@ -1,5 +1,7 @@
 """A whole document as Typst: its title, its sections, the source map and the references."""
 
+from dataclasses import replace
+
 from sourcebook.link.addresses import reference_anchor
 from sourcebook.link.documents import Section
 from sourcebook.prose import nodes as n
@@ -9,10 +11,13 @@ from sourcebook.render.pdf.blocks import BlockWriter
 from sourcebook.render.pdf.landscape import Block
 from sourcebook.render.pdf.source import array, call, content, one_line, string
 
+_NEEDS_THE_PAGE = (n.Table, n.Captioned, n.Diagram, n.CodeBlock, n.Image, n.FootnoteMark)
+
 
 class DocumentWriter(BlockWriter):
     def setup(self) -> str:
-        return f"#show: report.with({string(one_line(self.document.title))})\n"
+        title = string(one_line(self.document.title))
+        return f"#let sideways = sideways.with({title})\n#show: report.with({title})\n"
 
     def front(self) -> str:
         """The title page and the contents, which an article does without."""
@@ -37,37 +42,41 @@ class DocumentWriter(BlockWriter):
         ]
         blocks = [
             self._own_heading(document.map_anchor, "Source map"),
-            Block(call("source-map", array(rows))),
+            call("source-map", array(rows)),
             self._own_heading(document.references_anchor, "References"),
         ]
         for title, sources in document.labels.groups:
-            if title:
-                blocks.append(Block(self.titled("", 2, [n.Text(title)]), is_heading=True))
-            blocks.append(Block(call("references", array([*map(self._reference, sources)]))))
-        return blocks
+            blocks += [self.titled("", 2, [n.Text(title)])] if title else []
+            blocks.append(call("references", array([*map(self._reference, sources)])))
+        return [Block(markup, "") for markup in blocks]
 
     def _section(self, section: Section) -> list[Block]:
         document, self.page = self.document, section.page
         is_first = section is document.sections[0]
+        title = "" if is_first else one_line(section.title)
         # A section is on level 1, whether a file or a `##` starts it.
         self.heading_shift = 0 if document.kind == "folder" else -1
         with self.written_at(n.Spot(document.pages[self.page].origin, "", 1)):
-            heading = (
-                self._title(section)
-                if is_first
-                else self.heading(section.heading, 1, section.number)
-            )
-            blocks = [self._block(heading, is_heading=True)]
+            if is_first:
+                heading = self._title(section)
+            else:
+                heading = self.heading(section.heading, 1, section.number)
+            blocks = [self._block(heading, title, section.heading)]
             for node in section.body:
                 if markup := self.block(node):
-                    blocks.append(self._block(markup, isinstance(node, n.Heading)))
+                    blocks.append(self._block(markup, title, node))
             if ending := self._ending(section):
-                blocks.append(Block(ending, is_ending=True))
+                if section.body and isinstance(section.body[-1], n.Paragraph):
+                    # A line of sources should not start a page.
+                    markup = call("with-next", content(blocks[-1].markup))
+                    blocks[-1] = replace(blocks[-1], markup=markup)
+                blocks.append(Block(ending, title, is_prose=True))
         return blocks
 
-    def _block(self, markup: str, is_heading: bool) -> Block:
+    def _block(self, markup: str, section: str, node: n.Node) -> Block:
         sideways, self.sideways = self.sideways, ()
-        return Block(markup, sideways, is_heading)
+        is_prose = not any(isinstance(one, _NEEDS_THE_PAGE) for one in n.walk([node]))
+        return Block(markup, section, sideways, isinstance(node, n.Heading), is_prose)
 
     def _title(self, section: Section) -> str:
         name = string(self.destinations.name(section.page, section.heading.anchor))
@@ -86,12 +95,12 @@ class DocumentWriter(BlockWriter):
             title = string(f"{DISPUTED_MARK} Source reconciliation")
             parts.append(call("reconciliation", title, array(disputes)))
         if section.sources and self.book.catalog.settings.section_sources:
+            parts = [call("with-next", content(part)) for part in parts]
             parts.append(call("sources", content(self.labels(section.sources))))
         return "\n\n".join(parts)
 
-    def _own_heading(self, anchor: str, title: str) -> Block:
-        name = self.destinations.name("", anchor)
-        return Block(self.titled(name, 1, [n.Text(title)]), is_heading=True)
+    def _own_heading(self, anchor: str, title: str) -> str:
+        return self.titled(self.destinations.name("", anchor), 1, [n.Text(title)])
 
     def _section_link(self, section: Section, text: str) -> str:
         name = self.destinations.name(section.page, section.heading.anchor)

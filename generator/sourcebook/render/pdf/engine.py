@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -13,8 +14,8 @@ from sourcebook.render.pdf.source import string
 
 _IMPORT = '#import "style.typ": *\n'
 _IN_NO_FONT = "\U0010fffd"
-# In ems, in bold. They hold for every document, since only Typst's own fonts are measured.
-_widths: dict[str, float] = {}
+# Only Typst's own fonts are measured, so these hold for every document.
+_widths: dict[str, list[float]] = {}
 
 
 class Engine:
@@ -40,11 +41,14 @@ class Engine:
         )
         return answers
 
-    def widths(self, text: str) -> dict[str, float]:
-        """A table that holds the width of each character of `text`."""
+    def widths(self, text: str) -> dict[str, list[float]]:
+        """A table with the width of each character of `text`: in ems, regular and bold."""
         if new := sorted(set(text) - _widths.keys()):
             answers = self.ask("".join(f"#glyph-width({string(one)})" for one in new))
-            _widths.update(zip(new, answers, strict=True))
+            for one, measured in zip(new, answers, strict=True):
+                # These come from one of the machine's fonts, if from any.
+                is_wide = unicodedata.east_asian_width(one) in "WF"
+                _widths[one] = [1.25, 1.25] if is_wide else measured
         return _widths
 
     def choose_fonts(self, characters: Iterable[str]) -> list[str]:

@@ -8,6 +8,8 @@
 #let serif = ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
 #let mono = "DejaVu Sans Mono"
 #let margin = (x: 25mm, top: 26mm, bottom: 25mm)
+#let side-margin = (x: 16mm, top: margin.top, bottom: 20mm)
+#let gutter = 10mm
 
 // Questions that the layout asks. A draft holds only part of the document, so it has no links.
 
@@ -18,10 +20,14 @@
   let down = (y - margin.top) / (297mm - margin.top - margin.bottom)
   answer(page - 1 + calc.clamp(down, 0, 0.999))
 }
-#let glyph-width(character) = context {
-  let width(body) = measure(text(font: serif, size: 100pt, weight: "bold", body)).width
-  answer((width("|" + character + "|") - width("||")) / 100pt)
+#let room-left = context answer((210mm - side-margin.bottom - here().position().y).pt() - 24)
+#let column-height(body) = context {
+  answer(measure(block(width: (297mm - 2 * side-margin.x - gutter) / 2, body)).height.pt() + 14)
 }
+#let glyph-width(character) = context answer(("regular", "bold").map(weight => {
+  let width(body) = measure(text(font: serif, size: 100pt, weight: weight, body)).width
+  (width("|" + character + "|") - width("||")) / 100pt
+}))
 #let glyph-page(character) = page(width: 3em, height: 3em, margin: 0pt, text(font: serif, character))
 
 // Inline
@@ -43,7 +49,7 @@
 
 // The page
 
-#let running(title) = context {
+#let running(title, section: none) = context {
   let number = here().page()
   if query(<opening>).any(one => one.location().page() == number) { return }
   let sections = query(<section>)
@@ -60,7 +66,8 @@
   block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: hairline), {
     short(title)
     h(1fr)
-    short((earlier + on-top).map(one => one.value).at(-1, default: ""))
+    let current = (earlier + on-top).map(one => one.value).at(-1, default: "")
+    short(if section == none { current } else { section })
   })
 }
 
@@ -91,7 +98,13 @@
   body
 }
 
-#let sideways(body) = page(flipped: true, margin: (..margin, x: 16mm, bottom: 20mm), body)
+#let sideways(title, section, body) = page(
+  flipped: true,
+  margin: side-margin,
+  header: running(title, section: section),
+  body,
+)
+#let two-columns(..both) = block(above: 22pt, grid(columns: (1fr, 1fr), gutter: gutter, ..both))
 
 // Titles
 
@@ -123,8 +136,8 @@
   [#metadata(none)<opening>]
   target(name)
   text(size: 21pt, weight: "semibold", fill: accent, title)
-  block(above: 1em, text(size: 13pt, subtitle))
-  block(above: 1em, quiet(date))
+  if subtitle != [] { block(above: 1em, text(size: 13pt, subtitle)) }
+  if date not in ([], [#""]) { block(above: 1em, quiet(date)) }
 })
 
 #let titled(name, level, number, plain, body) = {
@@ -143,6 +156,7 @@
   ..more,
   body,
 )
+#let with-next(body) = block(width: 100%, sticky: true, body + parbreak())
 #let lead(body) = block(sticky: true, below: 0.75em, strong(body))
 #let quotation(body) = barred(hairline.paint, body, inset: (left: 11pt, y: 3pt))
 #let tab(title, body) = barred(hairline.paint, lead(title) + body, inset: (left: 11pt, y: 3pt))
@@ -188,9 +202,13 @@
   [#text(fill: accent, weight: "bold", title + ".") #body]
 })
 
-#let drawing(name, width, alt, caption) = block(width: 100%, breakable: false, spacing: 1.4em, {
-  align(center, image(name, width: width, alt: alt) + caption)
-})
+#let drawing(name, width, alt, caption, sticky: false) = block(
+  width: 100%,
+  breakable: false,
+  sticky: sticky,
+  spacing: 1.4em,
+  align(center, image(name, width: width, alt: alt) + caption),
+)
 
 #let sheet(rows, caption: [], widths: (), aligns: (), size: 9pt, breaks: true, splits: false) = {
   block(width: 100%, breakable: breaks, spacing: 1.5em, {
@@ -202,7 +220,10 @@
     table(
       columns: widths,
       align: (x, y) => aligns.at(x) + if y == 0 { bottom } else { top },
-      inset: (x: 0.42em, y: 0.6em),
+      inset: (x, _) => {
+        let has-gap = x > 0 and aligns.at(x - 1) == right and aligns.at(x) == left
+        (left: if has-gap { 1.12em } else { 0.42em }, right: 0.42em, y: 0.6em)
+      },
       fill: (_, y) => if y == 0 { wash },
       stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { hairline }),
       table.header(repeat: not splits, ..rows.first()),
