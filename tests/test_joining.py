@@ -1,5 +1,6 @@
 """Sourcebook as one more plugin of a site that MkDocs already builds."""
 
+import json
 import re
 import socket
 import subprocess
@@ -98,6 +99,25 @@ def test_another_theme(project, theme):
     mkdocs_build(project)
     for page in ("index.html", "records/pumps/alder/index.html"):
         assert "900 W" in Html((project.site / page).read_text("utf-8")).text
+    index = json.loads((project.site / "search/search_index.json").read_text("utf-8"))
+    assert index["docs"]
+    assert all((project.site / one["location"].partition("#")[0]).exists() for one in index["docs"])
+
+
+def test_links_follow_the_pages_that_a_blog_moves(project):
+    settings = "site_name: B\ntheme: material\nplugins:\n  - blog\n  - sourcebook"
+    project.write(
+        {
+            "mkdocs.yml": settings + ": {passthrough: [blog/**]}\n",
+            "docs/index.md": "# Hi\n\nSee [the post](blog/posts/one.md).\n",
+            "docs/blog/index.md": "# Blog\n",
+            "docs/blog/posts/one.md": "---\ndate: 2024-01-02\n---\n# One\n",
+        }
+    )
+    assert 'href="blog/2024/01/02/one/"' in project.build("--strict").html("")
+    assert_sound(project.site)
+    said = project.write({"mkdocs.yml": settings}).run("build", "--strict", status=1).err
+    assert "another plugin moves blog/posts/one.md" in said
 
 
 @pytest.mark.parametrize(
@@ -119,7 +139,7 @@ def test_a_mistake_leaves_the_last_site_whole(joined, path, text, place):
 def test_mkdocs_serve_follows_a_record(joined, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
-    command = ["mkdocs", "serve", "--livereload", "--dev-addr", address]
+    command = ["mkdocs", "serve", "--dev-addr", address]
     output = tmp_path / "output"
     with output.open("w") as stream:
         server = subprocess.Popen(command, cwd=joined.root, env=ENVIRONMENT, stderr=stream)

@@ -4,7 +4,7 @@ Everything in the site has a path like that of a file in `content/`; a page's en
 """
 
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -103,6 +103,8 @@ class Urls:
     """Paths to URLs. Links are relative, so the site works under any sub-path."""
 
     use_directories: bool = True
+    # The URLs of pages that another plugin publishes elsewhere, such as the posts of a blog.
+    moved: dict[str, str] = field(default_factory=dict, compare=False)
 
     def output(self, path: str) -> str:
         """The file in the site."""
@@ -114,7 +116,7 @@ class Urls:
 
     def url(self, path: str) -> str:
         """From the site's root."""
-        return _url(self, path)
+        return self.moved.get(path) or _url(self, path)
 
     def root(self, page: str) -> str:
         """The way up from a page to the site's root: nothing, or ending in a slash."""

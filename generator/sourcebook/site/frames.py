@@ -1,7 +1,9 @@
 """Record pages go around MkDocs: the theme renders one frame, and each body is stamped into it."""
 
+import json
 import re
 from html import escape
+from pathlib import Path
 
 from sourcebook.link import addresses
 from sourcebook.records.model import Record
@@ -18,6 +20,15 @@ def frame_page(record: Record) -> str:
 
 def is_frame(path_or_url: str) -> bool:
     return _FOLDER in path_or_url
+
+
+def drop_from_search(index: Path) -> None:
+    """MkDocs's own search plugin, unlike Material's, lets no page stay out of its index."""
+    if index.is_file() and _FOLDER in (text := index.read_text("utf-8")):
+        data = json.loads(text)
+        data["docs"] = [one for one in data["docs"] if not is_frame(one["location"])]
+        data.pop("index", None)  # A prebuilt one would name them; the browser builds it anew.
+        index.write_text(json.dumps(data, separators=(",", ":")), "utf-8")
 
 
 class Frame:

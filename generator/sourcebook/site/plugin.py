@@ -92,6 +92,11 @@ class SourcebookPlugin(BasePlugin[Options]):
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         complete_menu(nav, self.theming.publication.book, self.theming.page_at, config.nav is None)
         self.theming.name_pages()
+        for path in self.theming.follow_moves(files):
+            _logger.warning(
+                f"another plugin moves {path}, which breaks its links;"
+                " list it under `passthrough` in the settings of the sourcebook plugin"
+            )
         self.nav = nav
 
     @event_priority(_FIRST)
@@ -138,6 +143,7 @@ class SourcebookPlugin(BasePlugin[Options]):
         data_jobs = theming.publication.data_jobs(theming.other_pages.values(), self.log)
         jobs = [*data_jobs.values(), *theming.publication.record_jobs(theming.frames)]
         write_all(jobs, config.site_dir, self.log, self.progress)
+        frames.drop_from_search(site / "search/search_index.json")
         if not self.is_driven:
             # MkDocs keeps hidden files such as .git in the folder, and they are not ours.
             ours = {file.dest_uri for file in self.files}

@@ -59,6 +59,15 @@ class Theming:
             if not files.get_file_from_path(path):
                 files.append(File.generated(config, path, content=content))
 
+    def follow_moves(self, files: Files) -> list[str]:
+        """Lead our links to where other plugins put their pages. Returns ours that were moved."""
+        urls = self.publication.urls
+        for path in filter(addresses.is_page, self.publication.book.others):
+            if (file := files.get_file_from_path(path)) and file.dest_uri != urls.output(path):
+                urls.moved[path] = file.url
+        now = ((path, files.get_file_from_path(one.src_uri)) for path, one in self.files.items())
+        return [path for path, file in now if file and file.dest_uri != urls.output(path)]
+
     def page_at(self, path: str) -> Page:
         page = self.files[path].page
         assert page is not None, "MkDocs makes a page for every file before the menu is known"
