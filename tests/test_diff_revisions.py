@@ -1,10 +1,12 @@
 """How `diff` reads a revision, and how it prints."""
 
+import re
+
 import pytest
 from markdown_it import MarkdownIt
 
 from git_support import commit, git, replace_in
-from support import PARTS, Html, Project, tree
+from support import PARTS, REPOSITORY, Html, Project, tree
 
 ALDER = "records/pumps/alder.yml"
 CHANGE = f"{ALDER}:6: alder.power: 900 W → 950 W"
@@ -120,3 +122,12 @@ def test_markdown_fits_a_pull_request_and_says_what_it_left_out(empty):
     for words in ("Facts (3,000)", "more; `sourcebook diff` lists all", "1,488 more", "is false"):
         assert words in markdown
     assert "p1499.size: 1499 → 1500" in empty.run("diff", "HEAD").out
+
+
+def test_the_manual_s_example(empty):
+    manual = (REPOSITORY / "docs/changes.md").read_text("utf-8")
+    shown = re.search(r"(?s)```text\n(.*?)```", manual)[1].splitlines()
+    empty.run("init", ".")
+    commit(empty.root)
+    replace_in(empty.root / "records/turbines/breeze.yml", "6 kW", "16 kW")
+    assert set(shown) <= set(empty.run("diff", "HEAD").out.splitlines())

@@ -1,11 +1,12 @@
 """The workflows, less their installing (see test_packaging.py), and `mkdocs gh-deploy`."""
 
+import re
 import shutil
 
 import pytest
 import yaml
 
-from git_support import call, commit, failures, git, pull_request, replace_in, run_workflow
+from git_support import BIN, call, commit, failures, git, pull_request, replace_in, run_workflow
 from support import REPOSITORY, assert_sound, tree
 
 BREEZE = "records/turbines/breeze.yml"
@@ -75,3 +76,14 @@ def test_gh_deploy_pushes_the_site_and_never_a_faulty_one(started, tmp_path):
     replace_in(started.root / BREEZE, "6 kW", "16 kW")
     assert "false-assertion" in call(started.root, "mkdocs", "gh-deploy", status=1).stderr
     assert git(remote, "rev-parse", "gh-pages") == deployed
+
+
+def test_the_manual_s_gitlab_jobs(started):
+    manual = (REPOSITORY / "docs/publishing.md").read_text("utf-8")
+    jobs = yaml.safe_load(re.search(r"(?s)```yaml\n(default:.*?)```", manual)[1])
+    commit(started.root)
+    (started.root / ".venv").mkdir()
+    (started.root / ".venv/bin").symlink_to(BIN)
+    for line in (*jobs["check"]["script"], *jobs["pages"]["script"]):
+        call(started.root, "bash", "-ec", line, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD")
+    assert_sound(started.root / jobs["pages"]["artifacts"]["paths"][0])
