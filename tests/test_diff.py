@@ -228,6 +228,13 @@ def test_an_assertion_that_now_fails_is_listed_and_stops_nothing(project):
     ]
 
 
+def test_a_passage_broken_by_a_removed_record_was_not_edited(project):
+    commit(project.say("See [[cedar]].").root)
+    (project.root / "records/pumps/cedar.yml").unlink()
+    passages = changes(project, status=1)["passages"]
+    assert brief(passages, "old", "new", "edited") == [("See Cedar.", "See [[cedar]].", False)]
+
+
 def test_other_errors_are_owned_up_to(project):
     commit(project.say("{{ nothing.here }}").root)
     assert changes(project.say("Mended."))["caveats"][0].startswith("HEAD has errors")

@@ -40,7 +40,8 @@ def _pieces(nodes: Iterable[n.Node]) -> Iterator[tuple[str, str, str]]:
         if isinstance(node, n.Shown):
             yield _shown(node)
         elif isinstance(node, n.RecordLink):
-            yield node.text, node.text, node.record.key
+            own_text = "" if node.text == node.record.name else f"|{node.text}"
+            yield node.text, node.text, f"[[{node.record.id}{own_text}]]"
         elif isinstance(node, n.CrossReference):
             yield n.plain_text([node]), node.url, node.url
         elif isinstance(node, n.Citation):

@@ -50,7 +50,7 @@ def _wheel() -> tuple[str, bytes]:
     files = {f"sourcebook/{path}": content for path, content in files_under(_PACKAGE).items()}
     # pip takes two wheels of one version for the same, and would keep the older.
     label = hashlib.sha256(_record(files).encode()).hexdigest()[:8]
-    version = f"{installed.version.partition('+')[0]}+g{label}"
+    version = f"{installed.version.partition('+')[0]}+sha{label}"
     about = installed.read_text("METADATA") or ""
     info = f"sourcebook-{version}.dist-info"
     texts = {
