@@ -21,8 +21,11 @@ def table_box(html: str, name: str) -> str:
     )
 
 
-def cell_attributes(align: str, rank: int | None = None) -> str:
-    return (f' class="sb-{align}"' if align else "") + (
+def cell_attributes(align: str, rank: int | None = None, length: int = 0) -> str:
+    """By the `length` of its text, a cell is kept on one line or from becoming a narrow strip."""
+    fit = "" if align == "right" else "long" if length > 40 else "brief" * (0 < length <= 18)
+    classes = f"{align} sb-{fit}" if align and fit else align or fit
+    return (f' class="sb-{classes}"' if classes else "") + (
         "" if rank is None else f' data-rank="{rank}"'
     )
 
@@ -145,7 +148,8 @@ class Writer(InlineWriter):
         for line, cells in enumerate(body):
             rows.append("<tr>")
             for at, cell in enumerate(cells):
-                attributes = cell_attributes(aligns[at], by_column[at][line] if by_column else None)
+                rank = by_column[at][line] if by_column else None
+                attributes = cell_attributes(aligns[at], rank, len(n.plain_text(cell.children)))
                 text = self.inlines(cell.children)
                 rows.append(
                     f"<td{attributes}>{text}</td>"
@@ -170,7 +174,11 @@ class Writer(InlineWriter):
         if values:
             summary = "<summary>Values and sources</summary>"
             values = f'<details class="sb-data">{summary}<ul>{values}</ul></details>'
-        return table_box(html, name) + values
+        # Nor has it room for the word that follows a link to a doubtful record.
+        linked = (one.record for one in n.walk(node.children) if isinstance(one, n.RecordLink))
+        flagged = ", ".join(self.record_link(x) for x in dict.fromkeys(linked) if status_flag(x))
+        flagged = flagged and f'<p class="sb-left-out">In italics: {flagged}</p>'
+        return table_box(html, name) + flagged + values
 
     def chart(self, node: n.Chart, name: str) -> str:
         left_out = self.inlines(node.left_out)

@@ -41,8 +41,10 @@ class Cards:
             for one in sorted(self._sources)
         }
         data = to_json({"cards": self._cards, "records": self._records, "sources": sources})
-        safe = data.replace("<", "\\u003c")
-        return f'<script type="application/json" class="sb-evidence">{safe}</script>'
+        # Not in a <script>: Material's instant navigation runs those, whatever their type.
+        for mark in "&'<>":
+            data = data.replace(mark, f"\\u{ord(mark):04x}")
+        return f"<div hidden class=\"sb-evidence\" data-json='{data}'></div>"
 
     def _fact_number(self, fact: Fact) -> int:
         if fact not in self._numbers:

@@ -1,7 +1,8 @@
 """A collection as JSON: whole for readers to download, and in parts for the pages to fetch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from sourcebook.expr.result import Result
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.records.model import Fact
@@ -22,9 +23,12 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
         legend = _Legend(index)
         records = [legend.record(one) for one in index.records[start : start + RECORDS_IN_PART]]
         listed = ",\n".join(map(to_json, records)).encode()
-        yield addresses.part_json(name, number), legend.around([listed])
         pieces += [b",\n", listed]
         whole.take(legend)
+        cells: dict[str, Json] = {}
+        for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
+            cells.setdefault(record_id, {})[key] = legend.cell(cell)
+        yield addresses.part_json(name, number), legend.around([listed], cells=cells)
     yield addresses.collection_json(name), whole.around(pieces[1:])
 
 
@@ -59,7 +63,14 @@ class _Legend:
                 self.sources[source.id] = describer.source(source)
         return data
 
-    def around(self, records: list[bytes]) -> list[bytes]:
+    def cell(self, result: Result) -> Json:
+        describer = self.press.describer
+        sources = describer.source_ids(tuple(result.sources()))
+        self._note_sources(sources)
+        data = {"text": result.value.text, "formula": result.formula, "sources": sources}
+        return data | {"inputs": [self._input(one) for one in result.facts]}
+
+    def around(self, records: list[bytes], **more: Json) -> list[bytes]:
         units = {
             unit.text: {
                 "base": "*".join(f"{name}^{power}" for name, power in unit.dimension),
@@ -75,7 +86,7 @@ class _Legend:
             "units": units,
             "sources": self.sources,
         }
-        return [to_json(head)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
+        return [to_json(head | more)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
 
     def _fact(self, fact: Fact, linked: LinkedRecord) -> Json:
         catalog, data = self.press.catalog, self.press.describer.fact(fact)
@@ -84,10 +95,8 @@ class _Legend:
             self.fields[fact.field_name] = {"label": catalog.fact_label(fact), "anchor": anchor}
         self.units[fact.value.unit] = None
         if fact.formula:
-            data["inputs"] = [
-                {"record": one.record, "label": catalog.fact_label(one), "text": one.value.text}
-                for one in fact.inputs
-            ]
+            data["inputs"] = [self._input(one) for one in fact.inputs]
+            self._note_sources(data.get("sources", ()))
         if fact.field.link:
             targets = (catalog.linked(fact, part) for part in fact.value.parts)
             data["links"] = [
@@ -96,3 +105,17 @@ class _Legend:
                 if one
             ]
         return data
+
+    def _input(self, fact: Fact) -> Json:
+        catalog = self.press.catalog
+        return self.press.describer.fact(fact) | {
+            "record": fact.record,
+            "name": catalog.by_key[fact.record].name,
+            "label": catalog.fact_label(fact),
+        }
+
+    def _note_sources(self, ids: Iterable[str]) -> None:
+        """A derived figure can rest on sources that its own record does not name."""
+        for one in ids:
+            if one not in self.sources:
+                self.sources[one] = self.press.describer.source(self.press.catalog.source(one))

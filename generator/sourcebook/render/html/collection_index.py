@@ -1,6 +1,7 @@
 """The index of a collection: its columns, its page, and the rows that its script filters."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,8 +42,7 @@ class CollectionIndex:
     @cached_property
     def records(self) -> list[LinkedRecord]:
         """In the order of the index, which is also that of the data files."""
-        ordered = sorted(self.collection.records.values(), key=lambda one: natural_key(one.id))
-        return [self.press.book.records[record.key] for record in ordered]
+        return [self.press.book.records[record.key] for record in self.collection.in_order]
 
     def body(self) -> Body:
         name = self.collection.name
@@ -85,6 +85,17 @@ class CollectionIndex:
             "facets": self._facets(),
         }
 
+    def derived_cells(self, start: int, stop: int) -> Iterator[tuple[str, str, Result]]:
+        """The id, key and content of each cell that is not its record's fact of that key."""
+        for column in self._columns if self.collection.settings.index else ():
+            for linked, cell in zip(
+                self.records[start:stop], column.cells[start:stop], strict=True
+            ):
+                fact, record = cell.fact, linked.record
+                is_own = fact and fact.record == record.key and fact.field_name == column.key
+                if cell.facts and not is_own:
+                    yield record.id, column.key, cell
+
     def _rest(self, writer: Writer) -> str:
         return "".join(
             f"<li>{writer.record_link(one.record)}</li>" for one in self.records[ROWS_IN_PAGE:]
@@ -101,6 +112,9 @@ class CollectionIndex:
             if result.fact and result.fact.field.link
             else result.value.text
         )
+        if (fact := result.fact) and fact.field.type == "markdown":
+            prose = self.press.book.records[fact.record].prose.get(fact)
+            text = n.one_line(prose) if prose else text
         return shorten(text, _LONGEST_CELL) if len(text) > _LONGEST_CELL else text
 
     def _parts(self, result: Result) -> list[str]:
@@ -126,17 +140,6 @@ class CollectionIndex:
                 if cell.fact and (text := cell.fact.evidence.note("qualifier"))
             },
             "disputed": [at for at, cell in enumerate(column.cells) if cell.disputed()],
-            # A cell that is not simply the record's fact of that key carries its own sources.
-            "derived": {
-                at: self.press.describer.source_ids(tuple(cell.sources()))
-                for at, cell in enumerate(column.cells)
-                if cell.facts
-                and not (
-                    cell.fact
-                    and cell.fact.record == self.records[at].record.key
-                    and cell.fact.field_name == column.key
-                )
-            },
         }
 
     @cached_property

@@ -47,6 +47,7 @@ class Describer:
             "url": source_url(source),
             "publisher": source.text("publisher") or source.text("venue"),
             "accessed": source.text("accessed"),
+            "status": source.status,
         }
         return {key: text for key, text in data.items() if text}
 

@@ -150,7 +150,10 @@ class FactWriter:
         for conflict in evidence.conflicts:
             labels = self.labels(conflict.sources)
             parts = [escape(conflict.value.text) + (f" [{labels}]" if labels else "") + "."]
-            parts += [text_html(note.text) for note in conflict.notes.values()]
+            parts += [
+                f"<q>{escape(note.text)}</q>" if key == "quote" else text_html(note.text)
+                for key, note in conflict.notes.items()
+            ]
             found.append(("Also given", " ".join([*parts, self.verdict(fact, conflict)])))
         return [(name, Markup(html)) for name, html in found]
 
@@ -193,8 +196,9 @@ class FactWriter:
             titles.append(f'<th scope="col"{cell_attributes(align)}>{_label(rows, key)}</th>')
             columns.append(
                 [
-                    f"<td{cell_attributes(align, rank)}>{self.cell(item)}</td>"
-                    for item, rank in zip(items, ranks(values), strict=True)
+                    f"<td{cell_attributes(align, rank, len(value.text) * (type(item) is Fact))}>"
+                    f"{self.cell(item)}</td>"
+                    for item, value, rank in zip(items, values, ranks(values), strict=True)
                 ]
             )
         if any(row.sources for row in groups):

@@ -1,7 +1,6 @@
 """Inline nodes as HTML, for one page."""
 
 from collections.abc import Iterable
-from html import escape as _escape
 from urllib.parse import quote
 
 from sourcebook.link import addresses
@@ -18,7 +17,9 @@ FLAGGED_STATUSES = ("draft", "contested", "deprecated")
 
 def escape(text: str) -> str:
     """For text and for attributes in double quotes."""
-    return _escape(text, False).replace('"', "&quot;")
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    )
 
 
 def status_flag(*records: Record) -> str:
@@ -118,7 +119,8 @@ class InlineWriter:
         if not result.facts:
             return f'<span class="sb-missing">{text}</span>' if missing else text
         flag = status_flag(*(self.catalog.by_key[key] for key in result.records()))
-        attributes = f'class="sb-value{missing}" data-card="{self.cards.number(result)}"{flag}'
+        kind = missing or " sb-brief" * (len(text) <= 20)  # A number stays with its unit.
+        attributes = f'class="sb-value{kind}" data-card="{self.cards.number(result)}"{flag}'
         if self.in_link:
             html = text
         elif "<a " in text:

@@ -32,8 +32,10 @@ def draw_neighbours(
             if group is below:
                 back = 6 if is_left else -6
                 lines.append(f"M{edge + back} {y + _BOX_HEIGHT // 2 - 4}l{-back} 4l{back} 4")
+            if flag := status_flag(other):
+                how = " · ".join(filter(None, [other.status.lower(), how]))
             box = _box(1 if is_left else edge, y, other.name, how)
-            boxes.append(f'<a href="{writer.record_href(other.key)}"{status_flag(other)}>{box}</a>')
+            boxes.append(f'<a href="{writer.record_href(other.key)}"{flag}>{box}</a>')
     if above:
         lines.append(f"M{_MIDDLE - 4} {centre - 6}l4 6l4 -6")
     boxes.append(

@@ -1,0 +1,29 @@
+// Runs on every page, and fetches each other script once a page needs it.
+
+import { watchCards } from "./cards.js";
+import { addSearchButton } from "./search-button.js";
+
+const PARTS = [
+  [".sb-table:not(.sb-index *)", () => import("./tables.js")],
+  [".sb-index", () => import("./index.js")],
+  [".sb-compare", () => import("./compare.js")],
+  ["div.mermaid", () => import("./diagrams.js")],
+];
+
+function enhancePage() {
+  // Mermaid would draw these itself on load: in one colour scheme, and with no size in a closed tab.
+  if (window.mermaid?.render) {
+    for (const diagram of document.querySelectorAll("div.mermaid")) diagram.dataset.processed = "true";
+  }
+  for (const [selector, load] of PARTS) {
+    const found = document.querySelectorAll(selector);
+    if (found.length) load().then((part) => found.forEach((one) => part.enhance(one)));
+  }
+}
+
+document.documentElement.classList.add("sb-scripted");
+watchCards();
+addSearchButton();
+// Under `navigation.instant`, Material swaps the content in and announces it here.
+if (window.document$) window.document$.subscribe(enhancePage);
+else enhancePage();

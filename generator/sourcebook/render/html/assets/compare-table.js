@@ -1,0 +1,73 @@
+// A comparison as a table, with its sources listed beneath.
+
+import { fitOf, shownValue } from "./collection.js";
+import { downloadCsv } from "./csv.js";
+import { el, joined, recordLink, siteUrl } from "./dom.js";
+import { sourceIds, withEvidence } from "./evidence.js";
+import { addTools } from "./table-tools.js";
+
+const LONGEST_CELL = 240;
+
+/** `controls` gives what stands under the name in each column. */
+export function comparisonTable(records, rows, controls) {
+  const sources = numberedSources(rows);
+  const head = el("tr", {}, el("td"), records.map((record, at) => el("th", { scope: "col" }, recordLink(record), controls(at))));
+  const body = rows.map(({ label, cells }) =>
+    el("tr", {}, el("th", { scope: "row" }, label), cells.map((one) => cell(one, sources))),
+  );
+  const table = el("table.sb-grid.sb-comparison", {}, el("thead", {}, head), el("tbody", {}, body));
+  const box = el("div.sb-table", {}, el("div.sb-scroll", { tabindex: 0, role: "group", "aria-label": "Comparison" }, table));
+  addTools(box, () => download(records, rows, sources));
+  const listed = Object.values(sources).sort((a, b) => a.label - b.label);
+  return [box, listed.length > 0 && [el("h2", {}, "Sources"), el("ul.sb-references", {}, listed.map(reference))]];
+}
+
+/** By id, each with its number as its label. */
+function numberedSources(rows) {
+  const numbered = new Map();
+  for (const { fact, sources } of rows.flatMap((row) => row.cells)) {
+    for (const id of [...sourceIds(fact), ...(fact.searched ?? [])]) {
+      if (!numbered.has(id)) numbered.set(id, { ...sources[id], label: numbered.size + 1 });
+    }
+  }
+  return Object.fromEntries(numbered);
+}
+
+function cell({ fact, differs, ratio }, sources) {
+  const whole = textOf(fact);
+  const text = whole.length > LONGEST_CELL ? `${whole.slice(0, LONGEST_CELL)}…` : whole;
+  const value = { text, qualifier: fact.notes?.qualifier, isDisputed: Boolean(fact.conflicts) };
+  const labels = (fact.sources ?? []).map((id) => {
+    const source = sources[id];
+    const link = el("a.sb-label", { href: `#ref:${source.label}`, "data-source": id }, source.label);
+    return withEvidence(link, () => ({ source }));
+  });
+  return el(
+    `td${differs ? ".sb-differs" : ""}${fitOf(text)}`,
+    {},
+    shownValue(value, fact.record, () => ({ fact, sources })),
+    labels.length > 0 && [" ", el("span.sb-citation", {}, "[", joined(labels, ", "), "]")],
+    ratio && [" ", el("span.sb-ratio", {}, ratio)],
+  );
+}
+
+function reference({ label, name, page, publisher, url, status }) {
+  const parts = [recordLink({ name, page, status }), publisher, url !== name && url && el("a", { href: siteUrl(url) }, url)];
+  return el("li", { id: `ref:${label}` }, el("span.sb-reference-label", {}, `[${label}]`), el("div", {}, joined(parts.filter(Boolean), ". ")));
+}
+
+function download(records, rows, sources) {
+  const [first, ...others] = records.map((record) => record.name);
+  const lines = rows.map(({ label, cells }) => ({
+    texts: [
+      label,
+      ...cells.map(({ fact }) => `${textOf(fact)} ${fact.notes?.qualifier ?? ""}`),
+      ...cells.slice(1).map(({ ratio }) => (ratio || "").replace("×", "")),
+    ],
+    sources: cells.flatMap(({ fact }) => sourceIds(fact)).map((id) => sources[id]),
+  }));
+  downloadCsv("comparison", ["Fact", first, ...others, ...others.map((name) => `${name} / ${first}`)], lines);
+}
+
+const textOf = ({ text, links = [], items = [text] }) =>
+  links.length === items.length ? links.map((link) => link.name).join(", ") : text;

@@ -1,0 +1,93 @@
+// The compare page: `?id=a&id=b`, and `&only=differences`.
+
+import { MOST_COMPARED, loadCollection } from "./collection.js";
+import { comparisonTable } from "./compare-table.js";
+import { compare } from "./comparison.js";
+import { el, failure, fill, setQuery } from "./dom.js";
+import { recordPicker } from "./picker.js";
+
+export async function enhance(root) {
+  const collection = await loadCollection(root.dataset.index).catch(() => null);
+  if (!collection) fill(root, failure("The records"));
+  else if (root.isConnected) new ComparePage(root, collection);
+}
+
+class ComparePage {
+  constructor(root, collection) {
+    const query = new URLSearchParams(location.search);
+    const ids = [...new Set(query.getAll("id"))];
+    this.collection = collection;
+    this.chosen = collection.positionsOf(ids).slice(0, MOST_COMPARED);
+    this.picker = recordPicker(collection, (at) => this.chosen.includes(at), (at) => this.choose([...this.chosen, at]));
+    this.onlyDifferences = el("input.sb-check", {
+      type: "checkbox",
+      checked: query.get("only") === "differences",
+      onchange: () => this.choose(this.chosen),
+    });
+    this.filter = el("label", {}, this.onlyDifferences, "Only differences");
+    this.share = el("button.sb-button", { onclick: () => this.copyLink() }, "Copy link");
+    this.notice = el("p.sb-note", { role: "alert" }, leftOut(ids, collection));
+    this.summary = el("p.sb-note", { role: "status" });
+    this.result = el("div");
+    fill(root, el("div.sb-bar", {}, this.picker, this.share, this.filter), this.notice, this.summary, this.result);
+    this.draw();
+  }
+
+  choose(positions) {
+    this.chosen = positions;
+    const query = new URLSearchParams(positions.map((at) => ["id", this.collection.ids[at]]));
+    if (this.onlyDifferences.checked) query.set("only", "differences");
+    setQuery(query);
+    this.notice.textContent = "";
+    this.share.textContent = "Copy link";
+    // The table that a full-width view holds is about to be replaced.
+    document.querySelector(".sb-full")?.close();
+    this.draw();
+  }
+
+  async copyLink() {
+    try {
+      await navigator.clipboard.writeText(location.href);
+      this.share.textContent = "Copied";
+    } catch {
+      this.notice.textContent = `Copy this address: ${location.href}`;
+    }
+  }
+
+  async draw() {
+    const { chosen } = this;
+    const field = this.picker.querySelector("input");
+    field.disabled = chosen.length === MOST_COMPARED;
+    field.placeholder = field.disabled ? "Six records at most" : "Add a record";
+    this.share.hidden = this.filter.hidden = chosen.length < 2;
+    const loaded = await Promise.all(chosen.map(this.collection.load)).catch(() => null);
+    if (chosen !== this.chosen) return;
+    if (!loaded) return void fill(this.result, failure("The records"));
+
+    const records = loaded.map(({ record }) => record);
+    const rows = compare(loaded);
+    const differing = rows.filter((row) => row.differs);
+    const shown = this.onlyDifferences.checked && records.length > 1 ? differing : rows;
+    this.summary.textContent =
+      records.length < 2
+        ? ["Add two to six records to see them side by side.", "Add another record to compare."][records.length]
+        : `${differing.length} of ${rows.length} facts differ. Marked cells differ from ${records[0].name}, and × is the ratio to it.`;
+    fill(this.result, records.length > 0 && comparisonTable(records, shown, (column) => this.controls(column)));
+  }
+
+  controls(column) {
+    const at = this.chosen[column];
+    const others = this.chosen.filter((one) => one !== at);
+    const action = (text, positions) =>
+      el("button.sb-action", { "aria-label": `${text}: ${this.collection.names[at]}`, onclick: () => this.choose(positions) }, text);
+    return el("div.sb-tools", {}, action("Remove", others), column > 0 && action("Put first", [at, ...others]));
+  }
+}
+
+function leftOut(ids, collection) {
+  const unknown = ids.filter((id) => !collection.positionsOf([id]).length);
+  return [
+    unknown.map((id) => `There is no record “${id}”. `),
+    ids.length - unknown.length > MOST_COMPARED && "Only the first six records are shown.",
+  ];
+}

@@ -1,0 +1,52 @@
+// Compares loaded records field by field, each against the first.
+
+import { factEvidence, own } from "./collection.js";
+
+const YEAR = /^(19\d\d|20[0-3]\d)$/;
+
+/** One row a field: `{label, differs, cells}`, and each cell `{fact, sources, differs, ratio}`. */
+export function compare(loaded) {
+  return fieldOrder(loaded)
+    .map((key) => {
+      const { label } = loaded.map(({ part }) => own(part.fields, key)).find(Boolean);
+      const facts = loaded.map((one) => factEvidence(one, key, label));
+      const amounts = facts.map(({ fact }, at) => amountOf(fact, loaded[at].part.units));
+      const cells = facts.map((evidence, at) => {
+        const [fact, first] = [evidence.fact, facts[0].fact];
+        const isAlike = amounts[0] && amounts[at]?.base === amounts[0].base;
+        const differs = isAlike && !fact.rough && !first.rough ? !isClose(amounts[at].size, amounts[0].size) : fact.text !== first.text;
+        const hasRatio = differs && isAlike && amounts[0].size !== 0 && !(YEAR.test(fact.text) && YEAR.test(first.text));
+        return { ...evidence, differs, ratio: hasRatio && ratioText(amounts[at].size / amounts[0].size, fact.rough || first.rough) };
+      });
+      return { label, cells, differs: cells.some((cell) => cell.differs) };
+    })
+    .filter(({ cells }) => cells.some(({ fact }) => fact.text !== "n/d" || fact.searched));
+}
+
+/** A field that earlier records lack goes after the one that it follows in its own. */
+function fieldOrder(loaded) {
+  const keys = [];
+  for (const { record } of loaded) {
+    let place = 0;
+    for (const key of Object.keys(record.facts)) {
+      if (!keys.includes(key)) keys.splice(place, 0, key);
+      place = keys.indexOf(key) + 1;
+    }
+  }
+  return keys;
+}
+
+function amountOf({ value, unit }, units) {
+  if (typeof value !== "number") return null;
+  const { base, factor } = unit ? units[unit] : { base: "", factor: 1 };
+  return { base, size: value * factor };
+}
+
+// Converting units in binary floating point leaves a trace in the last digits.
+const isClose = (a, b) => Math.abs(a - b) <= 1e-14 * Math.abs(b);
+
+function ratioText(ratio, isRough) {
+  // With three digits, a small difference would read as 1×.
+  const digits = Math.abs(ratio - 1) < 0.005 ? 5 : 3;
+  return `${isRough ? "~" : ""}${ratio.toLocaleString("en", { maximumSignificantDigits: digits })}×`;
+}

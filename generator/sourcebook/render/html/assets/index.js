@@ -1,0 +1,133 @@
+// A collection's index: filters, sorting, and picking records to compare.
+// Only one page of rows is ever drawn, so its speed hardly depends on the collection's size.
+
+import { MOST_COMPARED, loadCollection } from "./collection.js";
+import { counted, el, failure, fill } from "./dom.js";
+import { facetMenu } from "./facets.js";
+import { downloadIndex, indexRow } from "./index-table.js";
+import { IndexView } from "./index-view.js";
+import { addTools, markSorted, sortOnClick } from "./table-tools.js";
+
+const ROWS_IN_PAGE = 100;
+
+export async function enhance(root) {
+  const collection = await loadCollection(root.dataset.index).catch(() => null);
+  if (!collection) root.prepend(failure("The full index"));
+  else if (root.isConnected) new Index(root, collection);
+}
+
+class Index {
+  constructor(root, collection) {
+    this.collection = collection;
+    this.view = new IndexView(collection);
+    this.compareUrl = new URL(root.dataset.compare, location);
+    this.table = root.querySelector("table");
+    this.count = el("span.sb-count", { role: "status" });
+    this.chips = el("div.sb-bar");
+    this.tray = el("div.sb-bar.sb-tray");
+    this.field = el("input.sb-field", {
+      type: "search",
+      placeholder: "Filter",
+      "aria-label": "Filter the records",
+      value: this.view.text,
+      oninput: () => this.change({ text: this.field.value }),
+    });
+    const menus = this.view.facets.map((facet) => facetMenu(facet, this.view, () => this.change()));
+    root.prepend(el("div.sb-bar.sb-filters", {}, this.field, menus, this.count), this.chips);
+    root.append(this.tray);
+
+    const box = root.querySelector(".sb-table");
+    addTools(box, () => downloadIndex(collection, this.view.rows()));
+    box.append(this.makePager());
+    this.makeSortable();
+    this.draw();
+  }
+
+  makeSortable() {
+    this.view.columns.forEach((column, at) => {
+      const heading = this.table.tHead.rows[0].cells[at];
+      // The page has judged the column by its first rows only.
+      heading.classList.toggle("sb-right", Boolean(column.numeric));
+      sortOnClick(heading, (direction) => this.change({ direction, sortedBy: direction ? column : undefined }));
+      if (column === this.view.sortedBy) markSorted(heading, this.view.direction);
+    });
+  }
+
+  makePager() {
+    const turn = (text, step) => el("button.sb-button", { onclick: () => this.change({ page: this.view.page + step }) }, text);
+    this.previous = turn("Previous", -1);
+    this.next = turn("Next", 1);
+    this.range = el("span");
+    this.pager = el("div.sb-bar.sb-pager", {}, this.previous, this.range, this.next);
+    return this.pager;
+  }
+
+  change(changes) {
+    Object.assign(this.view, { page: 1 }, changes);
+    this.draw();
+    this.view.save();
+    this.table.parentElement.scrollTop = 0;
+  }
+
+  draw() {
+    const { view, collection } = this;
+    const rows = view.rows();
+    const pages = Math.max(1, Math.ceil(rows.length / ROWS_IN_PAGE));
+    view.page = Math.min(view.page, pages);
+    const start = (view.page - 1) * ROWS_IN_PAGE;
+    const shown = rows.slice(start, start + ROWS_IN_PAGE);
+    fill(
+      this.table.tBodies[0],
+      shown.map((at) => indexRow(collection, at, collection.ids.length > 1 && this.pickBox(at))),
+      !rows.length && el("tr", {}, el("td", { colspan: view.columns.length }, "No record matches.")),
+    );
+    const total = collection.ids.length;
+    this.count.textContent = rows.length < total ? `${rows.length.toLocaleString("en")} of ${counted(total, "record")}` : "";
+    this.range.textContent = `Page ${view.page} of ${pages}`;
+    this.previous.disabled = view.page === 1;
+    this.next.disabled = view.page === pages;
+    this.pager.hidden = pages === 1;
+    this.drawChosen();
+    this.drawPicked();
+  }
+
+  drawChosen() {
+    const chips = this.view.facets.flatMap((facet) =>
+      [...facet.chosen].map((choice) =>
+        chip(`${facet.label}: ${facet.choices[choice]}`, () => {
+          facet.chosen.delete(choice);
+          this.change();
+        }),
+      ),
+    );
+    fill(this.chips, chips).hidden = !chips.length;
+  }
+
+  pickBox(at) {
+    const label = `Compare ${this.collection.names[at]}`;
+    return el("input.sb-check", { type: "checkbox", value: at, "aria-label": label, onchange: () => this.togglePicked(at) });
+  }
+
+  togglePicked(at) {
+    if (!this.view.picked.delete(at)) this.view.picked.add(at);
+    this.drawPicked();
+    this.view.save();
+  }
+
+  drawPicked() {
+    const picked = [...this.view.picked];
+    for (const box of this.table.querySelectorAll(".sb-check")) {
+      box.checked = picked.includes(Number(box.value));
+      box.disabled = !box.checked && picked.length === MOST_COMPARED;
+    }
+    this.compareUrl.search = new URLSearchParams(picked.map((at) => ["id", this.collection.ids[at]]));
+    fill(
+      this.tray,
+      picked.length > 1 && el("a.sb-button", { href: this.compareUrl }, `Compare ${picked.length} records`),
+      picked.map((at) => chip(this.collection.names[at], () => this.togglePicked(at))),
+      picked.length === 1 && el("span.sb-note", {}, "Pick another to compare."),
+    ).hidden = !picked.length;
+  }
+}
+
+const chip = (text, onclick) => el("button.sb-button.sb-chip", { "aria-label": `Remove ${text}`, onclick }, text);

@@ -1,0 +1,38 @@
+// The way into search from every page. Nothing else of search is fetched until it is used.
+
+import { el } from "./dom.js";
+
+const open = () => import("./search-dialog.js").then((dialog) => dialog.openSearch());
+
+export function addSearchButton() {
+  // Material's own search knows only the pages, so beside it ours is named for what it adds.
+  const theirs = document.querySelector(".md-header label[for=__search]");
+  const name = theirs ? "Search records" : "Search";
+  const button = el(
+    "button.sb-search-button",
+    { "aria-label": name, "aria-keyshortcuts": "/", "data-beside": Boolean(theirs), onclick: open },
+    magnifier(),
+    el("span", {}, theirs ? "Records" : "Search"),
+    el("kbd", { "aria-hidden": "true" }, "/"),
+  );
+  const next = theirs ?? document.querySelector(".md-header__source");
+  if (next) next.before(button);
+  else document.querySelector(".md-header__inner")?.append(button);
+  document.addEventListener("keydown", onKey, true);
+}
+
+function onKey(event) {
+  const isTyping = event.target.isContentEditable || event.target.matches?.("textarea, select, input:not([type=checkbox], [type=radio])");
+  if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation(); // Material listens for the same key.
+  open();
+}
+
+function magnifier() {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  path.setAttribute("d", "M15 15l6 6M17 10a7 7 0 1 1-14 0a7 7 0 0 1 14 0");
+  svg.append(path);
+  return svg;
+}
