@@ -11,6 +11,8 @@ import pytest
 import urllib3
 
 from git_support import ENVIRONMENT, call, replace_in
+from sourcebook.base.files import Folder
+from sourcebook.site.preview import Preview
 from support import Html, assert_sound, tree
 
 SITE = {
@@ -104,7 +106,7 @@ def test_another_theme(project, theme):
     assert all((project.site / one["location"].partition("#")[0]).exists() for one in index["docs"])
 
 
-def test_links_follow_the_pages_that_a_blog_moves(project):
+def test_links_follow_the_pages_that_a_blog_moves(project, tmp_path):
     settings = "site_name: B\ntheme: material\nplugins:\n  - blog\n  - sourcebook"
     project.write(
         {
@@ -116,6 +118,11 @@ def test_links_follow_the_pages_that_a_blog_moves(project):
     )
     assert 'href="blog/2024/01/02/one/"' in project.build("--strict").html("")
     assert_sound(project.site)
+    preview = Preview(Folder(project.root), tmp_path)
+    preview.refresh()
+    project.write({"records/pumps/cedar.yml": "name: Cypress\n"})
+    assert preview.refresh()
+    assert b'href="blog/2024/01/02/one/"' in preview.file("index.html")
     said = project.write({"mkdocs.yml": settings}).run("build", "--strict", status=1).err
     assert "another plugin moves blog/posts/one.md" in said
 

@@ -46,7 +46,7 @@ def draw(plot: Plot) -> Drawing:
     try:
         import vl_convert  # noqa: F401
     except ImportError:
-        hint = 'run `pip install vl-convert-python`, or in a clone `pip install ".[charts]"`'
+        hint = "run `pip install vl-convert-python`, or add [charts] in requirements-sourcebook.txt"
         raise Problem("missing-extra", "charts need the `charts` extra", hint) from None
     name = clipped(plot.description, 2000)
     return Drawing(*(_svg(json.dumps(_spec(plot, scheme)), name) for scheme in (_LIGHT, _DARK)))

@@ -158,6 +158,7 @@ class _Shown:
 
     def __init__(self, publication: Publication, theme: _ThemeRun) -> None:
         self.publication, self.theme, self.theming = publication, theme, theme.plugin.theming
+        publication.urls.moved.update(self.theming.publication.urls.moved)
         self._unrendered = {publication.urls.output(path): path for path in publication.pages}
         self._data: dict[str, bytes] = {}
         self._started: dict[str, Iterator[tuple[str, list[bytes]]]] = {}

@@ -20,7 +20,7 @@ def to_pdf(
     """
     with log.catching(document.pages[document.main_page].origin.child("pdf").place):
         if find_spec("typst") is None:
-            hint = 'run `pip install typst`, or in a clone `pip install ".[pdf]"`'
+            hint = "run `pip install typst`, or add [pdf] in requirements-sourcebook.txt"
             raise Problem("missing-extra", "a PDF needs the `pdf` extra", hint)
         engine = Engine()
         writer = DocumentWriter(document, edition.book, engine, log, site_url, urls or Urls())
