@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)|.*\.(html|json)$", re.I)
 _PORTABLE = re.compile(r"\w(?:[\w.+-]{0,58}[\w+-])?")
@@ -31,10 +32,11 @@ def unused(name: str, taken: Container[str], first: int = 1) -> str:
     return candidate
 
 
-def natural_key(text: str) -> list[tuple[str, int, str]]:
+@lru_cache(maxsize=2**16)
+def natural_key(text: str) -> tuple[tuple[str, int, str], ...]:
     """Sorts `2-chips` before `10-ratios`, whatever the letter case."""
     parts = re.findall(r"([^0-9]*)0*([0-9]*)", text.casefold())
-    return [(words, len(digits), digits) for words, digits in parts]
+    return tuple([(words, len(digits), digits) for words, digits in parts])
 
 
 def portable_path(name: str) -> str:

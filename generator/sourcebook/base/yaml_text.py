@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from sys import intern
 from typing import Any
 
 import yaml
@@ -67,6 +68,8 @@ class _Reader:
                     document = self.node(event, (len(documents),))
                     documents += [document] if document is not None else []
         except yaml.MarkedYAMLError as error:
+            if "nesting" in str(error.problem):  # The library reads ahead, and has its own limit.
+                raise self.too_deep(error.problem_mark) from None
             raise self.syntax_problem(error) from None
         except yaml.reader.ReaderError as error:
             line = self.first_line + self.text.encode()[: error.position].count(b"\n")
@@ -93,7 +96,7 @@ class _Reader:
         if kind is ScalarEvent:
             value = self.scalar(event)
         elif len(keys) > limits.NESTING:
-            raise self.too_deep(event)
+            raise self.too_deep(event.start_mark)
         elif kind is MappingStartEvent:
             value = self.mapping(keys, event.flow_style)
         else:
@@ -121,7 +124,11 @@ class _Reader:
         next_event, places = self.next, self.places
         as_written = places is None and self.convert is None
         while type(key_event := next_event()) is not MappingEndEvent:
-            key = key_event.value if type(key_event) is ScalarEvent else self.odd_key(key_event)
+            key = (
+                intern(key_event.value)
+                if type(key_event) is ScalarEvent
+                else self.odd_key(key_event)
+            )
             if places is not None:
                 places.setdefault((*keys, key), self.place(key_event.start_mark))
             event = next_event()
@@ -181,7 +188,7 @@ class _Reader:
         self.aliased_values += values
         self.aliased_characters += characters
         if depth + height > limits.NESTING + 1:
-            raise self.too_deep(event)
+            raise self.too_deep(event.start_mark)
         if (
             self.aliased_values > limits.ALIAS_VALUES
             or self.aliased_characters > limits.ALIAS_CHARACTERS
@@ -203,9 +210,9 @@ class _Reader:
             self.weights[id(value)] = sum(values), sum(characters), max(heights) + 1
         return self.weights[id(value)]
 
-    def too_deep(self, event: Any) -> Problem:
+    def too_deep(self, mark: Any) -> Problem:
         message = f"values are nested deeper than the limit of {limits.NESTING}"
-        return Problem("limit", message, "flatten the data", self.place(event.start_mark))
+        return Problem("limit", message, "flatten the data", self.place(mark))
 
     def syntax_problem(self, error: yaml.MarkedYAMLError) -> Problem:
         cause = error.problem or "it is malformed"

@@ -2,7 +2,6 @@
 
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
 from sourcebook.base.located import Origin
-from sourcebook.base.names import natural_key
 from sourcebook.base.shapes import ListOf, Shape, Text
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Body, Context
@@ -56,7 +55,7 @@ def select(body: Body, context: Context) -> list[Cursor]:
 def _everything_from(name: str, context: Context) -> list[Cursor]:
     paths, collections = context.evaluator.paths, context.evaluator.catalog.collections
     if name in collections:
-        return sorted(paths.everything_in(name), key=lambda row: natural_key(row.record.id))
+        return paths.everything_in(name)
     path = parse(name, context.evaluator.units) if any(mark in name for mark in ".[") else None
     if not isinstance(path, Path):
         message = f'there is no collection "{shorten(name)}"'

@@ -135,6 +135,11 @@ class Evaluator:
         return of_fact(item) if isinstance(item, Fact) else Result(NOT_ESTABLISHED)
 
     def _evaluate(self, node: Expression, scope: Cursor | None) -> Result:
+        # A `where` asks for one plain field of every record, so that is tried before all else.
+        if type(node) is Path and node.is_one_key and scope and type(scope.item) is Group:
+            item = scope.item.items.get(node.head)
+            if type(item) is Fact:
+                return of_fact(item)
         match node:
             case Path():
                 return self.result_at(self.paths.follow(node, scope))

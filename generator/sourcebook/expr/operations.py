@@ -29,12 +29,9 @@ def apply(
         return list_value(part for value in values for part in value.parts)
     if isinstance(node, Call) and node.function not in ("change", "abs"):
         values = [part for value in values for part in value.parts]
-    kinds = {value.kind for value in values}
-    if not (isinstance(node, Operation) and any(map(_asks_for_missing, node.operands))):
-        if Kind.NOT_APPLICABLE in kinds:
-            return NOT_APPLICABLE
-        if Kind.NOT_ESTABLISHED in kinds:
-            return NOT_ESTABLISHED
+    missing = [value.kind for value in values if value.is_missing]
+    if missing and not (isinstance(node, Operation) and any(map(_asks_for_missing, node.operands))):
+        return NOT_APPLICABLE if Kind.NOT_APPLICABLE in missing else NOT_ESTABLISHED
     if isinstance(node, Filter):
         return arithmetic.convert_to(values[0], unit) if unit else _filter(node, values[0])
     return _operate(node, values) if isinstance(node, Operation) else _call(node.function, values)

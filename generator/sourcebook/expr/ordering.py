@@ -31,7 +31,9 @@ def as_date(value: Value) -> Date:
 def equal(left: Value, right: Value, by_spelling: bool) -> bool:
     if by_spelling:
         return not {left.written, left.text}.isdisjoint((right.written, right.text))
-    if Kind.LIST in (left.kind, right.kind):
+    if left.kind is right.kind is Kind.AMOUNT and left.unit is right.unit:
+        return _COMPARING.plus(left.number) == _COMPARING.plus(right.number)
+    if left.items or right.items:
         pairs = zip(left.parts, right.parts, strict=False)
         return len(left.parts) == len(right.parts) and all(equal(a, b, False) for a, b in pairs)
     if left.kind is Kind.BOOLEAN or right.kind is Kind.BOOLEAN:

@@ -88,9 +88,7 @@ class Paths:
 
     def everything_in(self, collection: str) -> list[Cursor]:
         self.reads.add(collection)
-        return [
-            at_record(record) for record in self.catalog.collections[collection].records.values()
-        ]
+        return [at_record(record) for record in self.catalog.collections[collection].in_order]
 
     def _enter(self, record: Record) -> Cursor:
         self.reads.add(record.key)

@@ -38,4 +38,4 @@ def of_fact(fact: Fact) -> Result:
 
 
 def facts_of(results: Iterable[Result]) -> tuple[Fact, ...]:
-    return tuple(dict.fromkeys(fact for result in results for fact in result.facts))
+    return tuple({fact: None for result in results for fact in result.facts})

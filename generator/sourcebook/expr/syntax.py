@@ -31,6 +31,10 @@ class Path:
     steps: tuple[str | Selector, ...] = ()
     head_is_id: bool = False  # Written as record("…").
 
+    @property
+    def is_one_key(self) -> bool:
+        return not (self.steps or self.head_is_id or "." in self.head or self.head == "this")
+
 
 @dataclass(frozen=True, slots=True)
 class Operation:

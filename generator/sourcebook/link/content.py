@@ -61,7 +61,7 @@ def read_content(folder: Folder, layout: Layout, log: Log) -> Content:
     return content
 
 
-def page_order(path: str) -> list[tuple[bool, list[tuple[str, int, str]]]]:
+def page_order(path: str) -> list[tuple[bool, tuple[object, ...]]]:
     """Natural order, with each folder's index first."""
     parts = posixpath.splitext(path)[0].split("/")
     return [(not is_index(part), natural_key(part)) for part in parts]

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean
-from sourcebook.base.settings import Field
+from sourcebook.base.settings import PLAIN_FIELD, Field
 from sourcebook.blocks.columns import Column
 from sourcebook.expr.paths import at_record
 from sourcebook.expr.result import Result, of_fact
 from sourcebook.link.resolver import Resolver
 from sourcebook.prose import nodes as n
 from sourcebook.records.catalog import Catalog, Collection
-from sourcebook.records.model import Fact, Formula, Record, leaves
+from sourcebook.records.model import Fact, Formula, Record
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import NOT_ESTABLISHED, Kind
 
@@ -29,17 +29,20 @@ class LinkedRecord:
 
     def facts(self) -> list[Fact]:
         """Every fact, derived ones too, in the order of the file."""
-        found = (
-            self.derived.get(one) if isinstance(one, Formula) else one
-            for one in leaves(self.record.facts)
-        )
-        return [fact for fact in found if fact]
+        leaves = self.record.leaves
+        if self.derived:
+            leaves = [
+                self.derived.get(one, one) if isinstance(one, Formula) else one for one in leaves
+            ]
+        return [leaf for leaf in leaves if type(leaf) is Fact]
 
 
 def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
     linked, resolver = LinkedRecord(record), Resolver(catalog, log, record)
     catalog.check_sources(record, log)
-    for leaf in leaves(record.facts):
+    for leaf in record.leaves:
+        if leaf.field is PLAIN_FIELD:
+            continue
         if isinstance(leaf, Formula):
             _derive(leaf, linked, resolver)
         elif leaf.field.link:
@@ -55,11 +58,13 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
     if notes := record.own.get("notes"):
         linked.prose[notes] = resolver.markdown(notes)
     for node in n.walk(node for nodes in linked.prose.values() for node in nodes):
+        if type(node) is n.Text or type(node) is n.Break:
+            continue
         if isinstance(node, n.RecordLink):
             linked.links.setdefault(node.record.key, "")
         elif isinstance(node, n.Link) and not node.is_external:
             linked.site_links.append(node)
-        elif type(node) is not n.Text:
+        else:
             linked.cited += n.sources_of(node)
     linked.links.pop(record.key, None)
     _fill_index(linked, resolver)

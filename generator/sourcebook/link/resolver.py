@@ -1,7 +1,6 @@
 """Replaces our syntax in a tree with the records, results and blocks that it names."""
 
 import re
-from dataclasses import replace
 from typing import Literal
 
 from sourcebook.base import limits
@@ -12,7 +11,7 @@ from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
-from sourcebook.prose.parsing import Footnote, Prose, parse_blocks, parse_inline
+from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
 from sourcebook.prose.rules.foreign import ADVICE
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Fact, Record
@@ -21,6 +20,7 @@ from sourcebook.records.values import Kind, Value
 
 _CITED = re.compile(r"\s*@([^\s,;]+)\s*,?(.*)", re.S)
 _NEXT_CITED = re.compile(r"[;,]\s*(?=@)|\s+(?=@)")
+_SETTLED = frozenset({n.Text, n.Break, n.Code})
 _ASSERT = re.compile(r"assert\s+")
 
 
@@ -51,7 +51,7 @@ class Resolver:
     def markdown(self, fact: Fact) -> list[n.Node]:
         """The blocks of a record's notes, or of a field of type `markdown`."""
         text = "\n\n".join(part.written for part in fact.value.parts)
-        return self.prose(parse_blocks(text, fact.origin, self.log, allows_html=False))
+        return self.prose(parse_notes(text, fact.origin, self.log))
 
     def inline(self, text: str, origin: Origin, scope: Cursor | None = None) -> list[n.Node]:
         outer = self._scope, self._in_cell
@@ -94,7 +94,7 @@ class Resolver:
     def _resolve(self, nodes: list[n.Node]) -> list[n.Node]:
         resolved: list[n.Node] = []
         for node in nodes:
-            if type(node) is n.Text:
+            if type(node) in _SETTLED:
                 resolved.append(node)
             elif isinstance(node, n.Written):
                 resolved.append(self._written(node))
@@ -141,7 +141,15 @@ class Resolver:
 
     def _value(self, node: n.Written) -> n.Node:
         if match := _ASSERT.match(node.inner):
-            result = self.evaluator.assertion(node.inner[match.end() :], self._scope)
+            claim = node.inner[match.end() :]
+            try:
+                result = self.evaluator.assertion(claim, self._scope)
+            except Problem as problem:
+                if self.record or problem.code != "false-assertion":
+                    raise
+                # A false one still rests on its sources, and `diff` must not see them as lost.
+                self._report(problem, node.spot)
+                result = self.evaluator.evaluate(claim, self._scope)
             return n.Assertion(result, node.spot)
         return self.shown(
             self.evaluator.evaluate(node.inner, self._scope), node.spot, self._in_cell
@@ -186,7 +194,8 @@ class Resolver:
 def _safe_link(link: n.Link) -> list[n.Node]:
     """From a record, only web, mail and relative URLs are links, and no far picture loads."""
     if isinstance(link, n.CrossReference) or not link.is_external:
-        return [replace(link, is_from_record=True)]
+        link.is_from_record = True
+        return [link]
     if not is_web_url(link.url):
         return link.as_typed()
     return [n.Link(link.children or [n.Text(link.url)], link.url, link.spot, link.title)]

@@ -263,6 +263,7 @@ class Table(Parent):
     """Its children are rows, of which the first is the header."""
 
     is_transposed: bool = False
+    spot: Spot | None = None  # Of one that is typed in Markdown.
 
 
 @dataclass(slots=True, eq=False)
@@ -330,21 +331,22 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
     pending = list(nodes)[::-1]
     while pending:
         yield (one := pending.pop())
-        for branch in one.branches[::-1]:
-            pending += getattr(one, branch)[::-1]
+        if one.branches:
+            for branch in one.branches[::-1]:
+                pending += getattr(one, branch)[::-1]
 
 
 def plain_text(nodes: Iterable[Node]) -> str:
     """The words of some nodes, without citations and footnotes."""
     parts = []
     for one in nodes:
-        if isinstance(one, Text | Code | RecordLink):
+        if isinstance(one, (Text, Code, RecordLink)):
             parts.append(one.text)
         elif isinstance(one, Break):
             parts.append(" ")
         elif isinstance(one, Link):
             parts.append(plain_text(one.label))
-        elif isinstance(one, Styled | Shown):
+        elif isinstance(one, (Styled, Shown)):
             parts.append(plain_text(one.children))
         elif isinstance(one, CodeBlock):
             parts.append(f" {one.text} ")
@@ -359,6 +361,6 @@ def one_line(nodes: Iterable[Node]) -> str:
 
 def sources_of(node: Node) -> Iterable[str]:
     """The ids or URLs of the sources that one node cites or rests on."""
-    if isinstance(node, Shown | Assertion):
+    if isinstance(node, (Shown, Assertion)):
         return node.result.sources()
     return [source.id for source, _ in node.cited] if isinstance(node, Citation) else ()

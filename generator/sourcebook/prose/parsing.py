@@ -13,6 +13,7 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.located import Origin
 from sourcebook.prose import nodes as n
 from sourcebook.prose.markdown import markdown_parser
+from sourcebook.prose.simple import simple_blocks
 
 BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
 _HEADING_ID = re.compile(r"(?<!\\)\{:? *#([\w:.-]+) *\}$")
@@ -21,7 +22,6 @@ _CONTAINERS = {
     "dl_open": n.Definitions,
     "dt_open": n.Term,
     "dd_open": n.Definition,
-    "table_open": n.Table,
     "tr_open": n.Row,
 }
 
@@ -44,6 +44,12 @@ def parse_blocks(
     """Parse the body of a file, which starts on `first_line`, or else a value at `origin`."""
     tree = _Tree(origin, first_line, log)
     return Prose(tree.read(markdown_parser(allows_html).parse(text), text), tree.footnotes)
+
+
+def parse_notes(text: str, origin: Origin, log: Log) -> Prose:
+    """Parse Markdown from a record, in which HTML is text."""
+    blocks = simple_blocks(text, origin, lambda words: parse_inline(words, origin, log))
+    return Prose(blocks) if blocks else parse_blocks(text, origin, log, allows_html=False)
 
 
 def parse_inline(text: str, origin: Origin, log: Log, *, allows_html: bool = False) -> list[n.Node]:
@@ -111,6 +117,9 @@ class _Tree:
                 return n.Items(self.blocks(tokens), int(token.attrs.get("start", 1)))
             case "list_item_open":
                 return n.Item(self.blocks(tokens), token.meta.get("checked"))
+            case "table_open":
+                spot = self.spot("")
+                return n.Table(self.blocks(tokens), spot=spot)
             case "th_open" | "td_open":
                 align = str(token.attrs.get("style", "")).removeprefix("text-align:")
                 return n.Cell(self.blocks(tokens), align)

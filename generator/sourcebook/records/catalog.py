@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
 from sourcebook.base.located import Keys, Origin
+from sourcebook.base.names import natural_key
 from sourcebook.base.settings import (
     PLAIN_COLLECTION,
     PLAIN_FIELD,
@@ -33,6 +35,11 @@ class Collection:
     @property
     def title(self) -> str:
         return self.settings.title or PLAIN_FIELD.label_for(self.name)
+
+    @cached_property
+    def in_order(self) -> list[Record]:
+        """By id, with numbers in ids as numbers."""
+        return sorted(self.records.values(), key=lambda record: natural_key(record.id))
 
     def keys_under(self, path: tuple[str, ...]) -> dict[str, None]:
         """Every key that is declared, or that any record has, at `path`."""

@@ -15,7 +15,8 @@ _MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3], name[:4] if number == 9 else name)
 }
-_TIME = r"(?:[T ,]+(?P<time>\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[AP]M)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?)?"
+_ZONE = r" ?(?:Z|UTC|[+-]\d\d:?\d\d)?"
+_TIME = r"(?:[T ,]+(?P<time>\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[AP]M)?" + _ZONE + ")?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 _NAME = r"(?P<month>[a-z]{3,9})\.?"
 _FORMS = [

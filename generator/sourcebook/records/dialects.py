@@ -18,7 +18,8 @@ class Dialects:
         missing = frozenset(word.strip().lower() for word in settings.missing)
         self._plain = Dialect(units, settings.decimal, settings.dates, missing)
         self._dialects: dict[Field, Dialect] = {}
-        self._values: dict[Field, dict[str, Value]] = {}
+        self.known_values: dict[Field, dict[str, Value]] = {}
+        self.has_met_doubt = False
         for field in (PLAIN_FIELD, TEXT_FIELD, MARKDOWN_FIELD, settings.root):
             self._declare(field, log)
 
@@ -26,10 +27,11 @@ class Dialects:
         return self._dialects[field]
 
     def read(self, text: str, field: Field) -> Value:
-        known = self._values[field]
+        known = self.known_values[field]
         value = known.get(text)
         if value is None:
             value = read_value(text, self._dialects[field])
+            self.has_met_doubt |= bool(value.doubt)
             if len(text) < 64:
                 known[text] = value
         return value
@@ -43,7 +45,7 @@ class Dialects:
             show = None
         kind = "text" if field.link else field.type
         self._dialects[field] = replace(self._plain, type=kind, unit=unit, show=show)
-        self._values[field] = {}
+        self.known_values[field] = {}
         for child in field.fields.values():
             self._declare(child, log)
 

@@ -21,7 +21,7 @@ _ID_BREAK = re.compile(r"\s*[,;\n]\s*")
 def is_flat(raw: Raw) -> bool:
     """Whether `raw` is one value or a list of values."""
     if isinstance(raw, list):
-        return not any(isinstance(item, list | dict) for item in raw)
+        return all(item is None or isinstance(item, str) for item in raw)
     return not isinstance(raw, dict)
 
 
@@ -37,11 +37,14 @@ class FactReader:
         self.record, self.dialects, self.log = record, dialects, log
         self.locator, self.start = origin.locator, origin.keys
         self.named_sources: dict[str, Origin] = {}
+        self._named_alone: dict[str, tuple[str, ...]] = {}
 
     def origin(self, path: Keys) -> Origin:
         return Origin(self.locator, self.start + path)
 
     def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
+        if isinstance(raw, str) and raw in self._named_alone:
+            return self._named_alone[raw]
         if not is_flat(raw):
             hint = "write an id from records/sources, a URL, or a list of them"
             self.log.error("bad-record", self.origin(path).place, "this is not a source", hint)
@@ -54,7 +57,8 @@ class FactReader:
                 if name and name not in self.named_sources:
                     self.named_sources[name] = self.origin((*path, at))
                 found.append(name)
-        return tuple(filter(None, dict.fromkeys(found)))
+        names = tuple(filter(None, dict.fromkeys(found)))
+        return self._named_alone.setdefault(raw, names) if isinstance(raw, str) else names
 
     def group(
         self, raw: dict[str, Raw], path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
@@ -70,10 +74,17 @@ class FactReader:
             if key in raw and is_flat(raw[key]):
                 taken.update(child.basis_from, child.source_from)
         items: dict[str, Item] = {}
+        known = self.dialects.known_values[PLAIN_FIELD]
         for key, one in raw.items():
             if key in taken:
                 continue
             child = declared.get(key, PLAIN_FIELD)
+            # Most facts are plain text that another record has held before.
+            if child is PLAIN_FIELD and type(one) is str and (value := known.get(one)):
+                backing, keys_here = () if value is NOT_ESTABLISHED else sources, (*path, key)
+                origin = Origin(self.locator, self.start + keys_here)
+                items[key] = Fact(self.record, keys_here, value, backing, origin, child)
+                continue
             item = items[key] = self._item(one, (*path, key), child, sources, in_row)
             if (child.basis_from or child.source_from) and isinstance(item, Fact):
                 self._take_from_siblings(item, raw, path)

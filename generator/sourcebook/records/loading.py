@@ -11,6 +11,7 @@ from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Setti
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.discovery import RecordFile, find_collections
+from sourcebook.records.doubts import spread_doubt
 from sourcebook.records.entries import Entry, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.readers import READ_TOGETHER, read_files
@@ -113,6 +114,8 @@ class _CollectionLoader:
                     continue
                 if not self.maker.has_own_id(entry):
                     slugged[records[-1]] = entry
+        if self.dialects.has_met_doubt and not self.settings.decimal:
+            spread_doubt(records)
         return _Batch(stamp, records, slugged, tuple(log), is_broken=not parsed_files)
 
     def _with_unique_ids(self, log: Log) -> dict[str, Record]:

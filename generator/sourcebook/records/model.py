@@ -113,10 +113,12 @@ class Record:
     own: dict[str, Fact]
     # Each source that the record names anywhere, and where it first does.
     named_sources: dict[str, Origin]
-    key: str = ""
+    key: str = field(init=False)
+    leaves: list[Fact | Formula] = field(init=False)
 
     def __post_init__(self) -> None:
         self.key = f"{self.collection}/{self.id}"
+        self.leaves = leaves(self.facts)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -143,15 +145,13 @@ def leaves(group: Group) -> list[Fact | Formula]:
     """Every fact and formula in a group, at any depth, in the order of the file."""
     found: list[Fact | Formula] = []
     for item in group.items.values():
-        if isinstance(item, Group):
-            found += leaves(item)
-        elif isinstance(item, Rows):
-            for row in item.rows:
-                found += leaves(row)
-        else:
+        if isinstance(item, (Fact, Formula)):
             found.append(item)
+        else:
+            for inner in item.rows if isinstance(item, Rows) else [item]:
+                found += leaves(inner)
     return found
 
 
 def written_facts(record: Record) -> list[Fact]:
-    return [leaf for leaf in leaves(record.facts) if isinstance(leaf, Fact)]
+    return [leaf for leaf in record.leaves if isinstance(leaf, Fact)]

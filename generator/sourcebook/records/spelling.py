@@ -20,13 +20,15 @@ from sourcebook.records.values import (
     with_unit,
 )
 
+DECIMAL_COMMA = '`decimal: ","`'
 _WORDS = {"": NOT_ESTABLISHED, "n/d": NOT_ESTABLISHED, "n/a": NOT_APPLICABLE}
 _TRUTHS = {"true": YES, "false": NO}
 _DECLARED_TRUTHS = _TRUTHS | {"yes": YES, "y": YES, "1": YES, "no": NO, "n": NO, "0": NO}
 _ODD_SPACES = re.compile(r"[ \u00a0\u2009\u202f]+")
 _AMOUNT = re.compile(
     r"(?P<bound>[~≈≤≥]|[<>]=?)? ?(?P<sign>[-+−])?"
-    r"(?P<digits>[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[.,]?[0-9]+(?:[.,][0-9]+)*)"
+    r"(?P<digits>[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?"
+    r"|[.,]?[0-9]+(?:[.,][0-9]+)*)"
     r"(?P<exponent>[eE][-+]?[0-9]+)?(?P<gap> ?)(?P<unit>\S*)"
 )
 _NUMBERS = {
@@ -101,7 +103,7 @@ def _date(text: str, dialect: Dialect) -> Value | None:
         return None
     readings = date_readings(_ODD_SPACES.sub(" ", text), dialect.dates)
     if len(readings) > 1:
-        return _doubtful(text, "`dates: day-first` or `dates: month-first`")
+        return doubtful(text, "`dates: day-first` or `dates: month-first`")
     return Value(Kind.DATE, text, text, date=readings[0]) if readings else None
 
 
@@ -115,7 +117,7 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
     mark, other = (",", ".") if dialect.decimal == "," else (".", ",")
     if not _NUMBERS[mark].fullmatch(digits):
         may_be_number = _NUMBERS[other].fullmatch(digits)
-        return _doubtful(text, f'`decimal: "{other}"`') if may_be_number else None
+        return doubtful(text, f'`decimal: "{other}"`') if may_be_number else None
     plain = re.sub(rf"[^0-9{mark}]", "", digits).replace(",", ".")
     if (
         len(exponent) > 5
@@ -157,5 +159,5 @@ def _converted(text: str, bound: str, number: Decimal, unit: Unit, show: Unit) -
     return replace(value, text=bound + value.text, written=text, rough=bool(bound))
 
 
-def _doubtful(text: str, setting: str) -> Value:
+def doubtful(text: str, setting: str) -> Value:
     return Value(Kind.TEXT, text, text, doubt=setting)

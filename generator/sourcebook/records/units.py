@@ -118,9 +118,9 @@ def _symbol(word: str, extra: tuple[str, ...]) -> Symbol | None:
 
 
 def rescale(number: Decimal, factor: Fraction) -> Decimal:
-    if factor == 1:
-        return number
-    return ARITHMETIC.divide(ARITHMETIC.multiply(number, factor.numerator), factor.denominator)
+    above, below = factor.as_integer_ratio()
+    number = number if above == 1 else ARITHMETIC.multiply(number, above)
+    return number if below == 1 else ARITHMETIC.divide(number, below)
 
 
 def convert(number: Decimal, unit: Unit, target: Unit) -> Decimal:

@@ -1,7 +1,7 @@
 """A value: its spelling, and what it is for sorting and arithmetic."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import Enum
 
@@ -25,6 +25,9 @@ class Kind(Enum):
     NOT_APPLICABLE = "n/a"
 
 
+_MISSING = (Kind.NOT_ESTABLISHED, Kind.NOT_APPLICABLE)
+
+
 @dataclass(slots=True, eq=False)
 class Value:
     """Never changed once made; not frozen only because frozen classes are slow to make."""
@@ -38,20 +41,20 @@ class Value:
     date: Date = ()
     items: tuple["Value", ...] = ()
     doubt: str = ""  # For text that may be a number or a date: the setting that settles it.
+    is_missing: bool = field(init=False)  # Whether it is n/d or n/a.
 
-    @property
-    def is_missing(self) -> bool:
-        return self.kind is Kind.NOT_ESTABLISHED or self.kind is Kind.NOT_APPLICABLE
+    def __post_init__(self) -> None:
+        self.is_missing = self.kind in _MISSING
 
     @property
     def parts(self) -> tuple["Value", ...]:
         """The items of a list, else the value alone."""
-        return self.items if self.kind is Kind.LIST else (self,)
+        return self.items or (self,)
 
     @property
     def magnitude(self) -> Decimal:
         """The amount in base units, so that 820 GiB/s is less than 2.9 TB/s."""
-        return rescale(self.number, self.unit.scale)
+        return self.number if self.unit is ONE else rescale(self.number, self.unit.scale)
 
 
 NOT_ESTABLISHED = Value(Kind.NOT_ESTABLISHED, "n/d", "n/d")

@@ -12,4 +12,4 @@ CITATION = re.compile(r"\[(@(?!(?:sec|tbl|fig)-)[^\s\[\]][^\[\]]*+)\](?!\(\S*\))
 
 def citation(state: StateInline, silent: bool) -> bool:
     match = None if silent else CITATION.match(state.src, state.pos, state.posMax)
-    return bool(match and push_mark(state, silent, "citation", match[1], match.end()))
+    return bool(match and push_mark(state, silent, "citation", match[1].strip(), match.end()))

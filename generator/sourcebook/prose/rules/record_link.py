@@ -13,4 +13,4 @@ RECORD_LINK = re.compile(r"\[\[([^\[\]]++)\]\](?!\(\S*\))")
 def record_link(state: StateInline, silent: bool) -> bool:
     # Unseen while a link's text is scanned, which would otherwise refuse to hold it.
     match = None if silent else RECORD_LINK.match(state.src, state.pos, state.posMax)
-    return bool(match and push_mark(state, silent, "record", match[1], match.end()))
+    return bool(match and push_mark(state, silent, "record", match[1].strip(), match.end()))

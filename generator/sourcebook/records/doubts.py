@@ -1,0 +1,25 @@
+"""What one value says about how to read the others in its file."""
+
+import re
+from collections.abc import Sequence
+
+from sourcebook.records.model import Fact, Record, written_facts
+from sourcebook.records.spelling import DECIMAL_COMMA, doubtful
+from sourcebook.records.values import Kind
+
+_THOUSANDS_OR_DECIMALS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
+
+
+def spread_doubt(records: Sequence[Record]) -> None:
+    """In a field that holds `4,9`, neither `1,250` nor `1.250` can be trusted."""
+    facts = [fact for record in records for fact in written_facts(record)]
+    fields = {_field_of(fact) for fact in facts if fact.value.doubt == DECIMAL_COMMA}
+    for fact in facts if fields else ():
+        value = fact.value
+        is_open = value.kind is Kind.AMOUNT and _THOUSANDS_OR_DECIMALS.match(value.written)
+        if is_open and _field_of(fact) in fields:
+            fact.value = doubtful(value.written, DECIMAL_COMMA)
+
+
+def _field_of(fact: Fact) -> tuple[str, ...]:
+    return tuple(key for key in fact.path if isinstance(key, str))

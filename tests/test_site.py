@@ -1,0 +1,181 @@
+"""The built site, and the folder that holds it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import Html, Project, assert_sound, tree
+
+SOURCEBOOK = Path(sys.executable).with_name("sourcebook")
+
+
+def test_a_record_page(project):
+    page = project.build("--strict").page("records/pumps/birch")
+    for text in (
+        "verified",
+        "0.9 (high)",
+        "At full load.",
+        "1.4 kW",
+        "The sheet gives none.",
+        "power / stages",
+        "Birch data sheet",
+    ):
+        assert text in page
+    assert page.count("The successor of") == 1
+    older = project.page("records/pumps/alder")
+    assert "is a draft" in older
+    assert "Linked from Birch" in older
+    assert "Power 1.4 kW (not used)" in project.page("records/sources/review")
+    assert "Pumps 3 records" in project.page("")
+    assert_sound(project.site)
+
+
+def test_the_evidence_page_counts_and_lists(project):
+    project.write({"snapshots/alder-sheet.txt": "It draws 900 W and weighs 13 kg."}).build()
+    page = Html((project.site / "records/evidence.html").read_text("utf-8")).text
+    assert "| Pumps | 10 | 10 | 1 | 3 | 1 | 8 |" in page
+    assert "| Birch | Power | 1.5 kW† Birch data sheet | 1.4 kW Trade review |" in page
+    assert "| Noise | Alder, Birch, Cedar | 3 |" in page
+    assert page.index("| 2026-03-01 | Trade review") < page.index("| n/d | Alder data sheet")
+    assert "Found in the source: It draws 900 W" in project.page("records/pumps/alder")
+
+
+def test_a_collection_as_json(project):
+    data = json.loads((project.build().site / "records/pumps.json").read_text("utf-8"))
+    power = data["records"][1]["facts"]["power"]
+    assert (power["value"], power["unit"], power["sources"]) == (1.5, "kW", ["birch-sheet"])
+    assert data["sources"]["birch-sheet"]["url"] == "https://example.org/birch"
+
+
+@pytest.mark.parametrize("files", [{}, {"content/a.md": "Text."}, {"records/a.yml": "x: {n: 1}"}])
+def test_every_part_is_optional(empty, files):
+    assert_sound(empty.write(files).build("--strict").site)
+
+
+def test_text_from_records_never_becomes_markup(empty):
+    bad = json.dumps("\"'><img data-injected src=x></script></title>")
+    empty.write(
+        {
+            "records/a/p.yml": f"name: {bad}\nstatus: '\"><b data-injected>'\nhome: javascript:alert(1)\nsource: s\n"
+            f"{bad}: {{value: 5 GB, basis: {bad}, qualifier: {bad}}}\nrows: [{{{bad}: {bad}}}]\n"
+            "notes: '<b data-injected>x</b> [y](javascript:alert(1)) [z](ftp://a) ![p](https://example.org/p.png) ![q](//example.org/q) [[q]]'\n",
+            "records/a/q.yml": "name: Q\n",
+            "records/sources.yml": f"s: {{name: {bad}, url: 'javascript:alert(1)', label: {bad}}}\n",
+            "site_config/collections/a.yml": f"title: {bad}\nfields: {{home: {{type: url}}}}\n",
+            "content/a.md": "# {{ p.name }}\n\n## [[p]]\n\n[@s] {{ p.home }} {{ p.notes }}\n\n```stack\nlayers: {a: '[[p]]'}\n```\n",
+        }
+    ).build()
+    for path in empty.site.rglob("*.html"):
+        assert not [
+            tag for tag in Html(path.read_text("utf-8")).tags if "data-injected" in tag[1]
+        ], path
+    assert_sound(empty.site)
+    assert "<b data-injected>x</b>" in empty.page("records/a/p")
+
+
+TEXT = st.lists(
+    st.sampled_from([*"ab \n*_`[]()<>&#|\\!~$-+=:.1{}@", "&amp;", "1. ", "---"]),
+    min_size=1,
+    max_size=8,
+).map("".join)
+
+
+@given(TEXT.filter(str.strip))
+@settings(max_examples=80)
+def test_any_text_comes_back_from_the_export(tmp_path_factory, text):
+    project = Project(tmp_path_factory.mktemp("text"))
+    project.write(
+        {
+            "records/a/p.json": json.dumps({"x": text}),
+            "site_config/collections/a.yml": "fields: {x: {type: text}}",
+        }
+    )
+    project.say("{{ p.x }}\n\n### {{ p.x }}\n\n- {{ p.x }}\n\n```table\nfrom: a\ncolumns: [x]\n```")
+    words = " ".join(text.split())
+    assert project.export() == f"Page One {words} {words} {words} Table 1. | X | | {words} |"
+
+
+def test_a_template_is_replaced_alone_and_its_faults_have_a_line(project):
+    project.write({"templates/banner.html": "<p>Careful with {{ record.name }}</p>"}).build(
+        "--strict"
+    )
+    assert "Careful with Alder" in project.page("records/pumps/alder")
+    for text in ("\n{{ record.nmae }}", "\n{% if %}", "\n{% include 'gone.html' %}"):
+        project.write({"templates/banner.html": text})
+        assert project.problems() == ["templates/banner.html:2 template"]
+        assert "templates/banner.html:2" in project.run("build", status=1).err
+    assert "Careful with Alder" in project.page("records/pumps/alder")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("site_name: A\ntheme: [", "mkdocs.yml:3 syntax"),
+        ("site_name: A\ntheme: nothing", "mkdocs.yml:2 mkdocs"),
+        ("site_name: A\nsite_nmae: B", "mkdocs.yml:2 mkdocs"),
+        ("site_name: A\nnav:\n  - index.md\n  - gone.md", "mkdocs.yml:4 broken-link"),
+    ],
+)
+def test_a_fault_in_mkdocs_yml_has_its_line(project, text, problem):
+    assert project.write({"mkdocs.yml": f"{text}\n"}).problems() == [problem]
+
+
+def test_a_build_replaces_only_a_folder_that_it_wrote(project):
+    project.write({"mine/thesis.txt": "years of work"})
+    for out in ("mine", ".", "mine/thesis.txt", "records/out"):
+        assert "foreign-folder" in project.run("build", "--out", out, status=1).err
+    assert tree(project.root / "mine") == {"thesis.txt": b"years of work"}
+    project.build().write({"site/CNAME": "example.org"}).run("build", status=1)
+    assert (project.site / "CNAME").exists()
+
+
+def test_a_failed_or_interrupted_build_leaves_the_last_site(project, monkeypatch):
+    before = tree(project.say("Good.").build().site)
+    project.say("{{ nope.x }}").run("build", status=1)
+    project.say("Alder draws 900 W.").run("build", "--strict", status=1)
+    interrupt = "def on_post_build(**_):\n    raise KeyboardInterrupt\n"
+    project.write({"mkdocs.yml": "hooks: [stop.py]\n", "stop.py": interrupt}).run("build", status=1)
+    assert tree(project.site) == before
+    assert not list(project.root.glob(".site*"))
+
+
+def test_a_removed_record_leaves_the_site(project):
+    project.build()
+    (project.root / "records/pumps/cedar.yml").unlink()
+    assert not any(b"Cedar" in content for content in tree(project.build().site).values())
+
+
+def test_the_same_input_gives_the_same_bytes_on_one_core_and_on_all(project):
+    many = "".join(
+        f"r{at}: {{name: Café {at}, source: review, n: {at}, notes: '[[birch]]'}}\n"
+        for at in range(900)
+    )
+    project.write({"records/many.yml": many, "mkdocs.yml": "site_url: https://example.org/x/\n"})
+    project.say("{{ birch.power }}\n\n```stack\nlayers: {a: A, b: B}\n```")
+
+    def build(out, one_core, **environment):
+        def pin():
+            if one_core and hasattr(os, "sched_setaffinity"):
+                os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+        command = [SOURCEBOOK, "build", "--out", out]
+        subprocess.run(
+            command, cwd=project.root, env=os.environ | environment, preexec_fn=pin, check=True
+        )
+        return tree(project.root / out)
+
+    one = build("one", True, PYTHONHASHSEED="1", TZ="Etc/GMT+12", SOURCE_DATE_EPOCH="1000000000")
+    assert one == build("all", False, PYTHONHASHSEED="2", TZ="Etc/GMT-14", LC_ALL="C")
+    assert b"https://example.org/x/records/many/r899/" in one["sitemap.xml"]
+
+
+def test_help_version_and_a_wrong_call(empty):
+    assert "snapshot" in empty.run("--help").out
+    assert empty.run("--version").out.startswith("sourcebook, version")
+    empty.run("biuld", status=2)
