@@ -16,7 +16,7 @@ from sourcebook.blocks.selection import SELECTION_KEYS, select
 from sourcebook.blocks.table import TableColumn, table_of, value_column
 from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
-from sourcebook.records.values import Kind
+from sourcebook.records.values import Kind, Value
 
 _MEASURE = TextOr(
     Options(
@@ -143,12 +143,13 @@ def _chart(data: _Data, body: Body, context: Context) -> list[n.Node]:
     needed, series = ([one.only(drawn) for one in part] for part in (data.needed, data.series))
     x = needed[0] if needed else name
     names_places = kind == "bar" or (
-        kind == "line" and "x" not in log and all(_is_words(x, at) for at in range(len(drawn)))
+        kind == "line" and "x" not in log and all(map(_is_words, x.values))
     )
     if kind == "roofline":
-        if not all([are_amounts([one], True, context.log) for one in needed]):  # noqa: C419
+        checks = [are_amounts([one], True, context.log) for one in needed]
+        if not all(checks):
             return []
-        check_roofline(*needed)
+        check_roofline(needed[0], needed[1])
         needed.append(ridge_points(needed[0], needed[1], context))
         plot = chart_kinds.roofline(needed[0], needed[2])
     else:
@@ -169,8 +170,8 @@ def _chart(data: _Data, body: Body, context: Context) -> list[n.Node]:
     return [n.Chart([table], draw(plot), _left_out(data))]
 
 
-def _is_words(measure: Measure, at: int) -> bool:
-    return measure.values[at].kind is Kind.TEXT and not measure.values[at].doubt
+def _is_words(value: Value) -> bool:
+    return value.kind is Kind.TEXT and not value.doubt
 
 
 def _left_out(data: _Data) -> list[n.Node]:

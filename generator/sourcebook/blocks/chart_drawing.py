@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sourcebook.base.diagnostics import Problem
@@ -39,7 +40,8 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross
 # vl-convert carries the first, so text measures alike everywhere; the others are as wide.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _ENLARGED = 1.15
-_KEY = 26
+_KEY = 26  # The length of a line in the legend.
+_TICK_TEXT = 130
 
 
 def draw(plot: Plot) -> Drawing:
@@ -102,7 +104,10 @@ def _spec(plot: Plot, scheme: _Scheme) -> Spec:
 
 
 def _scales(key: str, axis: Axis, span: list[float]) -> list[Spec]:
-    places, texts = [at for at, _ in axis.ticks], [clipped(text, 130) for _, text in axis.ticks]
+    places, texts = (
+        [at for at, _ in axis.ticks],
+        [clipped(text, _TICK_TEXT) for _, text in axis.ticks],
+    )
     return [
         {"name": key, "domain": [0, 1], "range": span},
         {"name": f"{key}_text", "type": "ordinal", "domain": places, "range": texts},
@@ -120,8 +125,9 @@ def _axis(key: str, axis: Axis, plot: Plot) -> Spec:
         "labelSeparation": 5,
         "encode": {"labels": {"update": {"text": {"scale": f"{key}_text", "field": "value"}}}},
     }
-    widest = max((width_of(clipped(text, 130)) for _, text in axis.ticks), default=0)
-    if key == "x" and widest * (len(axis.ticks) - 1) > plot.width + 30 and plot.y:
+    halves = [(at * plot.width, width_of(clipped(text, _TICK_TEXT)) / 2) for at, text in axis.ticks]
+    collide = any(at + half + 5 > to - other for (at, half), (to, other) in pairwise(halves))
+    if key == "x" and collide and plot.y:
         is_crowded = len(axis.ticks) * LINE * 2 > plot.width
         spec |= {"labelAngle": -90 if is_crowded else -35, "labelOverlap": is_crowded}
         spec |= {"labelAlign": "right", "labelBaseline": "middle", "labelPadding": 6}

@@ -15,6 +15,7 @@ from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
 
 _BYTE_RATE = (("B", 1), ("s", -1))
+_NO_WORK = {"B", "J", "m", "g"}  # A project's own units, such as tokens, may count as work.
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,11 +101,10 @@ def _fault(value: Value, sample: Value | None, are_dates: bool, is_log: bool) ->
     return None
 
 
-def check_roofline(*measures: Measure) -> None:
-    peak, bandwidth = measures
+def check_roofline(peak: Measure, bandwidth: Measure) -> None:
     powers = dict(peak.values[0].unit.dimension)
     hint = "check the key; a bare number needs its field's `unit`"
-    if powers.pop("s", 0) != -1 or list(powers.values()) != [1] or "B" in powers:
+    if powers.pop("s", 0) != -1 or list(powers.values()) != [1] or powers.keys() & _NO_WORK:
         message = f"a peak is a rate such as TFLOPS or TOPS, not {peak.values[0].text}"
         raise peak.problem(0, Problem("unit-mismatch", message, hint))
     if bandwidth.values[0].unit.dimension != _BYTE_RATE:

@@ -34,7 +34,11 @@ class BlockWriter(InlineWriter):
     sideways: tuple[str, ...] = ()
 
     def blocks(self, nodes: Iterable[n.Node]) -> str:
-        return "\n\n".join(filter(None, map(self.block, nodes)))
+        parts = []
+        for node in nodes:
+            is_tight = isinstance(node, n.Paragraph) and node.is_tight
+            parts += [self.block(node), "\n" if is_tight else "\n\n"]
+        return "".join(parts).strip()
 
     def nested(self, nodes: Iterable[n.Node]) -> str:
         self._depth += 1

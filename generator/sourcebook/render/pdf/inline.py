@@ -210,7 +210,7 @@ class InlineWriter:
         self._footnotes.add(mark.number)
         outer = self.printed, self.in_cell, self._in_link, self._run
         self.printed, self.in_cell, self._in_link = [], False, False
-        body = self.blocks(mark.children).strip()
+        body = self.blocks(mark.children)
         self.printed, self.in_cell, self._in_link, self._run = outer
         return call("note", str(mark.number), content(body))
 

@@ -14,7 +14,8 @@ from sourcebook.render.pdf.source import call, content, string
 _BLOCKS_AHEAD = 80
 _PAGES_AHEAD = 3
 # Shares of a page.
-_FULL, _LITTLE, _CLEAN_CUT = 0.75, 0.5, 0.25
+_LITTLE, _FULL, _BRIM = 0.5, 0.75, 0.88  # Past the brim, fuller looks no better.
+_CLEAN_CUT = 0.25  # What it is worth to turn the paper at a heading.
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _cut(blocks: Sequence[Block], starts: Sequence[float], first: int) -> int:
             continue
         page, down = divmod(starts[cut], 1)
         # A block at the top of a page has left the one before as full as it gets.
-        page, down = (page - 1, 1) if down < 0.01 else (page, down)
+        page, down = (page - 1, _BRIM) if down < 0.01 else (page, min(down, _BRIM))
         if blocks[cut - 1].section != section:
             down -= _CLEAN_CUT / 2
         elif following and following.is_heading and following.section == section:

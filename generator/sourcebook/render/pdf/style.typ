@@ -119,7 +119,11 @@
 })
 
 #let contents = {
-  show footnote: none
+  // An entry shows its heading's plain words: footnotes and links belong to the heading alone.
+  show outline.entry: it => link(it.element.location(), it.indented(
+    it.prefix(),
+    [#it.element.supplement #box(width: 1fr, it.fill) #it.page()],
+  ))
   set par(justify: false)
   set outline.entry(fill: text(fill: grey, repeat(gap: 0.3em)[.]))
   show outline.entry: set text(size: 10.5pt)
@@ -142,7 +146,8 @@
 
 #let titled(name, level, number, plain, body) = {
   if level == 1 [#metadata((number + " " + plain).trim())<section>]
-  let made = heading(level: level, numbering: if number != "" { (..) => number + " " }, body)
+  let numbering = if number != "" { (..) => number + " " }
+  let made = heading(level: level, numbering: numbering, supplement: plain, body)
   if name == "" { made } else [#made#label(name)]
 }
 
