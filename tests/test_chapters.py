@@ -16,6 +16,7 @@ from support import assert_sound
     [
         ("{{ alder.power }} and {{birch.power}}.", "900 W and 1.5 kW†."),
         ("Grew.{{ assert birch.stages > alder.stages }} Next.", "Grew. Next."),
+        ("Grew.\n{{ assert birch.stages > alder.stages }}\nNext.", "Grew. Next."),
         ("[[alder]], [[pumps/birch|the big one]]", "Alder, the big one"),
         ("[@handle](https://example.org) [[1]](https://example.org)", "@handle [1]"),
         (

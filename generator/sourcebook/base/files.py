@@ -1,25 +1,24 @@
 """The one reader of project files."""
 
 import os
-import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Place, Problem
 
 # Hidden files, and the backup and lock files of editors and office programs.
-_NOT_CONTENT = re.compile(r"^(\.|~\$|#|__MACOSX$)|~$")
+_NOT_CONTENT = (".", "~$", "#", "__MACOSX")
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
     path: str  # As diagnostics show it: from the project's root, with forward slashes.
     location: str  # As the system opens it.
 
     @property
     def suffix(self) -> str:
-        return os.path.splitext(self.path)[1].lower()
+        _, dot, ending = self.path.rpartition(".")
+        return "" if "/" in ending or not dot else dot + ending.lower()
 
     def stamp(self) -> tuple[int, ...]:
         """Differs after any change to the file."""
@@ -101,7 +100,7 @@ class Folder:
                 return
             for entry in entries:
                 child = f"{name}/{entry.name}"
-                if _NOT_CONTENT.search(entry.name):
+                if entry.name.startswith(_NOT_CONTENT) or entry.name.endswith("~"):
                     continue
                 if entry.is_symlink() and not may_follow(child, entry.path):
                     continue

@@ -5,6 +5,7 @@ from sourcebook.base.located import Origin
 from sourcebook.base.shapes import ListOf, Shape, Text
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Body, Context
+from sourcebook.expr.filtering import matching
 from sourcebook.expr.ordering import sort_order
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor, at_record
@@ -42,7 +43,7 @@ def select(body: Body, context: Context) -> list[Cursor]:
     if rows and "where" in options:
         with log.catching(origin.child("where").place):
             test = parse(options["where"], context.evaluator.units)
-            rows = [row for row in rows if context.evaluator.holds(test, row)]
+            rows = matching(test, rows, context.evaluator)
             if not rows:
                 hint = "check the spelling and letter case of its values; n/d never matches"
                 log.warning("empty-block", origin.child("where").place, "nothing meets this", hint)

@@ -22,7 +22,7 @@ SHAPE = Options(
     required=("layers",),
 )
 _LINK = re.compile(r"(.+?) *(-+>|--+) *(.+)")
-_SPECIAL = re.compile(r"[^\w .,/+%=?()~\u0080-\U0010ffff-]|_")
+_SPECIAL = re.compile(r"[^\w .,/+%=?()~\u0080-\U0010ffff-](?<![:;](?= ))|_")
 
 # A label as its characters, each with the key of the record that it links to, if any.
 Label = list[tuple[str, str]]

@@ -32,16 +32,23 @@ class Verdict:
 
 
 class Verifier:
-    """Reads each snapshot when it is first needed, and keeps it."""
+    """Indexes each snapshot when it is first needed, and keeps it."""
 
     def __init__(self, folder: Folder, catalog: Catalog, log: Log) -> None:
-        self._catalog, self._log = catalog, log
+        self._catalog = catalog
         self.files = find_snapshots(folder, catalog, log)
         self.has_snapshots = bool(self.files)
         # A digest, because a preview compares it once for each record.
         stamps = [(name, file.path, file.stamp()) for name, file in self.files.items()]
         self.stamp = hashlib.sha256(ascii(stamps).encode()).digest()
-        self._pages: dict[str, Page | None] = {}
+        self._texts: dict[str, str] = {}
+        for file in self.files.values():
+            try:
+                self._texts[file.path] = file.text()
+            except Problem as problem:
+                problem.hint = "a snapshot is UTF-8 text; `sourcebook snapshot` makes one"
+                log.add(problem, Place(file.path))
+        self._pages: dict[str, Page] = {}
         self._findings: dict[tuple[object, ...], Finding] = {}
 
     def verdicts(self, record: Record) -> list[Verdict]:
@@ -84,17 +91,11 @@ class Verifier:
         return self._findings[key]
 
     def _page(self, source: str) -> Page | None:
-        if not (file := self.files.get(source)):
+        file = self.files.get(source)
+        if not file or file.path not in self._texts:
             return None
         if file.path not in self._pages:
-            self._pages[file.path] = None
-            try:
-                self._pages[file.path] = Page(file.text(), self._catalog.settings.units)
-            except Problem as problem:
-                hint = "a snapshot is UTF-8 text; `sourcebook snapshot` makes one of a page or PDF"
-                self._log.error(
-                    problem.code, problem.place or Place(file.path), problem.message, hint
-                )
+            self._pages[file.path] = Page(self._texts[file.path], self._catalog.settings.units)
         return self._pages[file.path]
 
 

@@ -1,7 +1,7 @@
 """Follows a path through records, groups, rows and links."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
@@ -29,6 +29,7 @@ class Paths:
     holds: Callable[[Expression, Cursor], bool]
     # What was looked at: keys of records, and names of collections that were looked through.
     reads: set[str]
+    _listed: dict[str, list[Cursor]] = field(default_factory=dict)
 
     def follow(self, path: Path, scope: Cursor | None) -> list[Cursor]:
         """Where the path leads: to one point, or through rows and lists of links to many."""
@@ -88,7 +89,11 @@ class Paths:
 
     def everything_in(self, collection: str) -> list[Cursor]:
         self.reads.add(collection)
-        return [at_record(record) for record in self.catalog.collections[collection].in_order]
+        if collection not in self._listed:
+            self._listed[collection] = list(
+                map(at_record, self.catalog.collections[collection].in_order)
+            )
+        return self._listed[collection]
 
     def _enter(self, record: Record) -> Cursor:
         self.reads.add(record.key)
@@ -97,12 +102,12 @@ class Paths:
     def _known(self, cursor: Cursor) -> dict[str, None]:
         """The keys that any record has here, also across a link that this record lacks."""
         collection, path = self.catalog.collections[cursor.record.collection], cursor.path
-        field, start = collection.settings.root, 0
+        declared, start = collection.settings.root, 0
         for at, key in enumerate(path):
-            field = field.child(key)
-            if field.link in self.catalog.collections:
-                collection, start = self.catalog.collections[field.link], at + 1
-                field = collection.settings.root
+            declared = declared.child(key)
+            if declared.link in self.catalog.collections:
+                collection, start = self.catalog.collections[declared.link], at + 1
+                declared = collection.settings.root
         self.reads.add(collection.name)
         return collection.keys_under(path[start:])
 

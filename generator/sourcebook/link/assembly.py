@@ -18,6 +18,7 @@ from sourcebook.prose.parsing import parse_blocks
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Record
 
+_WITHOUT_EVIDENCE = frozenset({n.Text, n.Break, n.Cell, n.Row})
 FRONT_MATTER = Options(
     {
         "type": (Text(), "`report` makes the file, or as index.md its folder, a report."),
@@ -127,6 +128,8 @@ def _gather_evidence(document: Document, catalog: Catalog, labeller: Labeller) -
     named: dict[Section, dict[str, None]] = {section: {} for section in document.sections}
     footnotes: dict[int, list[n.Node]] = {}
     for section, met in document.walk():
+        if type(met) in _WITHOUT_EVIDENCE:
+            continue
         nodes = [met]
         if isinstance(met, n.Captioned):
             counts[met.noun] += 1

@@ -75,10 +75,16 @@ class Document:
         return {name: report_page(self.path, name) for name in names}
 
     def walk(self) -> Iterator[tuple[Section, Node]]:
-        for section in self.sections:
-            subtitle = self.subtitle if section is self.sections[0] else []
-            for node in walk([section.heading, *subtitle, *section.body]):
-                yield section, node
+        """Every node in reading order, with its section."""
+        return iter(self._nodes)
+
+    @cached_property
+    def _nodes(self) -> list[tuple[Section, Node]]:
+        return [
+            (section, node)
+            for at, section in enumerate(self.sections)
+            for node in walk([section.heading, *(() if at else self.subtitle), *section.body])
+        ]
 
     @cached_property
     def links(self) -> list[tuple[str, Link]]:

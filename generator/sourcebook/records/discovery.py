@@ -3,7 +3,7 @@
 import glob
 import posixpath
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Log, did_you_mean
 from sourcebook.base.files import File, Folder
@@ -13,8 +13,7 @@ from sourcebook.records.readers import READERS
 RECORDS_FOLDER = "records"
 
 
-@dataclass(frozen=True, slots=True)
-class RecordFile:
+class RecordFile(NamedTuple):
     file: File
     path_id: str  # Its path in the collection, less the extension; empty if it is the collection.
 
@@ -47,9 +46,8 @@ def fixed_part(path: str) -> str:
 
 def _stem(file: File) -> str:
     """The path less its extension, or nothing if the file holds no records."""
-    stem, suffix = posixpath.splitext(file.path)
-    is_readme = stem.rpartition("/")[2].lower().partition(".")[0] == "readme"
-    return stem if suffix.lower() in READERS and not is_readme else ""
+    is_readme = file.path.rpartition("/")[2].lower().startswith("readme.")
+    return file.path.rpartition(".")[0] if file.suffix in READERS and not is_readme else ""
 
 
 def _at_path(folder: Folder, settings: CollectionSettings, log: Log) -> list[RecordFile]:

@@ -174,6 +174,8 @@ class _Writer:
             # Text that follows a label must not turn it into a link or a definition.
             if parts and parts[-1].endswith("]") and part.startswith(("(", ":")):
                 part = "\\" + part
+            if parts and parts[-1].endswith(" ") and not isinstance(node, n.Html):
+                part = part.lstrip(" ")  # An assertion prints nothing between its two spaces.
             parts += [part] if part else []
         return "".join(parts)
 
@@ -186,7 +188,8 @@ class _Writer:
                 pad = " " * (node.text.strip("` ") != node.text and not node.text.isspace())
                 return f"{ticks}{pad}{node.text}{pad}{ticks}"
             case n.Break():
-                return "\\\n" if node.hard else "\n"
+                # Values change the length of lines, so the author's wrapping is not kept.
+                return "\\\n" if node.hard else " "
             case n.Html():
                 return node.html
             case n.Styled():
