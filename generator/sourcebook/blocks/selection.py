@@ -62,7 +62,7 @@ def _everything_from(name: str, context: Context) -> list[Cursor]:
         message = f'there is no collection "{shorten(name)}"'
         raise Problem("bad-block", message, did_you_mean(name, collections))
     rows = []
-    for found in paths.follow(path, None):
+    for found in context.evaluator.follow(path, None):
         for row in paths.spread(found):
             if isinstance(row.item, Group):
                 rows.append(row._replace(outer=at_record(row.record)) if row.path else row)

@@ -18,7 +18,7 @@ class Evaluator:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog, self.units = catalog, catalog.settings.units
         self.reads: set[str] = set()
-        self.paths = Paths(catalog, self.holds, self.reads)
+        self.paths = Paths(catalog, self.reads)
         self._derived: dict[Formula, Fact] = {}
         self._deriving: list[Formula] = []
 
@@ -53,6 +53,9 @@ class Evaluator:
     def holds(self, expression: Expression, scope: Cursor) -> bool:
         value = self._evaluate(expression, scope).value
         return not value.is_missing and truth(value)
+
+    def follow(self, path: Path, scope: Cursor | None) -> list[Cursor]:
+        return self.paths.follow(path, scope, self.holds)
 
     def result_at(self, cursors: list[Cursor]) -> Result:
         results = [self._result_at(one) for cursor in cursors for one in self._unless_rows(cursor)]
@@ -101,6 +104,7 @@ class Evaluator:
             value,
             (),
             record.origin,
+            (),
             field,
             inputs=result.facts,
             formula=text,
@@ -142,7 +146,7 @@ class Evaluator:
                 return of_fact(item)
         match node:
             case Path():
-                return self.result_at(self.paths.follow(node, scope))
+                return self.result_at(self.follow(node, scope))
             case Literal(value):
                 return Result(value)
             case Call("count", (Path() as path,)):
@@ -155,7 +159,7 @@ class Evaluator:
 
     def _count(self, path: Path, scope: Cursor | None) -> Result:
         """Rows and records can be counted though they have no value."""
-        cursors = [one for c in self.paths.follow(path, scope) for one in self._unless_rows(c)]
+        cursors = [one for c in self.follow(path, scope) for one in self._unless_rows(c)]
         if rows := [cursor.item for cursor in cursors if isinstance(cursor.item, Group)]:
             firsts = (next(iter(row.items.values()), None) for row in rows)
             return Result(

@@ -19,6 +19,9 @@ class Cursor(NamedTuple):
     outer: "Cursor | None" = None  # Where to look for a name that is no field here.
 
 
+Test = Callable[[Expression, Cursor], bool]
+
+
 def at_record(record: Record) -> Cursor:
     return Cursor(record, record.facts)
 
@@ -26,17 +29,16 @@ def at_record(record: Record) -> Cursor:
 @dataclass
 class Paths:
     catalog: Catalog
-    holds: Callable[[Expression, Cursor], bool]
     # What was looked at: keys of records, and names of collections that were looked through.
     reads: set[str]
     _listed: dict[str, list[Cursor]] = field(default_factory=dict)
 
-    def follow(self, path: Path, scope: Cursor | None) -> list[Cursor]:
+    def follow(self, path: Path, scope: Cursor | None, holds: Test) -> list[Cursor]:
         """Where the path leads: to one point, or through rows and lists of links to many."""
         cursors, keys = self._start(path, scope)
         for step in (*keys, *path.steps):
             if isinstance(step, Selector):
-                cursors = self._select(cursors, step, scope)
+                cursors = self._select(cursors, step, scope, holds)
             else:
                 # A slip in a formula is told of the collection, and so once for all its records.
                 spread = (one for cursor in cursors for one in self.spread(cursor))
@@ -74,7 +76,8 @@ class Paths:
                 (*item.path, key),
                 item.evidence.notes[key],
                 item.sources,
-                item.origin,
+                item.base,
+                item.keys,
                 item.field.child(key),
             )
             return Cursor(record, note, path)
@@ -148,7 +151,7 @@ class Paths:
         return Problem("unknown-record", f'there is no record "{shorten(first)}"', hint)
 
     def _select(
-        self, cursors: list[Cursor], selector: Selector, scope: Cursor | None
+        self, cursors: list[Cursor], selector: Selector, scope: Cursor | None, holds: Test
     ) -> list[Cursor]:
         rows = [row for cursor in cursors for row in self.spread(cursor)]
         for row in rows:
@@ -160,7 +163,7 @@ class Paths:
         chosen = [
             row
             for row in rows
-            if all(self.holds(test, row._replace(outer=scope)) for test in selector.tests)
+            if all(holds(test, row._replace(outer=scope)) for test in selector.tests)
         ]
         # With no match, an absent point goes on, so that a slip later in the path is still caught.
         return chosen or [row._replace(item=None) for row in rows[:1]]

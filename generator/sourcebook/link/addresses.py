@@ -116,7 +116,7 @@ class Urls:
 
     def url(self, path: str) -> str:
         """From the site's root."""
-        return self.moved.get(path) or _url(self, path)
+        return self.moved.get(path) or _url(path, self.use_directories)
 
     def root(self, page: str) -> str:
         """The way up from a page to the site's root: nothing, or ending in a slash."""
@@ -124,7 +124,7 @@ class Urls:
 
 
 @lru_cache(maxsize=2**17)
-def _url(urls: Urls, path: str) -> str:
-    output = urls.output(path)
-    is_folder = urls.use_directories and is_page(path)
+def _url(path: str, use_directories: bool) -> str:
+    output = Urls(use_directories).output(path)
+    is_folder = use_directories and is_page(path)
     return quote(output.removesuffix("index.html") if is_folder else output)

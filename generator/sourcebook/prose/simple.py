@@ -23,7 +23,7 @@ _PARAGRAPH = re.compile(rf"{_LINE}(?:\n{_LINE})*+")
 _LIST = re.compile(rf"- {_LINE}(?:\n- {_LINE})*+")
 
 _WORDS = rf"(?={_LETTER})(?:[^\W_]|[ ,;'()/-])++(?<={_LETTER})"
-_STARTS = re.compile(r"[\n*`\[\]{\\<@_&~:!]")
+_STARTS = re.compile(r"[*`\[\]{\\<@_&~:!]")
 _EMPHASIS = re.compile(rf"(?<![\w*])(\*\*?)({_WORDS})\1(?![\w*])")
 _CODE = re.compile(r"`([^`\s][^`\n]*+)(?<=\S)`(?!`)")
 _LINK = re.compile(rf"\[({_WORDS})\]\((https?://[a-z0-9]+(?:[.-][a-z0-9]+)*(?:/[\w./?=#~-]*)?)\)")
@@ -59,20 +59,17 @@ def simple_blocks(
 
 
 def _simple_inlines(text: str, origin: Origin) -> list[n.Node] | None:
+    """A line end stays in its text, which every renderer takes as a soft break."""
     if "www." in text:
         return None
     nodes: list[n.Node] = []
     done = position = 0
     while start := _STARTS.search(text, position):
         at = start.start()
-        node: n.Node | None
-        if start[0] == "\n":
-            node, position = n.Break(False), at + 1
-        elif _HARMLESS.match(text, at):
+        if _HARMLESS.match(text, at):
             position = at + 1
             continue
-        else:
-            node, position = _markup(text, at, origin)
+        node, position = _markup(text, at, origin)
         if node is None:
             return None
         if at > done:

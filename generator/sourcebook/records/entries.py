@@ -10,7 +10,7 @@ from sourcebook.base.located import Origin, Parsed, Raw
 from sourcebook.base.names import slug
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings
 from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD, Dialects
-from sourcebook.records.facts import FactReader, is_flat
+from sourcebook.records.facts import FactReader, is_flat, shared
 from sourcebook.records.model import SOURCES, Fact, Record
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
@@ -102,8 +102,8 @@ class RecordMaker:
         rest = dict(data)
 
         def keep(meaning: str, value: Value, keys: list[str]) -> None:
-            origin = entry.origin.child(keys[0]) if keys else entry.origin
-            own[meaning] = Fact(reader.record, (meaning,), value, (), origin, PLAIN_FIELD)
+            path, written = shared((meaning,)), shared(tuple(keys[:1]))
+            own[meaning] = Fact(reader.record, path, value, (), entry.origin, written, PLAIN_FIELD)
             if len(keys) == 1:
                 own[keys[0]] = own[meaning]
                 rest.pop(keys[0], None)

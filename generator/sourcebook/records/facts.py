@@ -2,12 +2,23 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
+from sys import intern
 
 from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.located import Keys, Origin, Raw
 from sourcebook.base.settings import PLAIN_FIELD, Field
 from sourcebook.records.dialects import TEXT_FIELD, Dialects
-from sourcebook.records.model import Conflict, Evidence, Fact, Formula, Group, Item, Rows
+from sourcebook.records.model import (
+    NO_EVIDENCE,
+    Conflict,
+    Evidence,
+    Fact,
+    Formula,
+    Group,
+    Item,
+    Rows,
+)
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
 _SOURCE_KEYS = frozenset({"source", "sources", "Source", "Sources", "SOURCE", "SOURCES"})
@@ -16,6 +27,12 @@ _EVIDENCE_KEYS = _NOTE_KEYS | {"value", "source", "sources", "conflicts", "searc
 # A comma or semicolon inside a URL is part of it, unless a space or another URL follows.
 _URL_BREAK = re.compile(r"[,;]?\s+|[,;](?=https?://)")
 _ID_BREAK = re.compile(r"\s*[,;\n]\s*")
+
+
+@lru_cache(maxsize=2**14)
+def shared(path: Keys) -> Keys:
+    """One tuple for all the records that have a fact at this path."""
+    return path
 
 
 def is_flat(raw: Raw) -> bool:
@@ -35,12 +52,12 @@ class FactReader:
 
     def __init__(self, record: str, origin: Origin, dialects: Dialects, log: Log) -> None:
         self.record, self.dialects, self.log = record, dialects, log
-        self.locator, self.start = origin.locator, origin.keys
+        self.base = origin
         self.named_sources: dict[str, Origin] = {}
         self._named_alone: dict[str, tuple[str, ...]] = {}
 
     def origin(self, path: Keys) -> Origin:
-        return Origin(self.locator, self.start + path)
+        return Origin(self.base.locator, self.base.keys + path)
 
     def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
         if isinstance(raw, str) and raw in self._named_alone:
@@ -53,7 +70,9 @@ class FactReader:
         for at, item in enumerate(raw if isinstance(raw, list) else [raw]):
             if not isinstance(item, str) or self.dialects.read(item, TEXT_FIELD).is_missing:
                 continue
-            for name in [item.strip()] if isinstance(raw, list) else _names(item.strip()):
+            for name in map(
+                intern, [item.strip()] if isinstance(raw, list) else _names(item.strip())
+            ):
                 if name and name not in self.named_sources:
                     self.named_sources[name] = self.origin((*path, at))
                 found.append(name)
@@ -81,11 +100,10 @@ class FactReader:
             child = declared.get(key, PLAIN_FIELD)
             # Most facts are plain text that another record has held before.
             if child is PLAIN_FIELD and type(one) is str and (value := known.get(one)):
-                backing, keys_here = () if value is NOT_ESTABLISHED else sources, (*path, key)
-                origin = Origin(self.locator, self.start + keys_here)
-                items[key] = Fact(self.record, keys_here, value, backing, origin, child)
+                backing, here = () if value is NOT_ESTABLISHED else sources, shared((*path, key))
+                items[key] = Fact(self.record, here, value, backing, self.base, here, child)
                 continue
-            item = items[key] = self._item(one, (*path, key), child, sources, in_row)
+            item = items[key] = self._item(one, shared((*path, key)), child, sources, in_row)
             if (child.basis_from or child.source_from) and isinstance(item, Fact):
                 self._take_from_siblings(item, raw, path)
         for key, child in declared.items():
@@ -135,7 +153,7 @@ class FactReader:
             return Rows(rows, field)
         value = self.value(raw, path, field)
         backing = () if value is NOT_ESTABLISHED else sources
-        return Fact(self.record, path, value, backing, self.origin(path), field)
+        return Fact(self.record, path, value, backing, self.base, path, field)
 
     def value(self, raw: Raw, path: Keys, field: Field) -> Value:
         if isinstance(raw, str):
@@ -168,8 +186,9 @@ class FactReader:
                 listed = enumerate(one if isinstance(one, list) else [one])
                 conflicts += [self._conflict(item, (*path, key, at), field) for at, item in listed]
         backing = own or (() if value is NOT_ESTABLISHED else sources)
-        evidence = Evidence(tuple(conflicts), searched, notes)
-        return Fact(self.record, path, value, backing, self.origin(path), field, evidence)
+        has_any = conflicts or searched or notes
+        evidence = Evidence(tuple(conflicts), searched, notes) if has_any else NO_EVIDENCE
+        return Fact(self.record, path, value, backing, self.base, path, field, evidence)
 
     def _conflict(self, raw: Raw, path: Keys, field: Field) -> Conflict:
         raw = raw if isinstance(raw, dict) else {"value": raw}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeAlias
 
 from sourcebook.base.located import Keys, Origin
@@ -43,17 +44,23 @@ class Fact:
     path: Keys  # From the record down; a row is its position.
     value: Value
     sources: tuple[str, ...]  # Ids or URLs, as written: `Catalog.source` resolves them.
-    origin: Origin
+    # It is written at `keys` under `base`. Facts share both, where an Origin each would be a
+    # tenth of a large project's memory.
+    base: Origin
+    keys: Keys
     field: Field
     evidence: Evidence = NO_EVIDENCE
     inputs: tuple["Fact", ...] = ()  # For a formula: the facts that it read.
     formula: str = ""
 
     @property
+    def origin(self) -> Origin:
+        return Origin(self.base.locator, self.base.keys + self.keys)
+
+    @property
     def field_name(self) -> str:
         """`flops.bf16`, or for a cell of the second row `prices[2].hourly`."""
-        parts = (f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.path)
-        return "".join(parts)[1:]
+        return _field_name(self.path)
 
     def written_facts(self) -> list["Fact"]:
         """The fact itself, or for a formula every written fact beneath it, each once."""
@@ -139,6 +146,11 @@ class Record:
 
     def text(self, key: str) -> str:
         return fact.value.text if (fact := self.fact(key)) else ""
+
+
+@lru_cache(maxsize=2**14)
+def _field_name(path: Keys) -> str:
+    return "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in path)[1:]
 
 
 def leaves(group: Group) -> list[Fact | Formula]:

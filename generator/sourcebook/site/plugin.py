@@ -141,8 +141,8 @@ class SourcebookPlugin(BasePlugin[Options]):
             return
         theming, site = self.theming, Path(config.site_dir)
         data_jobs = theming.publication.data_jobs(theming.other_pages.values(), self.log)
-        jobs = [*data_jobs.values(), *theming.publication.record_jobs(theming.frames)]
-        write_all(jobs, config.site_dir, self.log, self.progress)
+        record_jobs = list(theming.publication.record_jobs(theming.frames))
+        write_all(list(data_jobs.values()), record_jobs, config.site_dir, self.log, self.progress)
         frames.drop_from_search(site / "search/search_index.json")
         if not self.is_driven:
             # MkDocs keeps hidden files such as .git in the folder, and they are not ours.

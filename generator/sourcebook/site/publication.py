@@ -10,6 +10,7 @@ from sourcebook.link import addresses
 from sourcebook.link.documents import Document
 from sourcebook.link.records import LinkedRecord
 from sourcebook.project import Edition
+from sourcebook.records.model import SOURCES
 from sourcebook.render import html
 from sourcebook.render.html.collection_data import data_files
 from sourcebook.render.html.collection_index import CollectionIndex
@@ -93,13 +94,18 @@ class Publication:
         return self.urls.output(page), [content]
 
     def record_jobs(self, frames: Mapping[str, Frame]) -> Iterator[Job]:
-        records = list(self.book.records.values())
-        for start in range(0, len(records), _RECORDS_IN_JOB):
-            yield partial(
-                map,
-                partial(self.record_file, frames=frames),
-                records[start : start + _RECORDS_IN_JOB],
-            )
+        """Jobs of about equal size. A source's page reads each record that rests on it."""
+        write, resting_on = partial(self.record_file, frames=frames), self.book.resting_on
+        batch: list[LinkedRecord] = []
+        size = 0
+        for linked in self.book.records.values():
+            is_source = linked.record.collection == SOURCES
+            batch.append(linked)
+            size += 1 + (len(resting_on.get(linked.record.id, ())) // 4 if is_source else 0)
+            if size >= _RECORDS_IN_JOB:
+                yield partial(map, write, batch)
+                batch, size = [], 0
+        yield partial(map, write, batch)
 
     def data_jobs(self, other_pages: Iterable[search.Entry], log: Log) -> dict[str, Job]:
         """The remaining files, by how their paths start."""

@@ -34,6 +34,7 @@ class Describer:
     def __init__(self, edition: Edition, urls: Urls) -> None:
         self.edition, self.catalog, self.urls = edition, edition.book.catalog, urls
         self._ids: dict[tuple[str, ...], list[str]] = {}
+        self._sources: dict[Record, Json] = {}
 
     def source_ids(self, names: tuple[str, ...]) -> list[str]:
         if names not in self._ids:
@@ -41,6 +42,8 @@ class Describer:
         return self._ids[names]
 
     def source(self, source: Record) -> Json:
+        if source in self._sources:
+            return self._sources[source]
         data = {
             "name": source.name,
             "page": self.urls.url(record_page(source.key)),
@@ -49,7 +52,7 @@ class Describer:
             "accessed": source.text("accessed"),
             "status": source.status,
         }
-        return {key: text for key, text in data.items() if text}
+        return self._sources.setdefault(source, {key: text for key, text in data.items() if text})
 
     def fact(self, fact: Fact) -> Json:
         data = value_data(fact.value)

@@ -1,23 +1,18 @@
-"""A record's facts as the parts of its page: lists of facts, and tables of rows."""
+"""One fact on its record's page: its value, its labels, and the evidence beside it."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from markupsafe import Markup
 
-from sourcebook.base.located import Keys
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.expr.result import of_fact
-from sourcebook.link.addresses import item_anchor
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
-from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula, Group, Item, Rows
+from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula
 from sourcebook.records.spelling import is_web_url
-from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
+from sourcebook.records.values import Kind, Value
 from sourcebook.render.apparatus import DISPUTED_MARK
-from sourcebook.render.cells import is_numeric, ranks
-from sourcebook.render.html.blocks import Writer, cell_attributes, table_box
+from sourcebook.render.html.blocks import Writer
 from sourcebook.render.html.inline import escape
 from sourcebook.render.html.pages import Press
 
@@ -31,64 +26,10 @@ _URL = re.compile(r"""https?://[^\s/<>"][^\s<>"]*[^\s<>"'.,;:!?)\]]""")
 _FOLDS_AT = 3000
 
 
-class FactLine(NamedTuple):
-    label: str
-    anchor: str
-    value: Markup
-    sources: Markup
-    details: list[tuple[str, Markup]]
-
-
-class Part(NamedTuple):
-    """The top level, a group or some rows. `table` is empty unless it is rows."""
-
-    title: str
-    anchor: str
-    facts: list[FactLine]
-    table: Markup
-    unknown: list[tuple[str, str]]  # The label and anchor of each fact that is plainly n/d.
-
-
 class FactWriter:
     def __init__(self, linked: LinkedRecord, writer: Writer, press: Press) -> None:
         self.linked, self.writer, self.press, self.catalog = linked, writer, press, press.catalog
         self._labels: dict[tuple[str, ...], Markup] = {}
-
-    def parts(self, group: Group, path: Keys = (), title: str = "") -> Iterator[Part]:
-        part = Part(title, item_anchor(path) if path else "", [], Markup(), [])
-        inner: list[Part] = []
-        for key, item in group.items.items():
-            label, keys = group.field.child(key).label_for(key), (*path, key)
-            name = f"{title} › {label}" if title else label
-            if isinstance(item, Group):
-                inner += self.parts(item, keys, name)
-            elif isinstance(item, Rows):
-                table = Markup(f'<div class="sb-table">{table_box(self.table(item), name)}</div>')
-                inner.append(Part(name, item_anchor(keys), [], table, []))
-            elif (
-                fact := self.fact(item)
-            ).value is NOT_ESTABLISHED and fact.evidence is NO_EVIDENCE:
-                part.unknown.append((label, item_anchor(keys)))
-            else:
-                details = (
-                    []
-                    if fact.evidence is NO_EVIDENCE
-                    and not fact.formula
-                    and not self.press.edition.verdicts
-                    else self.details(fact)
-                )
-                part.facts.append(
-                    FactLine(
-                        label,
-                        item_anchor(keys),
-                        Markup(self.value(fact)),
-                        self.backing(fact),
-                        details,
-                    )
-                )
-        if path or part.facts or part.unknown:
-            yield part
-        yield from inner
 
     def fact(self, item: Fact | Formula) -> Fact:
         return self.linked.derived[item] if isinstance(item, Formula) else item
@@ -103,11 +44,11 @@ class FactWriter:
 
     def value(self, fact: Fact) -> str:
         value = fact.value
+        if fact.evidence is NO_EVIDENCE and fact.field is PLAIN_FIELD and _is_short_text(value):
+            return escape(value.text)
         if fact in self.linked.prose:
             write = self.writer.blocks if fact.field.type == "markdown" else self.writer.inlines
             html = write(self.linked.prose[fact])
-        elif value.kind is Kind.AMOUNT:
-            html = escape(value.text)
         elif value.kind is Kind.LIST and max(len(one.text) for one in value.items) > 60:
             html = f"<ul>{''.join(f'<li>{self.part(one, fact)}</li>' for one in value.items)}</ul>"
         else:
@@ -125,7 +66,13 @@ class FactWriter:
             return self.writer.record_link(target)
         return text_html(value.text)
 
+    def has_details(self, fact: Fact) -> bool:
+        is_checked = self.press.edition.verdicts and self.verdict(fact, fact)
+        return bool(fact.evidence is not NO_EVIDENCE or fact.formula or is_checked)
+
     def details(self, fact: Fact) -> list[tuple[str, Markup]]:
+        if not self.has_details(fact):
+            return []
         evidence = fact.evidence
         found = [
             (
@@ -179,58 +126,11 @@ class FactWriter:
         words = VERDICT_WORDS[verdict.verdict]
         return f'<span class="sb-verdict" data-verdict="{verdict.verdict}">{words}</span>{excerpt}'
 
-    def table(self, rows: Rows) -> str:
-        groups = [
-            row for row in rows.rows if any(not _is_blank(item) for item in row.items.values())
-        ]
-        keys = list({key: None for row in groups for key in row.items})
-        titles: list[str] = []
-        columns = []
-        for key in keys:
-            items = [row.items.get(key) for row in groups]
-            values = [
-                self.fact(one).value if isinstance(one, Fact | Formula) else NOT_ESTABLISHED
-                for one in items
-            ]
-            align = "right" if titles and is_numeric(values) else ""
-            titles.append(f'<th scope="col"{cell_attributes(align)}>{_label(rows, key)}</th>')
-            columns.append(
-                [
-                    f"<td{cell_attributes(align, rank, len(value.text) * (type(item) is Fact))}>"
-                    f"{self.cell(item)}</td>"
-                    for item, value, rank in zip(items, values, ranks(values), strict=True)
-                ]
-            )
-        if any(row.sources for row in groups):
-            titles.append('<th scope="col">Sources</th>')
-            columns.append([f"<td>{self.labels(self.row_sources(row))}</td>" for row in groups])
-        body = "".join([f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns, strict=True)])
-        sorts = " data-sortable" * (len(groups) > 1)
-        head = f"<thead><tr>{''.join(titles)}</tr></thead>"
-        return f'<table class="sb-grid"{sorts}>{head}<tbody>{body}</tbody></table>'
 
-    def row_sources(self, row: Group) -> tuple[str, ...]:
-        own = (
-            item.sources
-            for item in row.items.values()
-            if isinstance(item, Fact) and item.sources is not row.sources
-        )
-        return sum(own, row.sources)
-
-    def cell(self, item: Item | None) -> str:
-        if item is None:
-            return '<span class="sb-missing">n/d</span>'
-        if isinstance(item, Rows):
-            return self.table(item).replace(" data-sortable", "", 1)
-        if isinstance(item, Group):
-            lines = (
-                f"<dt>{_label(item, key)}</dt><dd>{self.cell(one)}</dd>"
-                for key, one in item.items.items()
-            )
-            return f'<dl class="sb-nested">{"".join(lines)}</dl>'
-        fact = self.fact(item)
-        opens = fact.formula or fact.evidence is not NO_EVIDENCE or self.verdict(fact, fact)
-        return self.shown(fact) if opens and not fact.field.link else self.value(fact)
+def _is_short_text(value: Value) -> bool:
+    return len(value.text) < 60 and not (
+        value.is_missing or value.items or ":" in value.text or "\n" in value.text
+    )
 
 
 def text_html(text: str) -> str:
@@ -252,11 +152,3 @@ def _linked(text: str) -> str:
         parts += [escape(text[position : match.start()]), f'<a href="{url}">{url}</a>']
         position = match.end()
     return "".join([*parts, escape(text[position:])]).replace("\n", "<br />\n")
-
-
-def _label(holder: Group | Rows, key: str) -> str:
-    return escape(holder.field.child(key).label_for(key))
-
-
-def _is_blank(item: Item) -> bool:
-    return isinstance(item, Fact) and item.value is NOT_ESTABLISHED

@@ -15,6 +15,7 @@ from sourcebook.render.html.facts import FactWriter
 from sourcebook.render.html.inline import FLAGGED_STATUSES, escape
 from sourcebook.render.html.neighbours import draw_neighbours
 from sourcebook.render.html.pages import Link, Press, link_to
+from sourcebook.render.html.parts import parts_of
 
 
 class RecordView(NamedTuple):
@@ -43,7 +44,7 @@ def record_body(linked: LinkedRecord, press: Press) -> str:
         if record.status.lower() in FLAGGED_STATUSES
         else "",
         "notes": Markup(notes),
-        "parts": list(FactWriter(linked, writer, press).parts(record.facts)),
+        "parts": list(parts_of(record.facts, FactWriter(linked, writer, press))),
         "footnotes": Markup(writer.footnote_list()),
         "references": [
             press.reference(one, writer, []) for _, group in labels.groups for one in group
