@@ -31,6 +31,10 @@ def block(kind, body):
             'rows: [alder, birch]\ntranspose: true\ncolumns: [name, {label: Both, text: "*{{ stages }}*; {{ size.mass }}"}]',
             "| Name | Alder | Birch | | Both | 2; 12 kg | 4; 18 kg |",
         ),
+        (
+            "rows: [alder, birch]\nsort: -B\ncolumns: [{label: B, value: stages * 2}]",
+            "| B | | 8 | | 4 |",
+        ),
         ("rows: [birch]\ncolumns: [name, power, sources]", "| Birch | 1.5 kW† | D01, N01 |"),
         (
             "rows: [alder]\ncolumns: [{label: R, value: power / birch.power | round(1)}]",
@@ -73,6 +77,10 @@ def test_table(project, body, table):
         ("table", "from: pump\ncolumns: [name]", "6 bad-block"),
         ("table", "from: pumps\ncolums: [name]", "7 unknown-setting"),
         ("table", "from: pumps", "6 bad-setting"),
+        ("table", "", "5 bad-setting"),
+        ("table", "from: pumps\ncolumns: []", "7 bad-block"),
+        ("table", "from: pumps\ncolumns: [power / sum(pumps.power)]", "7 bad-expression"),
+        ("table", "from: pumps\ncaption: Pump #1\ncolumns: [name]", "7 syntax"),
         ("table", "columns: [name]", "6 bad-block"),
         ("table", "rows:\n  - alder\n  - brich\ncolumns: [name]", "8 unknown-record"),
         ("table", "from: pumps\nwhere: power\ncolumns: [name]", "7 bad-expression"),
@@ -87,6 +95,16 @@ def test_table(project, body, table):
 )
 def test_mistake(project, kind, body, problem):
     assert project.say(block(kind, body)).problems() == [f"content/a.md:{problem}"]
+
+
+def test_the_columns_of_an_empty_table_are_checked(project):
+    project.say(block("table", "from: pumps\nwhere: stages > 9\ncolumns: [powr]"))
+    assert project.problems() == ["content/a.md:7 empty-block", "content/a.md:8 unknown-field"]
+
+
+def test_a_table_that_is_no_yaml_does_not_break_references_to_it(project):
+    project.say("@tbl-a\n\n" + block("table", "id: tbl-a\nfrom: ]"))
+    assert project.problems() == ["content/a.md:9 syntax"]
 
 
 def test_a_faulty_table_does_not_break_references_to_it(project):

@@ -39,6 +39,12 @@ from support import assert_sound
         ("??? note\n    {{ alder.stages }} hidden", "2 hidden"),
         ("> [!WARNING]\n> {{ alder.stages }} hot", "2 hot"),
         ('=== "A"\n    {{ alder.stages }} first\n\n=== "B"\n    second', "2 first"),
+        (
+            "https://example.org/b[@review], www.example.org,{{ alder.stages }}",
+            "https://example.org/b[N01], www.example.org,2",
+        ),
+        ("| a |\n|---|\n| `[[b` \\| c | |", "| [[b | c |"),
+        ("## __toc", "__toc"),
         ("Term\n: {{ alder.stages }} ways", "Term 2 ways"),
         ("- [x] {{ alder.stages }} done\n- [ ] ~~open~~", "2 done"),
         (
@@ -61,6 +67,12 @@ def test_syntax(project, markdown, text):
         ("one\ntwo {{ birch.powr }}", 6, "unknown-field", '"power"'),
         ("- a\n\n  > b\n  > [[aldre]]", 8, "unknown-record", '"alder"'),
         ("| a |\n|---|\n| x |\n| [@reviw] |", 8, "unknown-source", '"review"'),
+        ("| a | b |\n|---|---|\n| [[alder|old]] | x |", 7, "too-many-cells", "[[id\\|text]]"),
+        ("| a | b |\n|---|---|\n| {{ alder.power | number }} |", 7, "too-many-cells", "filter"),
+        ("> | a |\n> |---|\n> | x | [@review] |", 7, "too-many-cells", "inside a cell"),
+        ("[[alder|with {{ alder.stages }}]]", 5, "foreign-syntax", "outside"),
+        ("[@review and @alder-sheet]", 5, "unknown-source", "[@a; @b]"),
+        ('<img src="gone.png">', 5, "broken-link", "content/"),
         ("[@review; alder-sheet]", 5, "unknown-source", "[@a; @b]"),
         ("!!! note\n    a\n    @sec-on", 7, "unknown-reference", "{#sec-on}"),
         ("a\n[b](gone.md)", 6, "broken-link", "content/"),
@@ -122,6 +134,30 @@ def test_a_flood_of_warnings_is_cut_short_in_the_terminal_only(empty):
     empty.write({"site_config/sourcebook.yml": "ignore: [unknown-record]\n"}).run(
         "check", "--strict"
     )
+
+
+def test_a_file_that_cannot_be_read_is_the_only_error_about_its_records(project):
+    project.write(
+        {
+            "records/sources.yml": "review: {\nalder-sheet: birch-sheet: ]",
+            "records/pumps/cedar.yml": "a: [",
+        }
+    )
+    project.say("[@review] [[cedar]] {{ cedar.power }}\n\n[[nobody]]")
+    assert [one["code"] for one in project.diagnostics()] == ["unknown-record", "syntax", "syntax"]
+
+
+def test_the_title_is_the_first_heading_whatever_stands_above_it(project):
+    project.write({"content/a.md": "{{ assert 1 = 1 }}\n\nAbove.\n\n# Real\n\nBelow.\n"})
+    assert project.markdown() == "# Real\n\nAbove.\n\nBelow.\n"
+
+
+def test_addresses_in_raw_html_start_beside_the_file(project):
+    html = '<img src="p.png" width="9"> <a id="k" href="../p.png">x</a> [y](#k) <!-- <img src="gone.png"> -->'
+    project.say(html).write({"content/p.png": b"png"}).build("--strict")
+    assert '<img src="../p.png" width="9">' in project.html("a")
+    assert "[y](#k)" in project.markdown()
+    assert_sound(project.site)
 
 
 def test_links_between_pages(project):

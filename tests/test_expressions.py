@@ -174,6 +174,20 @@ def test_a_faulty_formula_is_reported_once(project, fields, code):
     assert project.problems() == [f"site_config/collections/pumps.yml:2 {code}"]
 
 
+@pytest.mark.parametrize(
+    ("start", "step"), [("1 GB", "{0} * {0}"), ("10", "{0} * {0}"), ("1", "[{0}, {0}]")]
+)
+def test_formulas_that_double_are_refused(empty, start, step):
+    fields = "".join(f"  f{at + 1}: {{formula: '{step.format(f'f{at}')}'}}\n" for at in range(35))
+    empty.write(
+        {
+            "records/a.yml": f"x: {{f0: {start}}}",
+            "site_config/collections/a.yml": f"fields:\n{fields}",
+        }
+    )
+    assert [one["code"] for one in empty.diagnostics()] == ["limit"]
+
+
 @pytest.fixture(scope="module")
 def evaluator(kits):
     folder = Folder(kits.root)

@@ -36,6 +36,7 @@ def edits(rng):
         ("records/pumps/alder.yml", pump + rng.choice(["", "status: draft\n"])),
         ("records/pumps/birch.yml", pump),
         (f"records/pumps/{name}.yml", rng.choice([None, pump + "notes: '[[alder]]'\n"])),
+        ("records/pumps/elm.yml", rng.choice([None, "name: ["])),
         ("records/sources.yml", sources),
         ("content/r/1.md", REPORT["content/r/1.md"].replace("All", f"All {n}")),
         (f"content/r/0-{name}.md", rng.choice([None, f"# New\n\n{{{{ alder.stages }}}} {n}\n"])),

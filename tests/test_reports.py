@@ -114,6 +114,20 @@ def test_a_name_a_link_and_a_condition_add_no_source(project):
     assert "Source" not in project.export()
 
 
+def test_a_link_that_a_path_follows_brings_its_own_evidence(project):
+    kit = "k: {pump: {value: alder, source: review, conflicts: [{value: birch, source: birch-sheet}]}}"
+    project.write(
+        {
+            "records/kits.yml": kit,
+            "site_config/collections/kits.yml": "fields: {pump: {link: pumps}}",
+        }
+    )
+    text = project.say("{{ k.pump.stages }} stages").export()
+    assert "2† stages" in text
+    assert "Sources: D01, D02, N01" in text
+    assert_sound(project.build("--strict").site)
+
+
 def test_a_footnote_backs_each_section_that_refers_to_it(project):
     project.say("a[^1]\n\n## Two\n\nb[^1]\n\n[^1]: See [@review].")
     assert "One — N01 Two — N01" in project.export()

@@ -126,6 +126,13 @@ def test_a_fault_in_mkdocs_yml_has_its_line(project, text, problem):
     assert project.write({"mkdocs.yml": f"{text}\n"}).problems() == [problem]
 
 
+@pytest.mark.parametrize("line", ["hide: true", "template: gone.html", "icon: gone/away"])
+def test_front_matter_that_the_theme_would_fail_on(project, line):
+    assert project.write({"content/a.md": f"---\n{line}\n---\n"}).problems() == [
+        "content/a.md:2 bad-setting"
+    ]
+
+
 def test_a_build_replaces_only_a_folder_that_it_wrote(project):
     project.write({"mine/thesis.txt": "years of work"})
     for out in ("mine", ".", "mine/thesis.txt", "records/out"):

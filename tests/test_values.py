@@ -108,6 +108,18 @@ def test_thousands_are_in_doubt_beside_a_decimal_comma(empty):
         ("null", "fields: {x: {required: true}}", "records/things/t.yml:1 required-field"),
         ("1", "fields:\n  x: {unit: furlong}", "site_config/collections/things.yml:2 bad-setting"),
         ("1", "fields:\n  x: {link: nowhere}", "site_config/collections/things.yml:2 bad-setting"),
+        ("Model #5", "", "records/things/t.yml:1 syntax"),
+        ("1500", "fields:\n  x: {show: kW}", "site_config/collections/things.yml:2 unit-mismatch"),
+        (
+            "[{mass: 1}, {mass: 2}]",
+            "fields:\n  x: {fields: {mas: {unit: kg}}}",
+            "site_config/collections/things.yml:2 near-miss-key",
+        ),
+        (
+            "{a: 1}",
+            "fields:\n  x.a: {unit: W}",
+            "site_config/collections/things.yml:2 near-miss-key",
+        ),
         ("1", "name_from: y", "site_config/collections/things.yml:1 unknown-field"),
         ("1", "index: [y]", "site_config/collections/things.yml:1 unknown-field"),
     ],

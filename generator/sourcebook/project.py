@@ -16,7 +16,8 @@ from sourcebook.link.checks import check_addresses, resolve_links
 from sourcebook.link.content import Content, Layout, read_content
 from sourcebook.link.documents import Document
 from sourcebook.link.labels import Labeller
-from sourcebook.link.records import LinkedRecord, check_link_fields, link_record
+from sourcebook.link.records import LinkedRecord, link_record
+from sourcebook.link.settings_checks import check_fields
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.loading import Progress, RecordLoader, no_progress
 from sourcebook.records.model import Conflict, Fact, Record
@@ -54,6 +55,7 @@ class Project:
         self.folder, self.layout = folder, layout
         self._loader: _Kept[RecordLoader] | None = None
         self._known: Mapping[str, Record] = {}
+        self._unread: dict[str, str] = {}
         self._records: dict[str, _Kept[LinkedRecord]] = {}
         self._documents: dict[str, _Kept[Document]] = {}
         self._verdicts: dict[str, _Kept[dict[Fact | Conflict, Verdict]]] = {}
@@ -93,8 +95,12 @@ class Project:
     def _changes(self, catalog: Catalog) -> set[str]:
         """The keys of the records that changed, and the names of their collections."""
         known, self._known = self._known, catalog.by_key
-        # A new or lost id can change what any name means.
-        if known.keys() != catalog.by_key.keys():
+        unread, self._unread = (
+            self._unread,
+            {name: one.unread for name, one in catalog.collections.items()},
+        )
+        # A new or lost id can change what any name means, and an unread file what is said of one.
+        if known.keys() != catalog.by_key.keys() or unread != self._unread:
             self._forget()
         records = [record for key, record in catalog.by_key.items() if known.get(key) is not record]
         return {name for record in records for name in (record.key, record.collection)}
@@ -103,7 +109,7 @@ class Project:
         self, catalog: Catalog, changed: set[str], log: Log, progress: Progress
     ) -> dict[str, LinkedRecord]:
         for name, collection in catalog.collections.items():
-            check_link_fields(collection.settings.root, catalog, log)
+            check_fields(collection, catalog, log)
             if name in changed or name not in self._key_warnings:
                 self._key_warnings[name] = Log()
                 warn_about_keys(collection, self._key_warnings[name])

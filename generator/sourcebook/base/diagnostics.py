@@ -42,7 +42,11 @@ class Problem(Exception):
         self.code, self.message, self.hint, self.place = code, message, hint, place
 
     def at(self, place: Place) -> "Problem":
-        return self if self.place else Problem(self.code, self.message, self.hint, place)
+        return self if self.place else type(self)(self.code, self.message, self.hint, place)
+
+
+class Echo(Problem):
+    """A problem that only follows from one that is logged already, and so is not."""
 
 
 class Log:
@@ -61,6 +65,8 @@ class Log:
         self._seen[Diagnostic("warning", code, place, message, hint)] = None
 
     def add(self, problem: Problem, place: Place, severity: Severity = "error") -> None:
+        if isinstance(problem, Echo):
+            return
         where = problem.place or place
         self._seen[Diagnostic(severity, problem.code, where, problem.message, problem.hint)] = None
 
@@ -103,6 +109,18 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
         return f'did you mean "{match}"?'
     listed = ", ".join(known[:15]) + (", …" if len(known) > 15 else "")
     return otherwise or (f"choose from: {listed}" if known else "there are none to choose from")
+
+
+class Hints:
+    """`did_you_mean` for the first hundred slips. Each is slow, and nobody reads more."""
+
+    def __init__(self) -> None:
+        self._given: dict[tuple[str, str], str] = {}
+
+    def give(self, word: str, known: Iterable[str], otherwise: str) -> str:
+        if (word, otherwise) not in self._given and len(self._given) < 100:
+            self._given[word, otherwise] = did_you_mean(word, known, otherwise)
+        return self._given.get((word, otherwise), otherwise)
 
 
 def shorten(text: str, length: int = 60) -> str:

@@ -37,7 +37,9 @@ class Locator:
         if self._lines is None:
             self._lines = self.text.split("\n")
         skip = start.column - 1
-        for number, line in enumerate(self._lines[start.line - 1 : start.line - 1 + lines], start.line):
+        for number, line in enumerate(
+            self._lines[start.line - 1 : start.line - 1 + lines], start.line
+        ):
             if (column := line.find(words, skip)) >= 0:
                 return Place(self.path, number, column + 1)
             skip = 0

@@ -22,6 +22,7 @@ from sourcebook.base.located import Keys, Locator, Origin, Parsed
 from sourcebook.base.scalars import core_type
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_NUMBER_SIGN = re.compile(r" #[0-9]")
 _QUOTE_IT = "put the value in quotes"
 
 
@@ -33,7 +34,7 @@ def parse_yaml(
     def places() -> dict[Keys, Place]:
         found: dict[Keys, Place] = {}
         _Reader(path, text, Log(), first_line, places=found).read()
-        return found
+        return found or {(): Place(path, max(first_line - 1, 1))}
 
     def typed() -> object:
         return _Reader(path, text, Log(), first_line, convert=core_type).read()
@@ -59,6 +60,7 @@ class _Reader:
         self.weights: dict[int, tuple[int, int, int]] = {}
         self.aliased_values = self.aliased_characters = 0
         self.lines: list[str] = []
+        self.may_be_cut = " #" in text and _NUMBER_SIGN.search(text) is not None
 
     def read(self) -> Any:
         documents: list[Any] = []
@@ -114,6 +116,10 @@ class _Reader:
                 message = f'YAML reads "{self.rest(event.start_mark)[:2]}" as empty text'
                 self.log.error("syntax", self.place(event.start_mark), message, _QUOTE_IT)
             return text
+        if self.may_be_cut and text and _NUMBER_SIGN.match(rest := self.rest(event.end_mark)):
+            message = f'YAML reads "{shorten(rest)}" as a comment, and drops it'
+            hint = f"{_QUOTE_IT}; if it is a comment, put a space after the #"
+            self.log.warning("syntax", self.place(event.start_mark), message, hint)
         if text in _NULLS:
             return None
         return self.convert(text) if self.convert else text
@@ -122,7 +128,7 @@ class _Reader:
         found: dict[str, Any] = {}
         merged: list[Any] = []
         next_event, places = self.next, self.places
-        as_written = places is None and self.convert is None
+        as_written = places is None and self.convert is None and not self.may_be_cut
         while type(key_event := next_event()) is not MappingEndEvent:
             key = (
                 intern(key_event.value)

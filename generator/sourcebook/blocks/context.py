@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from sourcebook.base.diagnostics import Log
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.located import Origin
 from sourcebook.base.shapes import Options, Shape, Text
 from sourcebook.base.yaml_text import parse_yaml
@@ -55,7 +55,12 @@ class Body:
 
 def read_body(fence: Fence, shape: Options, log: Log) -> Body:
     file, own_log = fence.spot.origin.locator, Log()
-    parsed = parse_yaml(file.path, fence.body, own_log, fence.spot.line + 1, file.text)
+    try:
+        parsed = parse_yaml(file.path, fence.body, own_log, fence.spot.line + 1, file.text)
+    except Problem as problem:
+        log.add(problem, fence.spot.place)
+        named = re.search(r"^id: *([\w.:-]+)", fence.body, re.M)
+        return Body({"id": named[1]} if named else {}, fence.spot.origin, fence, is_sound=False)
     options = shape.read(parsed.data, parsed.origin, own_log)
     log.extend(own_log)
     if options is None:

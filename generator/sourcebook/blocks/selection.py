@@ -1,7 +1,8 @@
 """The records or rows that a table or chart shows: `from` or `rows`, `where` and `sort`."""
 
+from collections.abc import Mapping
+
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
-from sourcebook.base.located import Origin
 from sourcebook.base.shapes import ListOf, Shape, Text
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Body, Context
@@ -23,6 +24,10 @@ SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
 
 def select(body: Body, context: Context) -> list[Cursor]:
     """The rows to show. After a mistake, those that let the rest of the block be checked."""
+    return narrowed(candidates(body, context), body, context, {})
+
+
+def candidates(body: Body, context: Context) -> list[Cursor]:
     options, origin, log = body.options, body.origin, context.log
     if ("from" in options) == ("rows" in options):
         hint = "give `from: <collection>` or `rows: [ids]`, and not both"
@@ -40,6 +45,14 @@ def select(body: Body, context: Context) -> list[Cursor]:
             if not rows:
                 message = f'"{options["from"]}" has no records or rows'
                 log.warning("empty-block", origin.child("from").place, message, "add some")
+    return rows
+
+
+def narrowed(
+    rows: list[Cursor], body: Body, context: Context, labelled: Mapping[str, str]
+) -> list[Cursor]:
+    """After `where` and `sort`. `labelled` has the expression of each column with a label."""
+    options, origin, log = body.options, body.origin, context.log
     if rows and "where" in options:
         with log.catching(origin.child("where").place):
             test = parse(options["where"], context.evaluator.units)
@@ -49,7 +62,9 @@ def select(body: Body, context: Context) -> list[Cursor]:
                 log.warning("empty-block", origin.child("where").place, "nothing meets this", hint)
     for key in reversed(options.get("sort", ())):
         with log.catching(origin.child("sort").place):
-            rows = _sorted(rows, key, origin.child("sort"), context)
+            name = key.removeprefix("-").strip()
+            column = Column(labelled.get(name, name), origin.child("sort"))
+            rows = _sorted(rows, column, key.startswith("-"), context)
     return rows
 
 
@@ -65,19 +80,18 @@ def _everything_from(name: str, context: Context) -> list[Cursor]:
     for found in context.evaluator.follow(path, None):
         for row in paths.spread(found):
             if isinstance(row.item, Group):
-                rows.append(row._replace(outer=at_record(row.record)) if row.path else row)
+                rows.append(row._replace(outer=at_record(row.record) if row.path else None, via=()))
             elif not context.evaluator.result_at([row]).value.is_missing:
                 hint = "name a collection, a list of mappings, or a `link` field"
                 raise Problem("bad-block", f"{shorten(name)} holds no rows", hint)
     return rows
 
 
-def _sorted(rows: list[Cursor], key: str, origin: Origin, context: Context) -> list[Cursor]:
-    column = Column(key.removeprefix("-").strip(), origin)
+def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Context) -> list[Cursor]:
     values = [column.result(row, context.evaluator).value for row in rows]
     text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
     if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in values):
         message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
         hint = "correct its spelling, list it under `missing`, or give the field `type: text`"
-        context.log.warning("mixed-sort", origin.place, message, hint)
-    return [rows[at] for at in sort_order(values, descending=key.startswith("-"))]
+        context.log.warning("mixed-sort", column.origin.place, message, hint)
+    return [rows[at] for at in sort_order(values, descending)]

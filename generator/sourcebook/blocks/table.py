@@ -8,7 +8,7 @@ from sourcebook.base.located import Origin
 from sourcebook.base.shapes import Flag, ListOf, Options, Text, TextOr
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import CAPTION_KEYS, Context, read_body
-from sourcebook.blocks.selection import SELECTION_KEYS, select
+from sourcebook.blocks.selection import SELECTION_KEYS, candidates, narrowed
 from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.records.model import SOURCES, Group
@@ -39,12 +39,24 @@ class TableColumn:
 
 def build(fence: n.Fence, context: Context) -> n.Node:
     body = read_body(fence, SHAPE, context.log)
-    rows = select(body, context)
+    listed = body.options.get("columns", ())
+    if body.is_sound and not listed:
+        context.log.error(
+            "bad-block", body.origin.child("columns").place, "the table has no columns", "list some"
+        )
+    labelled = {
+        one.get("label", ""): one["value"]
+        for one in listed
+        if isinstance(one, dict) and "value" in one
+    }
+    everything = candidates(body, context)
+    rows = narrowed(everything, body, context, labelled)
     columns = []
-    for at, given in enumerate(body.options.get("columns", ())):
+    for at, given in enumerate(listed):
         origin = body.origin.child("columns").child(at)
         with context.log.catching(origin.place):
-            columns.append(_column(given, origin, rows, context))
+            # With nothing to show, one row still checks and names the column.
+            columns.append(_column(given, origin, rows or everything[:1], context))
     table = table_of(rows, columns, context)
     if body.options.get("transpose"):
         across = zip(
@@ -87,7 +99,7 @@ def _column(
     options = {"value": given} if isinstance(given, str) else given
     if ("value" in options) == ("text" in options):
         hint = "write {label: …, value: <expression>} or {label: …, text: <Markdown>}"
-        context.log.error("bad-block", origin.place, "a column needs a value or a text", hint)
+        context.log.error("bad-block", origin.place, "a column has either a value or a text", hint)
         return TableColumn([], [[] for _ in rows])
     if "text" in options:
         cells = [context.inline(options["text"], origin.child("text"), row) for row in rows]

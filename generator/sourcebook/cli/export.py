@@ -102,7 +102,7 @@ def _export(
 
 def _write(content: bytes, output: Path, edition: "Edition", log: Log) -> None:
     root = edition.folder.root
-    place = Place(os.path.relpath(output, root))
+    place = Place(str(output.relative_to(root) if output.is_relative_to(root) else output))
     pages = (page.origin for one in edition.book.documents for page in one.pages.values())
     read = {
         origin.locator.path for origin in (*pages, *(one.origin for one in edition.book.catalog))

@@ -12,7 +12,6 @@ from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import SOURCES, Fact, Record
 from sourcebook.records.spelling import Dialect, read_value
 from sourcebook.records.units import ONE
-from sourcebook.records.values import Value
 
 _QUANTITY = re.compile(
     r"(?<![\w.,])[0-9][0-9,]*(?:\.[0-9]+)?\s?(?:%|[^\W\d]+(?:[*/][^\W\d]+)*(?:\^[0-9])?)"
@@ -33,29 +32,32 @@ class TypedFigures:
 
     def _check(self, paragraph: n.Paragraph, spot: n.Spot, log: Log) -> None:
         text = "".join(_typed_text(paragraph.children))
+        held: dict[object, tuple[Record, Fact]] | None = None
+        line, counted = spot.line, 0
         for match in _QUANTITY.finditer(text):
             value = read_value(" ".join(match[0].split()), self.dialect)
-            if value.unit is not ONE and (holder := self._holder(value, paragraph, text)):
-                lines = text.count("\n", 0, match.start())
-                place = spot._replace(words=match[0], line=spot.line + lines).place
+            if value.unit is ONE:
+                continue
+            held = self._held(paragraph, text) if held is None else held
+            if holder := held.get(value.text) or held.get((value.unit.dimension, value.magnitude)):
+                line, counted = line + text.count("\n", counted, match.start()), match.start()
+                place = spot._replace(words=match[0], line=line).place
                 message = f"{value.written} is typed here, but {holder[0].name} holds it"
                 log.warning(
                     "typed-figure", place, message, f"write {{{{ {self._path(*holder)} }}}}"
                 )
 
-    def _holder(
-        self, value: Value, paragraph: n.Paragraph, text: str
-    ) -> tuple[Record, Fact] | None:
-        for key in self._named(paragraph, text):
+    def _held(self, paragraph: n.Paragraph, text: str) -> dict[object, tuple[Record, Fact]]:
+        """The quantities of the records that a paragraph names, by spelling and by amount."""
+        held: dict[object, tuple[Record, Fact]] = {}
+        for key in dict.fromkeys(self._named(paragraph, text)):
             for fact in self.linked[key].facts():
-                held = fact.value
-                is_equal = (
-                    held.unit.dimension == value.unit.dimension
-                    and held.magnitude == value.magnitude
-                )
-                if held.unit is not ONE and (is_equal or held.text == value.text):
-                    return self.linked[key].record, fact
-        return None
+                if (value := fact.value).unit is not ONE:
+                    held.setdefault(value.text, (self.linked[key].record, fact))
+                    held.setdefault(
+                        (value.unit.dimension, value.magnitude), (self.linked[key].record, fact)
+                    )
+        return held
 
     def _named(self, paragraph: n.Paragraph, text: str) -> Iterator[str]:
         for word in _WORD.finditer(text):

@@ -62,7 +62,9 @@ class Evaluator:
         if len(results) == 1:
             return results[0]
         parts = (part for result in results for part in result.value.parts)
-        return Result(list_value(parts), facts_of(results))
+        facts = tuple({fact: None for result in results for fact in result.facts})
+        via = tuple({fact: None for result in results for fact in result.via})
+        return Result(list_value(parts), facts, via=via)
 
     def derive(self, formula: Formula, record: Record) -> Fact:
         """The fact that a formula field is in one record."""
@@ -106,7 +108,7 @@ class Evaluator:
             record.origin,
             (),
             field,
-            inputs=result.facts,
+            inputs=result.inputs,
             formula=text,
         )
 
@@ -136,7 +138,11 @@ class Evaluator:
             if not cursor.path:
                 hint = f"link to it with [[{name}]], or {hint}"
             raise Problem("bad-expression", f"{name} holds several facts, not one value", hint)
-        return of_fact(item) if isinstance(item, Fact) else Result(NOT_ESTABLISHED)
+        return (
+            Result(item.value, (item,), via=cursor.via)
+            if isinstance(item, Fact)
+            else Result(NOT_ESTABLISHED)
+        )
 
     def _evaluate(self, node: Expression, scope: Cursor | None) -> Result:
         # A `where` asks for one plain field of every record, so that is tried before all else.
@@ -168,7 +174,7 @@ class Evaluator:
         result = self.result_at(cursors)
         if path.steps and not isinstance(path.steps[-1], str):
             return Result(arithmetic.whole(0))
-        return Result(apply(Call("count", ()), [result.value], self.units), result.facts)
+        return Result(apply(Call("count", ()), [result.value], self.units), result.inputs)
 
 
 def fact_name(fact: Fact) -> str:

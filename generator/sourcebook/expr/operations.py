@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.expr.ordering import equal, in_order, sort_order
@@ -26,6 +27,9 @@ def apply(
     if isinstance(node, Filter) and node.name == "to" and node.argument:
         unit = arithmetic.known_unit(node.argument.text, units)
     if isinstance(node, ListOf):
+        if sum(len(value.parts) for value in values) > limits.LIST_ITEMS:
+            message = f"the list is past the limit of {limits.LIST_ITEMS:,} items"
+            raise Problem("limit", message, "check the formulas that it is made from")
         return list_value(part for value in values for part in value.parts)
     if isinstance(node, Call) and node.function not in ("change", "abs"):
         values = [part for value in values for part in value.parts]

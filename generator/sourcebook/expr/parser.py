@@ -229,6 +229,8 @@ class _Parser:
         hint = _FORMS
         if rest.startswith("=="):
             hint = "compare with a single ="
+        elif rest.startswith(("{{", ",")):
+            hint = "here write no {{ }}" if rest[0] == "{" else "a list goes in brackets: [a, b]"
         elif re.match(r"[^\W\d]", rest) and self.text[: self.position].rstrip()[-1:].isdigit():
             hint = "if this is a unit, check its spelling or add it under `units` in sourcebook.yml"
         return Problem("bad-expression", f"expected {wanted}, found {found}", hint)

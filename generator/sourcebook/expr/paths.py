@@ -17,6 +17,7 @@ class Cursor(NamedTuple):
     item: Item | None
     path: tuple[str, ...] = ()  # Without row positions: the same for every record.
     outer: "Cursor | None" = None  # Where to look for a name that is no field here.
+    via: tuple[Fact, ...] = ()  # The `link` facts that were followed to get here.
 
 
 Test = Callable[[Expression, Cursor], bool]
@@ -59,7 +60,8 @@ class Paths:
         if isinstance(item, Fact) and item.field.link and not item.value.is_missing:
             # A link to no record is a warning where it is written, and leads to n/d.
             targets = (self.catalog.linked(item, part) for part in item.value.parts)
-            return [self._enter(one) if one else cursor._replace(item=None) for one in targets]
+            found = (self._enter(one) if one else cursor._replace(item=None) for one in targets)
+            return [one._replace(via=(*cursor.via, item)) for one in found]
         return [cursor]
 
     def step(self, cursor: Cursor, key: str, names_record: bool = False) -> Cursor:
@@ -67,7 +69,7 @@ class Paths:
         if isinstance(item, Group):
             found = item.items.get(key) or (None if cursor.path else record.own.get(key))
             if found:
-                return Cursor(record, found, path)
+                return Cursor(record, found, path, via=cursor.via)
         elif isinstance(item, Fact) and key == "value":
             return cursor
         elif isinstance(item, Fact) and key in item.evidence.notes:
@@ -80,7 +82,7 @@ class Paths:
                 item.keys,
                 item.field.child(key),
             )
-            return Cursor(record, note, path)
+            return Cursor(record, note, path, via=cursor.via)
         known = self._known(cursor)
         if key not in known:
             name = ".".join((record.id if names_record else record.collection, *cursor.path))
@@ -88,7 +90,7 @@ class Paths:
             raise Problem("unknown-field", message, did_you_mean(key, known))
         # Under a group that is n/a, so is each of its facts.
         is_missing = isinstance(item, Fact) and item.value.is_missing
-        return Cursor(record, item if is_missing else None, path)
+        return Cursor(record, item if is_missing else None, path, via=cursor.via)
 
     def everything_in(self, collection: str) -> list[Cursor]:
         self.reads.add(collection)
@@ -131,6 +133,10 @@ class Paths:
             if record := self.catalog.find(".".join(keys[:length])):
                 return [self._enter(record)], keys[length:]
         if keys[0] in self.catalog.collections:
+            # For each record or row it would read them all, in time that grows as their square.
+            if scope:
+                message = f"the whole of {keys[0]} cannot be read for each row or record"
+                raise Problem("bad-expression", message, "name one record, or move this into prose")
             return self.everything_in(keys[0]), keys[1:]
         raise self._unknown_start(path.head, scope)
 
@@ -142,13 +148,14 @@ class Paths:
         if scope and (first == head or closest(first, self._known(scope))):
             where = ".".join((scope.record.collection, *scope.path))
             hint = did_you_mean(first, self._known(scope))
+            hint += "" if hint.startswith("did") else f'; if it is text, write "{shorten(first)}"'
             return Problem(
                 "unknown-field", f'nothing in {where} has a field "{shorten(first)}"', hint
             )
-        hint = self.catalog.hint_for(first)
+        problem = self.catalog.unknown(first)
         if "/" in first and first.partition("/")[0] not in self.catalog.collections:
-            hint = hint if hint.startswith("did") else "to divide, put a space on each side of /"
-        return Problem("unknown-record", f'there is no record "{shorten(first)}"', hint)
+            problem.hint = "to divide, put a space on each side of /"
+        return problem
 
     def _select(
         self, cursors: list[Cursor], selector: Selector, scope: Cursor | None, holds: Test

@@ -12,6 +12,11 @@ class Result:
     value: Value
     facts: tuple[Fact, ...] = ()  # Those that the expression read.
     formula: str = ""  # The expression, if it did more than name facts.
+    via: tuple[Fact, ...] = ()  # The `link` facts that a path followed to them.
+
+    @property
+    def inputs(self) -> tuple[Fact, ...]:
+        return self.facts + self.via
 
     @property
     def fact(self) -> Fact | None:
@@ -19,17 +24,17 @@ class Result:
         return self.facts[0] if len(self.facts) == 1 and not self.formula else None
 
     def sources(self) -> Iterator[str]:
-        for fact in self.facts:
+        for fact in self.inputs:
             yield from fact.all_sources()
 
     def records(self) -> Iterator[str]:
         """The key of each record that the result draws on."""
-        for fact in self.facts:
+        for fact in self.inputs:
             yield from (one.record for one in (fact, *fact.written_facts()))
 
     def disputed(self) -> list[Fact]:
         """The facts beneath the result on which sources disagree."""
-        written = (one for fact in self.facts for one in fact.written_facts())
+        written = (one for fact in self.inputs for one in fact.written_facts())
         return [fact for fact in dict.fromkeys(written) if fact.evidence.conflicts]
 
 
@@ -38,4 +43,4 @@ def of_fact(fact: Fact) -> Result:
 
 
 def facts_of(results: Iterable[Result]) -> tuple[Fact, ...]:
-    return tuple({fact: None for result in results for fact in result.facts})
+    return tuple({fact: None for result in results for fact in result.inputs})

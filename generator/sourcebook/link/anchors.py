@@ -1,13 +1,10 @@
 """Gives each heading and block of a document its anchor."""
 
-import re
-
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.names import heading_anchor, unused
 from sourcebook.link.documents import Document
 from sourcebook.prose import nodes as n
-
-_HTML_ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)=["']?([^\s"'<>]+)""", re.I)
+from sourcebook.prose.raw_html import ids_in
 
 
 def assign_anchors(document: Document, log: Log) -> None:
@@ -16,9 +13,7 @@ def assign_anchors(document: Document, log: Log) -> None:
     ]
     for section, node in document.walk():
         if isinstance(node, n.Html):
-            document.pages[section.page].anchors |= {
-                one: one for one in _HTML_ID.findall(node.html)
-            }
+            document.pages[section.page].anchors |= {one: one for one in ids_in(node.html)}
     # Written ids come first and hold for the whole document; made ones step aside for them.
     written: dict[str, n.Heading | n.Captioned] = {}
     for page, node in named:
@@ -33,7 +28,7 @@ def assign_anchors(document: Document, log: Log) -> None:
         if node.anchor:
             continue
         anchors = document.pages[page].anchors
-        wanted = heading_anchor(_name(node)) or "section"
+        wanted = heading_anchor(_name(node)).removeprefix("__") or "section"  # __ is Material's.
         count = repeats[page, wanted] = repeats.get((page, wanted), -1) + 1
         node.anchor = unused(wanted, anchors, max(count, 1))
         anchors[node.anchor] = _name(node)

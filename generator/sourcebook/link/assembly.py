@@ -86,7 +86,7 @@ def _read(chapter: Chapter, given: dict[str, Any], resolver: Resolver) -> tuple[
         parse_blocks(file.body, origin, log, allows_html=True, first_line=file.body_line)
     )
     heading = n.Heading(title or [n.Text(_title_from_name(chapter.path))], 1, n.Spot(origin, "", 1))
-    first = next((at for at, node in enumerate(body) if not isinstance(node, n.Html)), 0)
+    first = next((at for at, node in enumerate(body) if isinstance(node, n.Heading)), 0)
     if body and isinstance(typed := body[first], n.Heading) and typed.level == 1:
         if chapter.is_report and title and n.one_line(title) != n.one_line(typed.children):
             typed.level = 2

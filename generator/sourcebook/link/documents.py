@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from sourcebook.base.located import Origin
+from sourcebook.base.located import Origin, Raw
 from sourcebook.link.addresses import REPORT_PAGES, report_page
 from sourcebook.link.labels import Labels
 from sourcebook.prose.nodes import Heading, Link, Node, one_line, walk
@@ -38,7 +38,7 @@ class Page:
 
     path: str
     origin: Origin
-    meta: object  # Its front matter, of which the theme reads more than we do.
+    meta: dict[str, Raw]  # Its front matter, of which the theme reads more than we do.
     title: str = ""  # In the menu.
     # Each anchor on the page, with the name that a link to it takes.
     anchors: dict[str, str] = field(default_factory=dict)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from sourcebook.base.diagnostics import Log, Problem, did_you_mean
-from sourcebook.base.settings import PLAIN_FIELD, Field
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.blocks.columns import Column
 from sourcebook.expr.paths import at_record
 from sourcebook.expr.result import Result, of_fact
@@ -82,15 +82,6 @@ def index_columns(collection: Collection) -> list[Column]:
     ]
 
 
-def check_link_fields(settings: Field, catalog: Catalog, log: Log) -> None:
-    if settings.link and settings.link not in catalog.collections:
-        message = f'there is no collection "{settings.link}"'
-        hint = did_you_mean(settings.link, catalog.collections)
-        log.error("bad-setting", settings.origin.child("link").place, message, hint)
-    for child in settings.fields.values():
-        check_link_fields(child, catalog, log)
-
-
 def _derive(formula: Formula, linked: LinkedRecord, resolver: Resolver) -> None:
     try:
         fact = linked.derived[formula] = resolver.evaluator.derive(formula, linked.record)
@@ -107,9 +98,8 @@ def _follow_links(fact: Fact, linked: LinkedRecord, resolver: Resolver) -> None:
             key = next(key for key in reversed(fact.path) if isinstance(key, str))
             linked.links.setdefault(target.key, fact.field.label_for(key))
         elif not part.is_missing and fact.field.link in catalog.collections:
-            message = f'there is no record "{part.written}" in {fact.field.link}'
-            hint = catalog.hint_for(part.written, fact.field.link)
-            resolver.log.warning("unknown-record", fact.origin.find(part.written), message, hint)
+            problem = catalog.unknown(part.written, fact.field.link)
+            resolver.log.add(problem, fact.origin.find(part.written), "warning")
 
 
 def _fill_index(linked: LinkedRecord, resolver: Resolver) -> None:

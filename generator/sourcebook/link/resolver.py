@@ -19,7 +19,7 @@ from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
 
 _CITED = re.compile(r"\s*@([^\s,;]+)\s*,?(.*)", re.S)
-_NEXT_CITED = re.compile(r"[;,]\s*(?=@)|\s+(?=@)")
+_NEXT_CITED = re.compile(r"[;,]\s*(?=@)")
 _SETTLED = frozenset({n.Text, n.Break, n.Code})
 _ASSERT = re.compile(r"assert\s+")
 
@@ -115,6 +115,11 @@ class Resolver:
         try:
             if node.syntax == "value":
                 return self._value(node)
+            if node.syntax != "foreign" and "{{" in node.inner:
+                hint = "put the value outside the brackets"
+                raise Problem(
+                    "foreign-syntax", f"a value is not read inside {shorten(node.spot.words)}", hint
+                )
             if node.syntax == "record":
                 name, _, text = (part.strip() for part in node.inner.partition("|"))
                 record = self.catalog.record(name.removesuffix("\\"))
@@ -162,10 +167,9 @@ class Resolver:
             match = _CITED.fullmatch(piece)
             name, locator = (match[1], " ".join(match[2].split())) if match else (piece, "")
             try:
-                if locator.startswith(";"):
-                    raise Problem(
-                        "unknown-source", f'"{locator[1:].strip()}" has no @', "write [@a; @b]"
-                    )
+                if locator.startswith(";") or "@" in locator:
+                    message = f'"{locator.lstrip("; ")}" is neither a source nor a place in one'
+                    raise Problem("unknown-source", message, "write [@a; @b], or [@a, p. 12]")
                 cited.append((self.cite(name), locator))
             except Problem as problem:
                 self._report(problem, node.spot)

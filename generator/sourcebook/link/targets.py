@@ -3,9 +3,10 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from urllib.parse import unquote
 
-from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.base.diagnostics import Hints, Log, Problem, shorten
 from sourcebook.link import addresses
 from sourcebook.link.documents import Document
 from sourcebook.prose import nodes as n
@@ -28,6 +29,7 @@ class Targets:
             self.names[addresses.collection_json(name)] = f"{collection.title} as JSON"
             self.names[addresses.compare_page(name)] = "Compare"
         self.owners: dict[str, Document] = {}
+        self._hints = Hints()
         for document in self.documents:
             for name, path in document.made_pages.items():
                 self.names[path] = name.replace("-", " ").capitalize()
@@ -57,10 +59,10 @@ class Targets:
         ]
         found = [page for page in found if self.owners[page] is own] or found
         if len({self.owners[page] for page in found}) != 1:
-            known = [
+            known = (
                 one for anchors in self.anchors.values() for one in anchors if one[:4] == anchor[:4]
-            ]
-            hint = did_you_mean(
+            )
+            hint = self._hints.give(
                 anchor, known, f"add {{#{anchor}}} to a heading, or `id: {anchor}` to a block"
             )
             if found:
@@ -88,8 +90,8 @@ class Targets:
         if path is None or (isinstance(link, n.Image) and addresses.is_page(path)):
             what = "picture" if isinstance(link, n.Image) else "page or file"
             folder = posixpath.dirname(page)
-            known = [posixpath.relpath(f"/{one}", f"/{folder}") for one in self.names]
-            hint = did_you_mean(
+            known = (posixpath.relpath(f"/{one}", f"/{folder}") for one in self.names)
+            hint = self._hints.give(
                 written, known, "a path starts beside this file, or after / at content/"
             )
             raise Problem(
@@ -98,7 +100,11 @@ class Targets:
         anchors = self.anchors.get(path)
         if anchor and anchors is not None and anchor not in anchors:
             message = f'{path} has no anchor "{shorten(anchor)}"'
-            raise Problem("broken-link", message, did_you_mean(anchor, anchors))
+            raise Problem(
+                "broken-link",
+                message,
+                self._hints.give(anchor, anchors, "choose from: " + ", ".join(islice(anchors, 10))),
+            )
         name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
         return n.Target(path, anchor, query), name
 
@@ -122,7 +128,7 @@ class Targets:
 def _candidates(written: str, page: str) -> Iterator[str]:
     """A link may name a file, or the address that the file gets."""
     starts = [""] if written.startswith("/") else [posixpath.dirname(page)]
-    if page and not posixpath.splitext(written)[1]:
+    if page and not addresses.is_page(written):
         starts.append(posixpath.splitext(page)[0])
     for start in starts:
         path = posixpath.normpath(posixpath.join(start, written.lstrip("/")))

@@ -7,9 +7,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, image, link
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
-from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from sourcebook.base import limits
+from sourcebook.prose.rules.autolinks import autolinks
 from sourcebook.prose.rules.boxes import box
 from sourcebook.prose.rules.citation import citation
 from sourcebook.prose.rules.cross_reference import cross_reference
@@ -17,6 +17,7 @@ from sourcebook.prose.rules.escape import escaped_opening
 from sourcebook.prose.rules.footnote import footnote_mark
 from sourcebook.prose.rules.foreign import foreign
 from sourcebook.prose.rules.record_link import record_link
+from sourcebook.prose.rules.table_rows import checked_table
 from sourcebook.prose.rules.value import value
 
 # The library stops at every character that any plugin might want, and at each `w`.
@@ -32,8 +33,9 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
         "maxNesting": limits.NESTING + 1,
     }
     parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
-    parser.use(deflist_plugin).use(gfm_autolink_plugin)
+    parser.use(deflist_plugin).use(autolinks)
     interrupts = ["paragraph", "reference", "blockquote", "list"]
+    parser.block.ruler.at("table", checked_table, {"alt": interrupts[:2]})
     parser.block.ruler.before("table", "box", box, {"alt": interrupts})
     parser.block.ruler.before("reference", "footnote", footnote_def, {"alt": interrupts[:2]})
     for rule in (escaped_opening, foreign, value, cross_reference):

@@ -5,13 +5,14 @@ that hold records and results. Nodes are not frozen, because frozen classes are 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
 from sourcebook.base.diagnostics import Place
 from sourcebook.base.located import Origin
 from sourcebook.expr.result import Result
+from sourcebook.prose.raw_html import with_addresses
 from sourcebook.records.model import Record
 
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
@@ -68,6 +69,12 @@ class Html(Node):
 
     html: str
     is_block: bool
+    links: list[Node]  # One for each relative address in it.
+    branches = ("links",)
+
+    def with_urls(self, url_of: Callable[["Target"], str]) -> str:
+        targets = {one.url: one.target for one in self.links if isinstance(one, Link)}
+        return with_addresses(self.html, lambda url: url_of(to) if (to := targets.get(url)) else "")
 
 
 @dataclass(slots=True, eq=False)
@@ -350,7 +357,7 @@ def plain_text(nodes: Iterable[Node]) -> str:
             parts.append(plain_text(one.children))
         elif isinstance(one, CodeBlock):
             parts.append(f" {one.text} ")
-        elif not isinstance(one, FootnoteMark):
+        elif not isinstance(one, (FootnoteMark, Html)):
             parts += [f" {plain_text(getattr(one, branch))} " for branch in one.branches]
     return "".join(parts)
 

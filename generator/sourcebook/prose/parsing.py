@@ -13,6 +13,7 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.located import Origin
 from sourcebook.prose import nodes as n
 from sourcebook.prose.markdown import markdown_parser
+from sourcebook.prose.raw_html import addresses_in
 from sourcebook.prose.simple import simple_blocks
 
 BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
@@ -22,7 +23,6 @@ _CONTAINERS = {
     "dl_open": n.Definitions,
     "dt_open": n.Term,
     "dd_open": n.Definition,
-    "tr_open": n.Row,
 }
 
 
@@ -120,6 +120,8 @@ class _Tree:
             case "table_open":
                 spot = self.spot("")
                 return n.Table(self.blocks(tokens), spot=spot)
+            case "tr_open":
+                return self.row(token.meta["is_cut"], tokens)
             case "th_open" | "td_open":
                 align = str(token.attrs.get("style", "")).removeprefix("text-align:")
                 return n.Cell(self.blocks(tokens), align)
@@ -135,7 +137,7 @@ class _Tree:
                 return self.code(token)
             case "html_block":
                 self.warn_of_hidden_syntax(token.content)
-                return n.Html(token.content, is_block=True)
+                return self.html(token, is_block=True)
             case "hr":
                 return n.Rule()
         return _CONTAINERS[token.type](self.blocks(tokens))
@@ -148,6 +150,22 @@ class _Tree:
         if (match := _HEADING_ID.search(inline.content)) and isinstance(last, n.Text):
             heading.anchor, last.text = match[1], last.text.removesuffix(match[0]).rstrip()
         return heading
+
+    def row(self, is_cut: bool, tokens: Iterator[Token]) -> n.Row:
+        spot, cells = self.spot("|"), self.blocks(tokens)
+        if not is_cut:
+            return n.Row(cells)
+        report = self.log.error if self.first_line else self.log.warning
+        hint = r"inside a cell, write | as \|, also in [[id\|text]] and {{ value \| filter }}"
+        report("too-many-cells", spot.place, "a | cuts this row into more cells than meant", hint)
+        # In a chapter, the halves of what was cut would each be reported too.
+        return n.Row([n.Cell([]) for _ in cells] if self.first_line else cells)
+
+    def html(self, token: Token, is_block: bool) -> n.Html:
+        links: list[n.Node] = [
+            n.Link([], url, self.spot(url)) for url in addresses_in(token.content)
+        ]
+        return n.Html(token.content, is_block, links)
 
     def code(self, token: Token) -> n.Node:
         language = (unescapeAll(token.info).split() or [""])[0]
@@ -198,7 +216,7 @@ class _Tree:
             case "code_inline":
                 return n.Code(token.content)
             case "html_inline":
-                return n.Html(token.content, is_block=False)
+                return self.html(token, is_block=False)
             case "link_open" | "image":
                 url = str(token.attrs["src" if kind == "image" else "href"])
                 spot, title = self.spot(url, token), str(token.attrs.get("title", ""))

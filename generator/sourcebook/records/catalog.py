@@ -1,10 +1,12 @@
 """The one index of all records."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
-from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.base.codes import Code
+from sourcebook.base.diagnostics import Echo, Hints, Log, Problem, shorten
 from sourcebook.base.located import Keys, Origin
 from sourcebook.base.names import natural_key
 from sourcebook.base.settings import (
@@ -29,7 +31,7 @@ class Collection:
     settings: CollectionSettings
     dialects: Dialects
     records: dict[str, Record]
-    is_whole: bool = True  # False if one of its files could not be read.
+    unread: str = ""  # The names and the text of those of its files that could not be read.
     _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
 
     @property
@@ -47,22 +49,29 @@ class Collection:
             declared = self.settings.root
             for key in path:
                 declared = declared.child(key)
-            keys: dict[str, object] = {}
-            for record in self.records.values():
-                items: list[Item] = [record.facts]
-                for key in path:
-                    items = [g.items[key] for g in _groups(items) if key in g.items]
-                for group in _groups(items):
-                    keys.update(group.items)
-                for item in items:
-                    if isinstance(item, Fact):
-                        keys.update(item.evidence.notes)
-                if not path:
-                    keys.update(record.own)
-            self._keys[path] = dict.fromkeys(
-                [*keys, *declared.fields, *(() if path else _OWN_KEYS)]
-            )
+            usual = () if path else _OWN_KEYS
+            self._keys[path] = self.written_keys(path) | dict.fromkeys([*declared.fields, *usual])
         return self._keys[path]
+
+    def written_keys(self, path: tuple[str, ...]) -> dict[str, None]:
+        keys: dict[str, object] = {}
+        for held in self._mappings(path):
+            keys.update(held)
+        return dict.fromkeys(keys)
+
+    def has_key(self, path: tuple[str, ...], key: str, times: int = 1) -> bool:
+        holders = (held for held in self._mappings(path) if key in held)
+        return len(list(islice(holders, times))) == times
+
+    def _mappings(self, path: tuple[str, ...]) -> Iterator[Mapping[str, object]]:
+        for record in self.records.values():
+            items: list[Item] = [record.facts]
+            for key in path:
+                items = [group.items[key] for group in _groups(items) if key in group.items]
+            yield from (group.items for group in _groups(items))
+            yield from (item.evidence.notes for item in items if isinstance(item, Fact))
+            if not path:
+                yield record.own
 
 
 def _groups(items: Iterable[Item]) -> Iterator[Group]:
@@ -82,7 +91,7 @@ class Catalog:
         self._by_id: dict[str, list[Record]] = {}
         for record in self.by_key.values():
             self._by_id.setdefault(record.id, []).append(record)
-        self._hints: dict[tuple[str, str], str] = {}
+        self._hints = Hints()
         self._labels: dict[tuple[Collection, Keys], str] = {}
 
     def __iter__(self) -> Iterator[Record]:
@@ -102,17 +111,10 @@ class Catalog:
     def is_unique(self, record_id: str) -> bool:
         return len(self._by_id[record_id]) == 1
 
-    def record(self, name: str, collection: str = "") -> Record:
-        """The record of that name, within `collection` if one is given."""
-        if not collection:
-            record = self.find(name)
-        else:
-            record = self.by_key.get(f"{collection}/{name.removeprefix(collection + '/')}")
-        if record is None:
-            where = f" in {collection}" if collection else ""
-            message = f'there is no record "{shorten(name)}"{where}'
-            raise Problem("unknown-record", message, self.hint_for(name, collection))
-        return record
+    def record(self, name: str) -> Record:
+        if record := self.find(name):
+            return record
+        raise self.unknown(name)
 
     def linked(self, fact: Fact, value: Value) -> Record | None:
         """The record that one value of a `link` field names."""
@@ -123,14 +125,17 @@ class Catalog:
         """The source that an id or a URL names."""
         if source := self.find_source(name):
             return source
-        message = f'there is no source "{shorten(name)}"'
-        raise Problem("unknown-source", message, self.hint_for(name, SOURCES))
+        raise self.unknown(name, SOURCES)
 
     def check_sources(self, record: Record, log: Log) -> None:
         for name, origin in record.named_sources.items():
             if not self.find_source(name):
-                with log.catching(origin.find(name)):
-                    self.source(name)
+                problem = self.unknown(name, SOURCES)
+                if len(origin.keys) == len(record.origin.keys) + 2 and problem.hint.startswith(
+                    "add"
+                ):
+                    problem.hint += "; if the key names no source, set `sources_from: none`"
+                log.add(problem, origin.find(name))
 
     def find_source(self, name: str) -> Record | None:
         return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
@@ -160,24 +165,20 @@ class Catalog:
             self._labels[collection, fact.path] = self.label(collection.settings.root, fact.path)
         return self._labels[collection, fact.path]
 
-    def hint_for(self, name: str, collection: str = "") -> str:
-        if (name, collection) not in self._hints:
-            self._hints[name, collection] = self._hint(name, collection)
-        return self._hints[name, collection]
-
-    def _hint(self, name: str, collection: str) -> str:
-        if broken := [c.name for c in self.collections.values() if not c.is_whole]:
-            return f"it may be in the file of {broken[0]} that could not be read"
-        otherwise = f"add it under records/{collection}"
-        if collection == SOURCES:
-            otherwise += "; if the key names no source, set `sources_from: none` for its collection"
-        # Each search reads every id, and nobody reads a hundred hints.
-        if len(self._hints) >= 100:
-            return otherwise
+    def unknown(self, name: str, collection: str = "") -> Problem:
+        """What to say of a name that no record, or none in `collection`, has."""
+        code: Code = "unknown-source" if collection == SOURCES else "unknown-record"
+        where = f" in {collection}" if collection not in ("", SOURCES) else ""
+        message = f'there is no {code.removeprefix("unknown-")} "{shorten(name)}"{where}'
+        own_id = name.rpartition("/")[2]
+        if own_id and any(own_id in one.unread for one in self.collections.values()):
+            return Echo(code, message, "its file cannot be read")
+        known: Iterable[str] = self.by_key if "/" in name else self._by_id
         if collection:
-            known = self.collections[collection].records if collection in self.collections else {}
-            return did_you_mean(name, known, otherwise)
-        return did_you_mean(name, self.by_key if "/" in name else self._by_id, otherwise)
+            known = self.collections[collection].records if collection in self.collections else ()
+        return Problem(
+            code, message, self._hints.give(name, known, f"add it under records/{collection}")
+        )
 
     def _index_sources(self) -> dict[str, Record]:
         """Sources by id and by URL. A bare URL that no source has becomes one."""

@@ -19,6 +19,7 @@ from sourcebook.records.model import (
     Item,
     Rows,
 )
+from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
 _SOURCE_KEYS = frozenset({"source", "sources", "Source", "Sources", "SOURCE", "SOURCES"})
@@ -168,6 +169,12 @@ class FactReader:
                 message = f'"{shorten(raw)}" is not an amount of {field.unit}, so it stays text'
                 hint = "if it means not known, list it under `missing` in the collection's settings"
                 self.log.warning("wrong-type", self.origin(path).place, message, hint)
+            if field.show and value.kind is Kind.AMOUNT and value.unit is ONE:
+                message = f"bare numbers cannot be shown in {field.show}"
+                place = field.origin.child("show").place
+                self.log.warning(
+                    "unit-mismatch", place, message, "say what they are in with `unit`"
+                )
             return value
         if isinstance(raw, list):
             return list_value(self.value(one, (*path, at), field) for at, one in enumerate(raw))

@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sourcebook.base.diagnostics import Diagnostic, Log, Problem, did_you_mean
-from sourcebook.base.files import Folder
+from sourcebook.base.files import File, Folder
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.dialects import Dialects
@@ -34,7 +35,7 @@ class _Batch:
     records: list[Record]
     slugged: dict[Record, Entry]  # Records whose id is a slug, and so may need a number.
     diagnostics: tuple[Diagnostic, ...]
-    is_broken: bool
+    unread: str  # If reading failed: all that could tell which ids were meant.
 
 
 class RecordLoader:
@@ -86,8 +87,8 @@ class _CollectionLoader:
         self.batches = batches
         records = self._with_unique_ids(log)
         self._check_chosen_keys(records, log)
-        is_whole = not any(batch.is_broken for batch in batches.values())
-        return Collection(self.name, self.settings, self.dialects, records, is_whole)
+        unread = "".join(batch.unread for batch in batches.values())
+        return Collection(self.name, self.settings, self.dialects, records, unread)
 
     def _load_schema(self, log: Log) -> None:
         from sourcebook.records.schema import Schema  # Few projects need its library.
@@ -116,7 +117,9 @@ class _CollectionLoader:
                     slugged[records[-1]] = entry
         if self.dialects.has_met_doubt and not self.settings.decimal:
             spread_doubt(records)
-        return _Batch(stamp, records, slugged, tuple(log), is_broken=not parsed_files)
+        return _Batch(
+            stamp, records, slugged, tuple(log), "" if parsed_files else _remains(files[0])
+        )
 
     def _with_unique_ids(self, log: Log) -> dict[str, Record]:
         """The records by id. Written ids are settled first, so that a slug never takes one."""
@@ -161,6 +164,12 @@ class _CollectionLoader:
                     log.error(
                         "unknown-field", self.settings.origin.child(setting).place, message, hint
                     )
+
+
+def _remains(file: File) -> str:
+    with suppress(Problem):
+        return f"{file.path}\n{file.bytes()[: 2**20].decode(errors='replace')}\n"
+    return f"{file.path}\n"
 
 
 def _folded(record_id: str) -> str:

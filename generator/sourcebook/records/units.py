@@ -8,6 +8,9 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Problem
+
 ARITHMETIC = Context(prec=60)
 Dimension: TypeAlias = tuple[tuple[str, int], ...]
 
@@ -139,6 +142,9 @@ def combine(left: Unit, right: Unit, sign: int) -> tuple[Unit, Fraction]:
     if right is ONE:
         return left, Fraction(1)
     terms = [*left.terms, *((symbol, power * sign) for symbol, power in right.terms)]
+    if any(abs(power) > limits.UNIT_POWER for _, power in terms):
+        message = f"a unit is raised past the limit of {limits.UNIT_POWER}"
+        raise Problem("limit", message, "check the units of the inputs")
     whole = Unit("", tuple(terms))
     if not whole.dimension:
         simple: Terms = ()

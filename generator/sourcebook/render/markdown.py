@@ -9,6 +9,7 @@ from sourcebook.link.addresses import record_page
 from sourcebook.link.book import Book
 from sourcebook.link.documents import Document, Section
 from sourcebook.prose import nodes as n
+from sourcebook.prose.raw_html import ids_in
 from sourcebook.records.model import Record
 from sourcebook.render.apparatus import DISPUTED_MARK, reconciliation, reference
 from sourcebook.render.cells import alignments, grid
@@ -110,7 +111,7 @@ class _Writer:
             case n.Diagram():
                 return fenced(node.mermaid, "mermaid")
             case n.Html():
-                return node.html.rstrip("\n")
+                return node.with_urls(self.locate).rstrip("\n")
             case n.Quote():
                 return quoted(self.blocks(node.children))
             case n.Admonition():
@@ -191,7 +192,7 @@ class _Writer:
                 # Values change the length of lines, so the author's wrapping is not kept.
                 return "\\\n" if node.hard else " "
             case n.Html():
-                return node.html
+                return node.with_urls(self.locate)
             case n.Styled():
                 marks = {"em": "*", "strong": "**", "s": "~~"}[node.style]
                 return f"{marks}{self.inlines(node.children, links)}{marks}"
@@ -248,7 +249,9 @@ def _github_anchors(document: Document) -> dict[tuple[str, str], str]:
     anchors: dict[tuple[str, str], str] = {}
     taken: set[str] = set()
     for section, node in document.walk():
-        if isinstance(node, n.Heading):
+        if isinstance(node, n.Html):
+            anchors |= {(section.page, one): f"#{one}" for one in ids_in(node.html)}
+        elif isinstance(node, n.Heading):
             text = section.title if node is section.heading else n.one_line(node.children)
             anchor = unused(heading_anchor(text), taken)
             taken.add(anchor)

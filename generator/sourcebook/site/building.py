@@ -2,25 +2,21 @@
 
 import logging
 import os
-import posixpath
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean
+from sourcebook.base.diagnostics import Log, Place, Problem
 from sourcebook.base.files import Folder
-from sourcebook.base.located import Keys
 from sourcebook.link.content import Layout
 from sourcebook.project import Project
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import Templates
 from sourcebook.site import output
+from sourcebook.site.checks import check_for_mkdocs
 from sourcebook.site.config import (
     PLUGIN_NAME,
-    config_origin,
     layout_of,
     load_config,
     mkdocs_messages,
@@ -91,34 +87,13 @@ def run_mkdocs(config: MkDocsConfig, folder: Folder, site: Path, log: Log) -> No
     from mkdocs.commands.build import build as mkdocs_build
 
     config.site_dir, config.strict = str(site), False
-    config.validation.nav.not_found = logging.DEBUG  # `check_menu` says it, with its line.
+    config.validation.nav.not_found = logging.DEBUG  # `check_for_mkdocs` says it, with its line.
     with mkdocs_messages(folder, log):
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)
         finally:
             config.plugins.on_shutdown()
-
-
-def check_menu(config: MkDocsConfig, publication: Publication, log: Log) -> None:
-    known = [*publication.pages, *publication.book.others]
-    for keys, path in _menu_entries(config.nav, ("nav",)):
-        if (
-            path.endswith(".md")
-            and "://" not in path
-            and posixpath.normpath(path.lstrip("/")) not in known
-        ):
-            place = config_origin(publication.edition.folder)._replace(keys=keys).place
-            hint = did_you_mean(path, known, "its path starts in the folder of pages")
-            log.warning("broken-link", place, f'the menu names "{path}", which is no page', hint)
-
-
-def _menu_entries(item: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
-    if isinstance(item, str):
-        yield keys, item
-    elif isinstance(item, dict | list):
-        for key, inner in item.items() if isinstance(item, dict) else enumerate(item):
-            yield from _menu_entries(inner, (*keys, key))
 
 
 def _prepare(
@@ -131,7 +106,7 @@ def _prepare(
     if config is None:
         return None
     publication = Publication(edition, templates, options_of(config))
-    check_menu(config, publication, log)
+    check_for_mkdocs(config, publication, log)
     if not log.fails():
         publication.rehearse(log, with_templates)
     return publication

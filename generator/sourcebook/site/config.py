@@ -128,10 +128,13 @@ def mkdocs_messages(folder: Folder, log: Log) -> Iterator[None]:
     place = Place(config_name(folder))
     hint = "this comes from MkDocs, its theme or another plugin; `mkdocs build -v` says more"
 
+    errors: list[str] = []
+
     class Collector(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             report = log.error if record.levelno >= logging.ERROR else log.warning
             report("mkdocs", place, record.getMessage(), hint)
+            errors.extend([record.getMessage()] if record.levelno >= logging.ERROR else [])
 
     logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
     propagates, logger.propagate = logger.propagate, False
@@ -144,7 +147,9 @@ def mkdocs_messages(folder: Folder, log: Log) -> Iterator[None]:
         cause = error.__cause__ or error.__context__
         if isinstance(cause, Problem):
             raise cause from None
-        raise Problem("mkdocs", f"{type(error).__name__}: {error}", hint, place) from None
+        # What MkDocs logs before it raises names the page, and counts as the same problem.
+        message = errors[-1] if errors else f"{type(error).__name__}: {error}"
+        raise Problem("mkdocs", message, hint, place) from None
     finally:
         logger.removeHandler(collector)
         logger.propagate = propagates

@@ -15,7 +15,8 @@ from sourcebook.link.content import Layout
 from sourcebook.project import Project
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
-from sourcebook.site.building import check_menu, plugin_of, run_mkdocs
+from sourcebook.site.building import plugin_of, run_mkdocs
+from sourcebook.site.checks import check_for_mkdocs
 from sourcebook.site.config import config_name, layout_of, load_config, mkdocs_messages, options_of
 from sourcebook.site.publication import Publication
 from sourcebook.site.watched import input_paths, theme_paths
@@ -52,9 +53,13 @@ class Preview:
         shown = None
         if config and not log.fails():
             publication = Publication(edition, templates, options_of(config))
-            check_menu(config, publication, log)
+            check_for_mkdocs(config, publication, log)
             with log.catching(Place(config_name(self.folder))):
-                shown = _Shown(publication, self._current_theme(publication, log))
+                shown = (
+                    None
+                    if log.fails()
+                    else _Shown(publication, self._current_theme(publication, log))
+                )
         book = edition.book
         state = (
             list(log),

@@ -26,7 +26,7 @@ ADVICE = {
         "write `!!! note`, or a table, stack or chart block",
     ),
     "pandoc": ("a Pandoc citation", "put the words before the bracket: see [@key, p. 12]"),
-    "unclosed": ("never closed", r"end it with }}; in a typed table write a filter's | as \|"),
+    "unclosed": ("never closed", r"end it with }}, or write \{{ to keep it as text"),
 }
 
 

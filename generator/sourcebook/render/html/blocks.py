@@ -11,6 +11,7 @@ from sourcebook.render.html.inline import InlineWriter, escape, status_flag
 
 # GitHub's alerts and MkDocs's older names, as the kinds that Material has colours for.
 _KINDS = {"important": "info", "caution": "danger", "hint": "tip", "error": "danger"}
+_FIRST_GROUP = re.compile(r"(<svg [^>]*><g)\b")
 _RECORD_HREF = re.compile(rf"""href=(["']){n.RECORD_HREF}([^"']*)\1""")
 
 
@@ -63,7 +64,7 @@ class Writer(InlineWriter):
             case n.Rule():
                 return "<hr />\n"
             case n.Html():
-                return node.html
+                return self.inline(node)
             case n.Admonition():
                 return self.admonition(node)
             case n.Tabs():
@@ -183,8 +184,10 @@ class Writer(InlineWriter):
     def chart(self, node: n.Chart, name: str) -> str:
         left_out = self.inlines(node.left_out)
         tables = (self.table(one, name) for one in node.children if isinstance(one, n.Table))
+        # A screen reader gets the picture's name and the table, not each unnamed mark.
+        picture = _FIRST_GROUP.sub(r'\1 aria-hidden="true"', self.drawing(node.drawing))
         return (
-            table_box(self.drawing(node.drawing), name)
+            table_box(picture, name)
             + (left_out and f'<p class="sb-left-out">{left_out}</p>')
             + f'<div class="sb-table">{"".join(tables)}</div>'
         )

@@ -19,11 +19,11 @@ class Cards:
 
     def number(self, result: Result) -> int:
         """The position of the result's card. A derived one lists those of its inputs."""
-        if fact := result.fact:
+        if (fact := result.fact) and not result.via:
             return self._fact_number(fact)
         card = {
             "text": result.value.text,
-            "inputs": [self._fact_number(one) for one in result.facts],
+            "inputs": [self._fact_number(one) for one in result.inputs],
         }
         self._cards.append(card | ({"formula": result.formula} if result.formula else {}))
         return len(self._cards) - 1

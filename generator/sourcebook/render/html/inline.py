@@ -97,7 +97,7 @@ class InlineWriter:
             case n.FootnoteMark():
                 return self.footnote_mark(node)
             case n.Html():
-                return node.html
+                return node.with_urls(lambda target: self.href(*target))
         return ""
 
     def record_link(self, record: Record, text: str = "") -> str:

@@ -1,0 +1,42 @@
+"""Settings of fields that can have no effect."""
+
+from sourcebook.base.diagnostics import Log, closest, did_you_mean
+from sourcebook.base.settings import Field
+from sourcebook.records.catalog import Catalog, Collection
+
+
+def check_fields(collection: Collection, catalog: Catalog, log: Log) -> None:
+    def visit(declared: Field, path: tuple[str, ...]) -> None:
+        for key, field in declared.fields.items():
+            if field.link and field.link not in catalog.collections:
+                message = f'there is no collection "{field.link}"'
+                hint = did_you_mean(field.link, catalog.collections)
+                log.error("bad-setting", field.origin.child("link").place, message, hint)
+            if not (field.formula or collection.has_key(path, key)):
+                _warn_if_slip(key, declared, path, collection, log)
+            visit(field, (*path, key))
+
+    visit(collection.settings.root, ())
+
+
+def _warn_if_slip(
+    key: str, holder: Field, path: tuple[str, ...], collection: Collection, log: Log
+) -> None:
+    """A field may be declared before any record has it, so only a likely slip is told.
+
+    Where just one record has the other spelling, the slip is told of that record instead.
+    """
+    written, field = collection.written_keys(path), holder.fields[key]
+    group, dot, inner = key.partition(".")
+    meant = closest(key, written.keys() - holder.fields.keys())
+    if dot and group in written:
+        hint = f"write {group}: {{fields: {{{inner}: …}}}}"
+    elif (
+        meant
+        and collection.has_key(path, meant, times=2)
+        and not any(map(str.isdigit, {*key} ^ {*meant}))
+    ):
+        hint = f'did you mean "{meant}"?'
+    else:
+        return
+    log.warning("near-miss-key", field.origin.place, f'no record has the field "{key}"', hint)

@@ -1,0 +1,53 @@
+"""What would make MkDocs or its theme fail, said first and with its line."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from sourcebook.base.diagnostics import Log, did_you_mean
+from sourcebook.base.located import Keys
+from sourcebook.link.documents import Page
+from sourcebook.site.config import config_origin
+from sourcebook.site.publication import Publication
+
+# Front matter that names a file of the theme, and where the theme looks for it.
+_THEME_FILES = {"template": "{}", "icon": ".icons/{}.svg"}
+
+
+def check_for_mkdocs(config: MkDocsConfig, publication: Publication, log: Log) -> None:
+    known = [*publication.pages, *publication.book.others]
+    for keys, path in _menu_entries(config.nav, ("nav",)):
+        is_page = path.endswith(".md") and "://" not in path
+        if is_page and posixpath.normpath(path.lstrip("/")) not in known:
+            place = config_origin(publication.edition.folder)._replace(keys=keys).place
+            hint = did_you_mean(path, known, "its path starts in the folder of pages")
+            log.warning("broken-link", place, f'the menu names "{path}", which is no page', hint)
+    for document in publication.book.documents:
+        for page in document.pages.values():
+            _check_front_matter(page, config, log)
+
+
+def _check_front_matter(page: Page, config: MkDocsConfig, log: Log) -> None:
+    hidden = page.meta.get("hide")
+    if isinstance(hidden, str) and (hidden.lower() in ("true", "yes", "on") or hidden.isdigit()):
+        message, hint = '"hide" must be a list', "write hide: [navigation, toc]"
+        log.error("bad-setting", page.origin.child("hide").place, message, hint)
+    for key, pattern in _THEME_FILES.items():
+        name = page.meta.get(key)
+        if name and not any(Path(one, pattern.format(name)).is_file() for one in config.theme.dirs):
+            message, hint = (
+                f'the theme has no {key} "{name}"',
+                "correct the name, or rename the key",
+            )
+            log.error("bad-setting", page.origin.child(key).place, message, hint)
+
+
+def _menu_entries(item: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
+    if isinstance(item, str):
+        yield keys, item
+    elif isinstance(item, dict | list):
+        for key, inner in item.items() if isinstance(item, dict) else enumerate(item):
+            yield from _menu_entries(inner, (*keys, key))
