@@ -2,16 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: bench site serve test test-install lint pin clean
+.PHONY: bench site site-mermaid2 serve test test-install lint pin clean
 
 site: .venv/installed
 	$(BIN)/sourcebook build --strict
 
+# The example with its diagrams drawn in the browser.
+site-mermaid2: .venv/installed-dev node_modules/installed
+	mkdir -p build/mermaid2/assets
+	cp node_modules/mermaid/dist/mermaid.min.js build/mermaid2/assets/
+	$(BIN)/mkdocs build --strict --config-file mkdocs.mermaid2.yml
+
 serve: .venv/installed
 	$(BIN)/sourcebook serve
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto -m "not install"
+# Without npm the browser tests are skipped, as they are without Chromium.
+test: .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not install"
 
 test-install: .venv/installed-dev
 	$(BIN)/pytest -m install
@@ -43,4 +50,8 @@ clean:
 
 .venv/installed-dev: .venv/installed
 	$(PIP) --editable '.[charts,pdf,dev]'
+	touch $@
+
+node_modules/installed: package.json
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
 	touch $@

@@ -9,7 +9,8 @@ export function facetMenu(facet, view, onChange) {
   const list = el("div");
   const finder = el("input.sb-field", { type: "search", placeholder: "Find", "aria-label": `Find in ${facet.label}`, oninput: listChoices });
   const menu = el("div.sb-menu", { role: "group", "aria-label": facet.label, tabindex: -1, hidden: true }, facet.choices.length > LONG_LIST && finder, list);
-  const button = el("button.sb-button", { "aria-expanded": "false", onclick: () => show(menu.hidden) }, facet.label);
+  const name = `Filter by ${facet.label}`;
+  const button = el("button.sb-button", { "aria-label": name, "aria-expanded": "false", onclick: () => show(menu.hidden) }, facet.label);
   const root = el("div.sb-facet", { onkeydown, onfocusout }, button, menu);
 
   function show(isOpen) {
@@ -18,7 +19,7 @@ export function facetMenu(facet, view, onChange) {
     document[isOpen ? "addEventListener" : "removeEventListener"]("pointerdown", closeFromOutside);
     if (!isOpen) return;
     listChoices();
-    menu.style.left = `${Math.min(root.offsetLeft, root.offsetParent.clientWidth - menu.offsetWidth)}px`;
+    menu.style.left = `min(${root.offsetLeft}px, 100% - ${menu.offsetWidth}px)`;
   }
 
   function closeFromOutside(event) {

@@ -21,6 +21,12 @@ function enhancePage() {
   }
 }
 
+/** Instant navigation assigns to the `href` of every link, and gives up at one in a drawing. */
+function allowLinksInDrawings() {
+  Object.defineProperty(SVGAElement.prototype, "href", { set() {} });
+}
+
+allowLinksInDrawings();
 document.documentElement.classList.add("sb-scripted");
 watchCards();
 addSearchButton();

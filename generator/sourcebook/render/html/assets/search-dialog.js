@@ -60,7 +60,8 @@ async function search() {
     const { numbers, isWhole } = await find(query);
     const links = await batch(numbers, query);
     const count = `${isWhole ? "" : "At least "}${counted(numbers.length, "result")}`;
-    if (query === field.value) show(numbers.length ? count : "No results", links);
+    const none = isWhole ? "No results" : "Type more of the last word.";
+    if (query === field.value) show(numbers.length ? count : none, links);
   } catch {
     show("", failure("The search index"));
   }

@@ -7,7 +7,7 @@ const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\
 const LONGEST_WORD = 40;
 // A short prefix can span much of the index. Its first files do until the reader types more.
 const MOST_FILES_FOR_PREFIX = 3;
-const SCORES = { text: 1, wholeWord: 1, title: 8, nameStart: 16, name: 1000 };
+const SCORES = { text: 1, wholeWord: 1, title: 8, nameStart: 1e4, name: 1e5 };
 
 const file = (name) => fetchJson(new URL(`search/${name}.json`, import.meta.url).href);
 
@@ -27,13 +27,9 @@ export async function find(query) {
   for (const [entry, score] of first) {
     if (rest.every((other) => other.has(entry))) scores.set(entry, rest.reduce((sum, other) => sum + other.get(entry), score));
   }
-  for (const [term, gaps] of names.found) {
-    // Of names that start alike, the shortest is the closest.
-    const bonus = term === name ? SCORES.name : SCORES.nameStart + 1 / term.length;
-    for (const entry of fromGaps(gaps)) {
-      if (term === name || scores.has(entry)) scores.set(entry, (scores.get(entry) ?? 0) + bonus);
-    }
-  }
+  // Of names that start as the query does, the shortest is the closest.
+  const closeness = (term) => (term === name ? SCORES.name : SCORES.nameStart) - term.length;
+  for (const [entry, score] of bestScores(names.found, closeness)) scores.set(entry, score);
   const numbers = [...scores.keys()].sort((a, b) => scores.get(b) - scores.get(a) || a - b);
   return { numbers, isWhole: matches.every((match) => match.isWhole) };
 }
@@ -57,10 +53,15 @@ async function terms(word, isPrefix) {
 }
 
 function wordScores(word, found) {
+  const place = (term) => (term.endsWith("!") ? SCORES.title : SCORES.text);
+  return bestScores(found, (term) => place(term) + (term.replace("!", "") === word ? SCORES.wholeWord : 0));
+}
+
+/** For each entry, the score of the best term that it holds. */
+function bestScores(found, scoreOf) {
   const scores = new Map();
   for (const [term, gaps] of found) {
-    const isWholeWord = term.replace("!", "") === word;
-    const score = (term.endsWith("!") ? SCORES.title : SCORES.text) + isWholeWord * SCORES.wholeWord;
+    const score = scoreOf(term);
     for (const entry of fromGaps(gaps)) scores.set(entry, Math.max(score, scores.get(entry) ?? 0));
   }
   return scores;

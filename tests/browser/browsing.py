@@ -1,0 +1,96 @@
+"""A reader's visit to a built site."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import REPOSITORY
+
+AXE = REPOSITORY / "node_modules/axe-core/axe.min.js"
+MERMAID = REPOSITORY / "node_modules/mermaid/dist/mermaid.min.js"
+COMPARISON = "aws/07-accelerator-comparison/"
+
+_ENHANCED = """() => document.querySelector(".sb-search-button")
+  && !document.querySelector(".sb-compare:not(:has(.sb-picker)), div.mermaid:not(:has(svg))")
+  && [...document.querySelectorAll(".sb-table")].every((box) => box.querySelector("[data-more]"))"""
+_FINDINGS = """async ([scope, runOnly]) => {
+  const options = { resultTypes: ["violations"], preload: false, ...(runOnly && { runOnly }) };
+  const { violations } = await axe.run(scope, options);
+  return violations
+    .filter((rule) => ["serious", "critical"].includes(rule.impact))
+    .flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html.slice(0, 200)}`));
+}"""
+# Material hides what overflows the page, so a wide element is cut off instead of panned to.
+_OVERHANG = """() => {
+  const article = document.querySelector("article");
+  const reach = article.getBoundingClientRect().left + article.scrollWidth;
+  return Math.max(document.documentElement.scrollWidth, document.body.scrollWidth, reach)
+    - innerWidth;
+}"""
+
+
+@dataclass
+class Site:
+    folder: Path
+    url: str
+
+
+class Visit:
+    def __init__(self, page, site):
+        self.page, self.site = page, site
+        self.faults, self.requests = [], []
+        self.card = page.get_by_role("dialog", name="Evidence")
+        page.on("pageerror", lambda error: self.faults.append(f"{page.url}: {error}"))
+        page.on("request", self._note_request)
+        page.on("response", self._note_response)
+
+    def go(self, address):
+        self.page.goto(self.site.url + address)
+        return self
+
+    def settle(self):
+        """Wait until the scripts have done their work on the page."""
+        self.page.wait_for_function(_ENHANCED)
+        return self
+
+    def value(self, text):
+        return self.page.locator(".sb-value", has_text=text).first
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def row_names(self):
+        return self.page.locator(".sb-grid tbody th")
+
+    def search(self, query):
+        """The titles of the results."""
+        self.page.keyboard.press("/")
+        self.page.get_by_role("searchbox", name="Search", exact=True).fill(query)
+        return self.page.locator(".sb-result b")
+
+    def download_csv(self):
+        with self.page.expect_download() as download:
+            self.button("Download CSV").first.click()
+        with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def findings(self, scope="article, .sb-search-button", rules=None):
+        """The serious and critical findings of axe-core, by all its rules or by those given."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.add_script_tag(path=AXE)
+            # Or a colour could be measured half-way through a change of scheme.
+            self.page.add_style_tag(content="* { transition: none !important }")
+        return self.page.evaluate(_FINDINGS, [scope, rules])
+
+    def overhang(self):
+        """By how many pixels the page is wider than the window."""
+        return self.page.evaluate(_OVERHANG)
+
+    def _note_request(self, request):
+        self.requests.append(request.url.removeprefix(self.site.url))
+        if request.url.startswith("http") and not request.url.startswith(self.site.url):
+            self.faults.append(f"a request outside the site: {request.url}")
+
+    def _note_response(self, response):
+        if response.status >= 400:
+            self.faults.append(f"{response.status}: {response.url}")

@@ -1,0 +1,71 @@
+"""What must hold on every page. `visit` itself fails on script errors and foreign requests."""
+
+from itertools import product
+
+from browsing import COMPARISON
+from playwright.sync_api import expect
+
+SCHEMES = ("default", "slate")  # Material's names for light and dark.
+WIDTHS = (375, 1440)
+RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+
+
+def addresses(site):
+    pages = sorted(path.relative_to(site.folder).as_posix() for path in site.folder.rglob("*.html"))
+    # MkDocs writes the links of 404.html for the host's root.
+    return [page.removesuffix("index.html") for page in pages if page != "404.html"]
+
+
+def flaws(reader, scope="article, .sb-search-button"):
+    """In each scheme and at each width. The markup is the same in all, so it is checked once."""
+    found = []
+    for at, (scheme, width) in enumerate(product(SCHEMES, WIDTHS)):
+        reader.page.set_viewport_size({"width": width, "height": 800})
+        reader.page.evaluate("scheme => document.body.dataset.mdColorScheme = scheme", scheme)
+        seen = reader.findings(scope, RULES_OF_APPEARANCE if at else None)
+        seen += ["pans sideways"] * (reader.overhang() > 0)
+        found += [f"{reader.page.url}, {scheme}, {width}: {flaw}" for flaw in seen]
+    return found
+
+
+def test_every_page_of_the_example_fits_and_is_accessible(visit, example):
+    reader = visit(example)
+    pages = addresses(example)
+    assert COMPARISON in pages
+    assert [flaw for page in pages for flaw in flaws(reader.go(page).settle())] == []
+    assert not [url for url in reader.requests if "/search/" in url]
+
+
+def test_what_scripts_open_is_accessible(visit, workshop):
+    reader = visit(workshop, "notes/").settle()
+    found = flaws(reader)
+    for text in ("1.5 kW", "18 kg"):
+        reader.value(text).click()
+        expect(reader.card).to_contain_text(text)
+        found += flaws(reader, ".sb-card")
+        reader.page.keyboard.press("Escape")
+    reader.button("Full width").click()
+    found += flaws(reader, ".sb-full")
+
+    reader.go("records/pumps/?pick=alder&pick=elm&f.status=draft").settle()
+    reader.button("Filter by Status").click()
+    found += flaws(reader)
+    reader.go("records/pumps/compare.html?id=alder&id=birch&id=fir").settle()
+    expect(reader.row_names().first).to_be_visible()
+    found += flaws(reader)
+    reader.page.get_by_role("combobox").click()
+    found += flaws(reader, ".sb-picker")
+    reader.page.locator("h1").click()
+    expect(reader.search("alder").first).to_be_visible()
+    assert found + flaws(reader, ".sb-search") == []
+
+
+def test_pages_read_without_scripts(visit, example):
+    reader = visit(example, COMPARISON, java_script_enabled=False)
+    reader.value("4.9 TB/s").click()
+    expect(reader.page.locator("tr:target")).to_contain_text("with 4.9 TB/sec of bandwidth")
+    expect(reader.page.get_by_role("link", name="Compare")).to_be_hidden()
+    expect(reader.go("records/accelerators/").row_names()).to_contain_text(["Trainium3"])
+    expect(
+        reader.go("aws/09-systems-and-software/").page.locator(".sb-light").first
+    ).to_be_visible()
