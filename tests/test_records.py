@@ -139,6 +139,12 @@ def test_a_symlink_cannot_pull_in_a_file(project, tmp_path):
     assert "hunter2" not in project.run("check", status=1).err
 
 
+def test_content_cannot_be_a_symlink_to_elsewhere(empty, tmp_path):
+    (tmp_path / "private").mkdir()
+    os.symlink(tmp_path / "private", empty.root / "content")
+    assert empty.problems() == ["content:1 outside-project"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

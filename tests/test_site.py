@@ -133,6 +133,12 @@ def test_front_matter_that_the_theme_would_fail_on(project, line):
     ]
 
 
+def test_a_template_that_fails_under_mkdocs_is_reported_once(project):
+    err = project.write({"templates/home.html": "{{ nothing }}"}).run("build", status=1).err
+    assert err.count("error[") == 1
+    assert "templates/home.html:1" in err
+
+
 def test_a_build_replaces_only_a_folder_that_it_wrote(project):
     project.write({"mine/thesis.txt": "years of work"})
     for out in ("mine", ".", "mine/thesis.txt", "records/out"):

@@ -31,7 +31,7 @@ def command(folder: Folder, revision: str, form: str) -> None:
     with log.catching(Place("<revision>")):
         commit = find_commit(folder, revision)
         if config:
-            layout = layout_of(config, folder)
+            layout = layout_of(config)
             with checked_out(folder, commit) as then, long_job() as progress:
                 old = Project(then, layout_then(then, layout)).edition(progress)
                 new = Project(folder, layout).edition(progress)

@@ -35,7 +35,7 @@ def command(folder: Folder, path: Path, form: str, output: Path | None) -> None:
 
     log = Log()
     if config := load_config(folder, log):
-        layout = layout_of(config, folder)
+        layout = layout_of(config)
         with long_job() as progress:
             edition = Project(folder, layout).edition(progress)
         log.extend(edition.log)

@@ -8,7 +8,7 @@ from sourcebook.base.diagnostics import Log
 from sourcebook.base.names import natural_key
 from sourcebook.base.settings import ReferenceGroup
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.model import Record
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,7 @@ class Labeller:
         self._by_kind = {kind.lower(): group for group in groups[::-1] for kind in group.kinds}
         self._known: dict[Record, tuple[ReferenceGroup, str]] = {}
         self.pinned: dict[str, str] = {}  # Label to id.
-        sources = catalog.collections[SOURCES].records if SOURCES in catalog.collections else {}
-        for source in sources.values():
+        for source in catalog.all_sources():
             if label := source.fact("label"):
                 first = self.pinned.setdefault(label.value.written, source.id)
                 if first != source.id:

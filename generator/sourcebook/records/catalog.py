@@ -140,6 +140,9 @@ class Catalog:
     def find_source(self, name: str) -> Record | None:
         return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
 
+    def all_sources(self) -> Iterable[Record]:
+        return self.collections[SOURCES].records.values() if SOURCES in self.collections else ()
+
     def sources(self, names: Iterable[str]) -> list[Record]:
         """The sources of those names, each once. Unknown ones are reported where written."""
         return [source for source in dict.fromkeys(map(self.find_source, names)) if source]

@@ -1,7 +1,6 @@
 """`check` and `build`: the first is the second without its last steps."""
 
 import logging
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,11 +16,12 @@ from sourcebook.site import output
 from sourcebook.site.checks import check_for_mkdocs
 from sourcebook.site.config import (
     PLUGIN_NAME,
+    config_name,
     layout_of,
     load_config,
-    mkdocs_messages,
     options_of,
 )
+from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.plugin import SourcebookPlugin
 from sourcebook.site.publication import Publication
 from sourcebook.site.watched import input_paths
@@ -47,34 +47,40 @@ def build(
     log = Log()
     config = load_config(folder, log)
     publication = _prepare(folder, config, log, progress, with_templates=False)
-    if not (config and publication):
-        return _finished(publication, log)
-    site = (out or Path(config.site_dir)).resolve()
-    shown = os.path.relpath(site, folder.root) if site.is_relative_to(folder.root) else str(site)
-    strict = strict or config.strict
-    with log.catching(Place(shown)):
-        try:
-            _check_folder(site, shown, config, publication)
-            if _finished(publication, log).log.fails(strict):
-                return _finished(publication, log)
-            with output.staging(site) as staged:
-                plugin_of(config).drive(publication, log, progress)
-                run_mkdocs(config, folder, staged, log)
-                if not (outcome := _finished(publication, log)).log.fails(strict):
-                    written = list(output.files_in(staged))
-                    output.write_manifest(staged, written)
-                    output.replace(site)
-                    outcome.folder, outcome.pages = (
-                        site,
-                        sum(one.endswith(".html") for one in written),
-                    )
-                return outcome
-        except OSError as error:
-            hint = "check the folder's permissions, and that the disk has room"
-            raise Problem(
-                "unwritable", f"the site cannot be written: {error.strerror}", hint
-            ) from None
+    if config and publication:
+        site = (out or Path(config.site_dir)).resolve()
+        shown = str(site.relative_to(folder.root) if site.is_relative_to(folder.root) else site)
+        with log.catching(Place(shown)):
+            try:
+                _check_folder(site, shown, config, publication)
+                return _write(publication, config, site, strict or config.strict, log, progress)
+            except OSError as error:
+                message = f"the site cannot be written: {error.strerror}"
+                raise Problem(
+                    "unwritable", message, "check the permissions and the free space"
+                ) from None
     return _finished(publication, log)
+
+
+def _write(
+    publication: Publication,
+    config: MkDocsConfig,
+    site: Path,
+    strict: bool,
+    log: Log,
+    progress: Progress,
+) -> Outcome:
+    if (outcome := _finished(publication, log)).log.fails(strict):
+        return outcome
+    with output.staging(site) as staged:
+        plugin_of(config).drive(publication, log, progress)
+        run_mkdocs(config, publication.edition.folder, staged, log)
+        if (outcome := _finished(publication, log)).log.fails(strict):
+            return outcome
+        written = list(output.files_in(staged))
+        output.write_manifest(staged, written)
+        output.replace(site)
+    return Outcome(outcome.log, publication, site, sum(path.endswith(".html") for path in written))
 
 
 def plugin_of(config: MkDocsConfig) -> SourcebookPlugin:
@@ -88,7 +94,7 @@ def run_mkdocs(config: MkDocsConfig, folder: Folder, site: Path, log: Log) -> No
 
     config.site_dir, config.strict = str(site), False
     config.validation.nav.not_found = logging.DEBUG  # `check_for_mkdocs` says it, with its line.
-    with mkdocs_messages(folder, log):
+    with mkdocs_messages(Place(config_name(folder)), log):
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)
@@ -100,7 +106,7 @@ def _prepare(
     folder: Folder, config: MkDocsConfig | None, log: Log, progress: Progress, with_templates: bool
 ) -> Publication | None:
     """Read and link. A faulty mkdocs.yml does not hide the faults in the rest."""
-    edition = Project(folder, layout_of(config, folder) if config else Layout()).edition(progress)
+    edition = Project(folder, layout_of(config) if config else Layout()).edition(progress)
     log.extend(edition.log)
     templates = Templates(folder, log)
     if config is None:

@@ -1,14 +1,10 @@
 """`mkdocs.yml`: loading it, with defaults for whatever it leaves out."""
 
 import io
-import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
@@ -22,9 +18,11 @@ from sourcebook.base.located import Locator, Origin
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.link.addresses import ASSETS, Urls
 from sourcebook.link.content import Layout
+from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.publication import SiteOptions
 
 PLUGIN_NAME = "sourcebook"
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 # MkDocs needs a folder of pages. This one holds only a hidden file, so it yields none.
 _NO_CONTENT = Path(__file__).parent / "no_content"
 _THEME_DEFAULTS: dict[str, Any] = {
@@ -45,35 +43,21 @@ _THEME_DEFAULTS: dict[str, Any] = {
 
 
 def config_name(folder: Folder) -> str:
-    return (
-        "mkdocs.yaml"
-        if folder.exists("mkdocs.yaml") and not folder.exists("mkdocs.yml")
-        else "mkdocs.yml"
-    )
+    return next(filter(folder.exists, CONFIG_NAMES), CONFIG_NAMES[0])
 
 
-def load_config(folder: Folder, log: Log, **overrides: Any) -> MkDocsConfig | None:
+def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
     """The project's MkDocs settings with our plugin among them, or None after logging why not."""
-    name = config_name(folder)
-    config = MkDocsConfig(config_file_path=str(folder.root / name))
-    with log.catching(Place(name)), mkdocs_messages(folder, log):
-        given = _with_defaults(_read(config), folder)
-        config.load_dict(given | overrides)
+    place = Place(config_name(folder))
+    config = MkDocsConfig(config_file_path=str(folder.root / place.path))
+    with log.catching(place), mkdocs_messages(place, log):
+        config.load_dict(_with_defaults(_read(config), folder))
         errors, warnings = config.validate()
-        origin = config_origin(folder) if errors or warnings else None
+        known = MkDocsConfig.__dict__.keys() & config.keys()
         for report, found in ((log.error, errors), (log.warning, warnings)):
             for key, cause in found:
-                hint = (
-                    "correct this setting"
-                    if key in MkDocsConfig.__dict__
-                    else did_you_mean(key, config.keys() - {key}, "remove it")
-                )
-                report(
-                    "mkdocs",
-                    origin.child(key).place if origin else Place(name),
-                    f"{key}: {cause}",
-                    hint,
-                )
+                hint = "correct it" if key in known else did_you_mean(key, known, "remove it")
+                report("mkdocs", config_origin(folder).child(key).place, f"{key}: {cause}", hint)
         return None if errors else config
     return None
 
@@ -87,17 +71,15 @@ def config_origin(folder: Folder) -> Origin:
         return Origin(Locator(name, "", dict))
 
 
-def layout_of(config: MkDocsConfig, folder: Folder) -> Layout:
-    content = Path(config.docs_dir)
-    path = (
-        "content"
-        if content == _NO_CONTENT
-        else Path(os.path.relpath(content.resolve(), folder.root)).as_posix()
-    )
+def layout_of(config: MkDocsConfig) -> Layout:
+    pages = os.path.relpath(config.docs_dir, os.path.dirname(config.config_file_path))
+    # MkDocs itself leaves out a folder named templates.
     excluded = [GitIgnoreSpec.from_lines(["/templates/"]), config.exclude_docs, config.draft_docs]
     passed = GitIgnoreSpec.from_lines(config.plugins[PLUGIN_NAME].config["passthrough"])
     return Layout(
-        path, lambda one: any(spec and spec.match_file(one) for spec in excluded), passed.match_file
+        "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
+        lambda path: any(spec and spec.match_file(path) for spec in excluded),
+        passed.match_file,
     )
 
 
@@ -122,39 +104,6 @@ def complete(config: MkDocsConfig) -> None:
         config.extra_javascript.append(script)
 
 
-@contextmanager
-def mkdocs_messages(folder: Folder, log: Log) -> Iterator[None]:
-    """Turn what MkDocs, its theme and other plugins log or raise into diagnostics."""
-    place = Place(config_name(folder))
-    hint = "this comes from MkDocs, its theme or another plugin; `mkdocs build -v` says more"
-
-    errors: list[str] = []
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            report = log.error if record.levelno >= logging.ERROR else log.warning
-            report("mkdocs", place, record.getMessage(), hint)
-            errors.extend([record.getMessage()] if record.levelno >= logging.ERROR else [])
-
-    logger, collector = logging.getLogger("mkdocs"), Collector(logging.WARNING)
-    propagates, logger.propagate = logger.propagate, False
-    logger.addHandler(collector)
-    try:
-        yield
-    except Problem:
-        raise
-    except Exception as error:
-        cause = error.__cause__ or error.__context__
-        if isinstance(cause, Problem):
-            raise cause from None
-        # What MkDocs logs before it raises names the page, and counts as the same problem.
-        message = errors[-1] if errors else f"{type(error).__name__}: {error}"
-        raise Problem("mkdocs", message, hint, place) from None
-    finally:
-        logger.removeHandler(collector)
-        logger.propagate = propagates
-
-
 def _read(config: MkDocsConfig) -> dict[str, Any]:
     path = Path(config.config_file_path)
     if not path.is_file():
@@ -164,15 +113,12 @@ def _read(config: MkDocsConfig) -> dict[str, Any]:
     try:
         given = yaml_load(stream, get_yaml_loader(config=config))
     except MkDocsException as error:
-        mark = (
-            error.__context__.problem_mark
-            if isinstance(error.__context__, yaml.MarkedYAMLError)
-            else None
+        mark = getattr(error.__context__, "problem_mark", None)
+        place, message = (
+            Place(path.name, mark.line + 1 if mark else 1),
+            " ".join(str(error).split()),
         )
-        place = Place(path.name, mark.line + 1 if mark else 1)
-        raise Problem(
-            "syntax", " ".join(str(error).split()), "check the YAML here", place
-        ) from None
+        raise Problem("syntax", message, "check the YAML here", place) from None
     if not isinstance(given, dict):
         raise Problem("syntax", "the settings must be a mapping", "write `site_name: …`")
     return given
@@ -181,19 +127,20 @@ def _read(config: MkDocsConfig) -> dict[str, Any]:
 def _with_defaults(given: dict[str, Any], folder: Folder) -> dict[str, Any]:
     # Not the folder's name: the same input must give the same bytes wherever it lies.
     given = {"site_name": "Sourcebook", "theme": "material"} | given
-    if "docs_dir" not in given and (
-        folder.is_folder("content")
-        or not folder.exists(config_name(folder))
-        or not folder.is_folder("docs")
-    ):
-        given["docs_dir"] = "content"
-    if given.get("docs_dir") == "content" and not folder.exists("content"):
+    is_mkdocs_site = folder.exists(config_name(folder)) and folder.is_folder("docs")
+    given.setdefault(
+        "docs_dir", "docs" if is_mkdocs_site and not folder.is_folder("content") else "content"
+    )
+    if given["docs_dir"] == "content" and not folder.exists("content"):
         given["docs_dir"] = str(_NO_CONTENT)
-    plugins = given.get("plugins") or []
+    return given | {"plugins": _with_ours(given.get("plugins") or [])}
+
+
+def _with_ours(plugins: Any) -> Any:
+    """MkDocs takes a mapping, or a list of names and mappings, and reports anything else."""
     if isinstance(plugins, dict):
-        plugins = [{name: options} for name, options in plugins.items()]
-    if isinstance(plugins, list) and not any(
-        one == PLUGIN_NAME or (isinstance(one, dict) and PLUGIN_NAME in one) for one in plugins
-    ):
-        plugins = [*plugins, PLUGIN_NAME]
-    return given | {"plugins": plugins}
+        return plugins | {PLUGIN_NAME: plugins.get(PLUGIN_NAME) or {}}
+    if not isinstance(plugins, list):
+        return plugins
+    names = [name for one in plugins for name in (one if isinstance(one, dict) else [one])]
+    return plugins if PLUGIN_NAME in names else [*plugins, PLUGIN_NAME]

@@ -65,7 +65,7 @@ class SourcebookPlugin(BasePlugin[Options]):
         if self.is_driven:
             return
         folder = Folder(Path(config.config_file_path).parent)
-        edition = Project(folder, layout_of(config, folder)).edition()
+        edition = Project(folder, layout_of(config)).edition()
         publication = Publication(edition, Templates(folder, edition.log), options_of(config))
         if not edition.log.fails():
             publication.rehearse(edition.log, with_templates=True)

@@ -17,7 +17,8 @@ from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
 from sourcebook.site.checks import check_for_mkdocs
-from sourcebook.site.config import config_name, layout_of, load_config, mkdocs_messages, options_of
+from sourcebook.site.config import config_name, layout_of, load_config, options_of
+from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.publication import Publication
 from sourcebook.site.watched import input_paths, theme_paths
 
@@ -40,7 +41,7 @@ class Preview:
         """Read what has changed, and say whether anything has."""
         log = Log()
         config = self._current_config(log)
-        self._project.layout = layout_of(config, self.folder) if config else self._project.layout
+        self._project.layout = layout_of(config) if config else self._project.layout
         edition = self._project.edition(progress)
         log.extend(edition.log)
         templates = self._current_templates(log)
@@ -148,7 +149,7 @@ class _ThemeRun:
         plugin = self.plugin
         plugin.theming.publication = publication
         page, files = plugin.theming.page_at(path), plugin.files
-        with mkdocs_messages(self.folder, log):
+        with mkdocs_messages(Place(config_name(self.folder)), log):
             _populate_page(page, self.config, files)
             _build_page(page, self.config, files.documentation_pages(), plugin.nav, plugin.env)
 

@@ -17,6 +17,7 @@ from urllib.parse import quote
 
 from sourcebook.base.diagnostics import shorten
 from sourcebook.link import addresses
+from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.render.html.data import to_json
 from sourcebook.render.html.pages import Press
@@ -110,53 +111,35 @@ def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[
 
 def _sections(press: Press) -> Iterator[Entry]:
     for document in press.book.documents:
-        for section in document.sections:
-            is_first = section is document.sections[0]
-            anchor = (
-                "" if is_first or document.kind == "folder" else "#" + quote(section.heading.anchor)
-            )
-            qualifiers = (one.qualifier for one in n.walk(section.body) if isinstance(one, n.Shown))
-            footnotes = (
-                n.plain_text(one.children)
-                for one in n.walk(section.nodes)
-                if isinstance(one, n.FootnoteMark)
-            )
-            text = " ".join([n.plain_text(section.body), *qualifiers, *footnotes])
-            entry = page_entry(
-                section.title,
-                press.urls.url(section.page) + anchor,
-                text,
-                "" if is_first else document.title,
-            )
+        for at, section in enumerate(document.sections):
+            url, texts = press.urls.url(section.page), [n.plain_text(section.body)]
+            if at and document.kind != "folder":
+                url += "#" + quote(section.heading.anchor)
+            for node in n.walk(section.nodes):
+                if isinstance(node, n.Shown):
+                    texts.append(node.qualifier)
+                elif isinstance(node, n.FootnoteMark):
+                    texts.append(n.plain_text(node.children))
+            entry = page_entry(section.title, url, " ".join(texts), document.title if at else "")
             yield entry._replace(names=(n.one_line(section.heading.children),))
 
 
 def _records(press: Press) -> Iterator[Entry]:
     for name, collection in press.catalog.collections.items():
-        title = collection.title
-        yield page_entry(title, press.urls.url(addresses.collection_page(name)), "", "Records")
+        url = press.urls.url(addresses.collection_page(name))
+        yield page_entry(collection.title, url, "", "Records")
         for record in collection.records.values():
-            linked = press.book.records[record.key]
-            notes = " ".join(map(n.plain_text, linked.prose.values()))
-            facts = [fact for fact in linked.facts() if not fact.value.is_missing]
-            texts = [fact.value.text for fact in facts]
-            texts += [
-                note.text
-                for fact in facts
-                if fact.evidence.notes
-                for note in fact.evidence.notes.values()
-            ]
-            summary = notes or " · ".join(
-                f"{press.catalog.fact_label(fact)}: {fact.value.text[:_RECORD_EXCERPT]}"
-                for fact in facts[:8]
-            )
-            url = press.urls.url(addresses.record_page(record.key))
-            yield Entry(
-                record.name,
-                title,
-                url,
-                shorten(summary, _RECORD_EXCERPT),
-                record.status,
-                " ".join([notes, *texts]),
-                (record.name, record.id),
-            )
+            yield _record_entry(press.book.records[record.key], collection.title, press)
+
+
+def _record_entry(linked: LinkedRecord, where: str, press: Press) -> Entry:
+    record, notes = linked.record, " ".join(map(n.plain_text, linked.prose.values()))
+    facts = [fact for fact in linked.facts() if not fact.value.is_missing]
+    texts = [notes, *(fact.value.text for fact in facts)]
+    for fact in facts:
+        if fact.evidence.notes:
+            texts += (note.text for note in fact.evidence.notes.values())
+    first_facts = (f"{press.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:8])
+    excerpt = shorten(notes or " · ".join(first_facts), _RECORD_EXCERPT)
+    url, names = press.urls.url(addresses.record_page(record.key)), (record.name, record.id)
+    return Entry(record.name, where, url, excerpt, record.status, " ".join(texts), names)

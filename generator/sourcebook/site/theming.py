@@ -32,27 +32,21 @@ class Theming:
     def add_files(self, files: Files, config: MkDocsConfig) -> None:
         publication, book = self.publication, self.publication.book
         for file in list(files):
-            is_content = file.src_dir is not None and Path(file.src_dir) == Path(config.docs_dir)
-            is_read = file.src_uri in publication.pages or file.src_uri in book.others
-            # Backups and dangling links, and a file such as `a.MD` that MkDocs takes for no page.
-            is_skipped = (
-                not is_read and file.inclusion.is_included() and "/." not in f"/{file.src_uri}"
-            )
-            if is_content and (
-                is_skipped
-                or (file.src_uri in publication.pages and not file.is_documentation_page())
+            if (
+                file.src_dir
+                and Path(file.src_dir) == Path(config.docs_dir)
+                and self._is_unfit(file)
             ):
                 files.remove(file)
-        in_menu = {document.main_page for document in book.documents} | {addresses.HOME_PAGE}
+        in_menu = {document.main_page for document in book.documents}
+        in_menu |= set() if config.nav else {addresses.HOME_PAGE}
         for path in (*publication.pages, *publication.frames):
             found = files.get_file_from_path(path)
             if found is None:
                 name = path if path.endswith(".md") else f"{path}.md"
                 files.append(found := File.generated(config, name, content=""))
             found.dest_uri = publication.urls.output(path)
-            if path not in in_menu or (
-                path == addresses.HOME_PAGE and found.generated_by and config.nav
-            ):
+            if path not in in_menu:
                 found.inclusion = InclusionLevel.NOT_IN_NAV
             self.files[path], self.paths[found.src_uri] = found, path
         for path, content in assets().items():
@@ -130,6 +124,18 @@ class Theming:
             for key in keys
         )
         return xml.replace("</urlset>", "".join(entries) + "</urlset>")
+
+    def _is_unfit(self, file: File) -> bool:
+        """A backup or a dangling link, or one of our pages that MkDocs takes for none (`a.MD`)."""
+        path = file.src_uri
+        if path in self.publication.pages:
+            return not file.is_documentation_page()
+        is_hidden = "/." in f"/{path}"  # Published only if `exclude_docs` asks for it.
+        return (
+            path not in self.publication.book.others
+            and file.inclusion.is_included()
+            and not is_hidden
+        )
 
     def _title(self, path: str) -> Markup:
         return escape(frames.TITLE if frames.is_frame(path) else self.publication.pages[path].title)

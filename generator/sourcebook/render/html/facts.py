@@ -5,9 +5,7 @@ import re
 from markupsafe import Markup
 
 from sourcebook.base.settings import PLAIN_FIELD
-from sourcebook.expr.result import of_fact
 from sourcebook.link.records import LinkedRecord
-from sourcebook.prose import nodes as n
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
@@ -85,7 +83,9 @@ class FactWriter:
         if evidence.searched:
             found.append(("Searched", self.labels(evidence.searched)))
         if fact.formula:
-            inputs = (f"{escape(self.input_name(one))} = {self.shown(one)}" for one in fact.inputs)
+            inputs = (
+                f"{escape(self.input_name(one))} = {self.writer.fact(one)}" for one in fact.inputs
+            )
             found.append(
                 (
                     "Formula",
@@ -110,11 +110,6 @@ class FactWriter:
             label
             if fact.record == self.linked.record.key
             else f"{self.catalog.by_key[fact.record].name}, {label}"
-        )
-
-    def shown(self, fact: Fact) -> str:
-        return self.writer.shown(
-            n.Shown([n.Text(fact.value.text)], of_fact(fact), n.Spot(fact.origin, ""))
         )
 
     def verdict(self, fact: Fact, claim: Fact | Conflict) -> str:

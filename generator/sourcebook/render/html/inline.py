@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from sourcebook.expr.result import of_fact
 from sourcebook.link import addresses
 from sourcebook.link.documents import Document
 from sourcebook.link.labels import Labels
@@ -132,6 +133,11 @@ class InlineWriter:
         if node.qualifier:
             html += f' <span class="sb-qualifier">{escape(node.qualifier)}</span>'
         return html
+
+    def fact(self, fact: Fact) -> str:
+        return self.shown(
+            n.Shown([n.Text(fact.value.text)], of_fact(fact), n.Spot(fact.origin, ""))
+        )
 
     def link(self, link: n.Link) -> str:
         if link.is_external:

@@ -35,33 +35,33 @@ class Part(NamedTuple):
     unknown: list[tuple[str, str]]  # The label and anchor of each fact that is plainly n/d.
 
 
-def parts_of(group: Group, writer: FactWriter, path: Keys = (), title: str = "") -> Iterator[Part]:
+def parts_of(group: Group, facts: FactWriter, path: Keys = (), title: str = "") -> Iterator[Part]:
     part = Part(title, item_anchor(path) if path else "", [], Markup(), [])
     inner: list[Part] = []
     for key, item in group.items.items():
         label, anchor = _label(group.field, key), item_anchor((*path, key))
         if isinstance(item, (Fact, Formula)):
-            fact = writer.fact(item)
+            fact = facts.fact(item)
             if _is_blank(fact):
                 part.unknown.append((label, anchor))
             else:
-                value = Markup(writer.value(fact))
+                value = Markup(facts.value(fact))
                 part.facts.append(
-                    FactLine(label, anchor, value, writer.backing(fact), writer.details(fact))
+                    FactLine(label, anchor, value, facts.backing(fact), facts.details(fact))
                 )
             continue
         name = f"{title} › {label}" if title else label
         if isinstance(item, Group):
-            inner += parts_of(item, writer, (*path, key), name)
+            inner += parts_of(item, facts, (*path, key), name)
         else:
-            table = table_box(_table(item, writer, sorts=True), name)
+            table = table_box(_table(item, facts, sorts=True), name)
             inner.append(Part(name, anchor, [], Markup(f'<div class="sb-table">{table}</div>'), []))
     if path or part.facts or part.unknown:
         yield part
     yield from inner
 
 
-def _table(rows: Rows, writer: FactWriter, sorts: bool) -> str:
+def _table(rows: Rows, facts: FactWriter, sorts: bool) -> str:
     groups = [row for row in rows.rows if not all(map(_is_blank, row.items.values()))]
     sorts = sorts and len(groups) > 1
     titles: list[str] = []
@@ -69,7 +69,7 @@ def _table(rows: Rows, writer: FactWriter, sorts: bool) -> str:
     for key in {key: None for row in groups for key in row.items}:
         items = [row.items.get(key) for row in groups]
         values = [
-            writer.fact(one).value if isinstance(one, (Fact, Formula)) else NOT_ESTABLISHED
+            facts.fact(one).value if isinstance(one, (Fact, Formula)) else NOT_ESTABLISHED
             for one in items
         ]
         align = "right" if titles and is_numeric(values) else ""
@@ -79,13 +79,13 @@ def _table(rows: Rows, writer: FactWriter, sorts: bool) -> str:
         order = ranks(values) if sorts else [None] * len(values)
         columns.append(
             [
-                f"<td{cell_attributes(align, rank, len(value.text))}>{_cell(item, writer)}</td>"
+                f"<td{cell_attributes(align, rank, len(value.text))}>{_cell(item, facts)}</td>"
                 for item, value, rank in zip(items, values, order, strict=True)
             ]
         )
     if any(backing := [_sources(row) for row in groups]):
         titles.append('<th scope="col">Sources</th>')
-        columns.append([f"<td>{writer.labels(names)}</td>" for names in backing])
+        columns.append([f"<td>{facts.labels(names)}</td>" for names in backing])
     head = f"<thead><tr>{''.join(titles)}</tr></thead>"
     body = "".join([f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns, strict=True)])
     return f'<table class="sb-grid"{" data-sortable" * sorts}>{head}<tbody>{body}</tbody></table>'
@@ -101,18 +101,20 @@ def _sources(row: Group) -> tuple[str, ...]:
     return sum(own, row.sources)
 
 
-def _cell(item: Item | None, writer: FactWriter) -> str:
+def _cell(item: Item | None, facts: FactWriter) -> str:
     if isinstance(item, (Fact, Formula)):
-        fact = writer.fact(item)
-        has_links = fact.field.link or fact in writer.linked.prose
+        fact = facts.fact(item)
+        has_links = fact.field.link or fact in facts.linked.prose
         return (
-            writer.shown(fact) if writer.has_details(fact) and not has_links else writer.value(fact)
+            facts.writer.fact(fact)
+            if facts.has_details(fact) and not has_links
+            else facts.value(fact)
         )
     if isinstance(item, Rows):
-        return _table(item, writer, sorts=False)
+        return _table(item, facts, sorts=False)
     if isinstance(item, Group):
         lines = (
-            f"<dt>{escape(_label(item.field, key))}</dt><dd>{_cell(one, writer)}</dd>"
+            f"<dt>{escape(_label(item.field, key))}</dt><dd>{_cell(one, facts)}</dd>"
             for key, one in item.items.items()
         )
         return f'<dl class="sb-nested">{"".join(lines)}</dl>'

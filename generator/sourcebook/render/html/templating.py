@@ -20,12 +20,9 @@ class Templates:
         self.own: dict[str, str] = {}
         for file in folder.walk(TEMPLATES_FOLDER, log):
             name = file.path.removeprefix(TEMPLATES_FOLDER + "/")
-            if (
-                name not in texts
-                and (meant := closest(name, texts))
-                and len(name) - len(meant) < 2
-                and meant[:3] == name[:3]
-            ):
+            meant = None if name in texts else closest(name, texts)
+            # Any other file may be a piece that a template includes.
+            if meant and meant[:3] == name[:3] and len(name) - len(meant) < 2:
                 hint = f'did you mean "{meant}"?'
                 log.warning("template", Place(file.path), "this replaces no template", hint)
             if file.suffix == ".html":

@@ -1,0 +1,39 @@
+"""What MkDocs, its theme and other plugins log or raise, as diagnostics."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
+from sys import maxsize
+
+from sourcebook.base.diagnostics import Log, Place, Problem
+
+_HINT = "this comes from MkDocs, its theme or another plugin; `mkdocs build -v` says more"
+
+
+@contextmanager
+def mkdocs_messages(place: Place, log: Log) -> Iterator[None]:
+    """Logs their messages, and raises any exception of theirs as a Problem."""
+    logger, buffer = logging.getLogger("mkdocs"), BufferingHandler(maxsize)
+    propagates, logger.propagate = logger.propagate, False
+    logger.addHandler(buffer)
+
+    def said(*levels: int) -> list[str]:
+        return [record.getMessage() for record in buffer.buffer if record.levelno in levels]
+
+    try:
+        yield
+    except Problem:
+        raise
+    except Exception as error:
+        # What MkDocs logs before it raises says the same, and names the page.
+        message = "; ".join(said(logging.ERROR)) or f"{type(error).__name__}: {error}"
+        raise Problem("mkdocs", message, _HINT, place) from None
+    else:
+        for message in said(logging.ERROR, logging.CRITICAL):
+            log.error("mkdocs", place, message, _HINT)
+    finally:
+        for message in said(logging.WARNING):
+            log.warning("mkdocs", place, message, _HINT)
+        logger.removeHandler(buffer)
+        logger.propagate = propagates
