@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from html.parser import HTMLParser
 from pathlib import Path
@@ -13,6 +16,7 @@ from markdown_it import MarkdownIt
 from sourcebook.cli.main import main
 
 REPOSITORY = Path(__file__).parent.parent
+SOURCEBOOK = Path(sys.executable).with_name("sourcebook")
 PARTS = {
     "site_config/sourcebook.yml": """\
 references:
@@ -150,6 +154,16 @@ class Project:
     def build(self, *flags):
         self.run("build", *flags)
         return self
+
+    @contextmanager
+    def serving(self):
+        """Runs `sourcebook serve` on a free port, and gives its address."""
+        command = [SOURCEBOOK, "serve", "--port", "0"]
+        with subprocess.Popen(command, cwd=self.root, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                yield re.search(r"http://\S+", server.stderr.readline())[0]
+            finally:
+                server.terminate()
 
     def html(self, address):
         """The `<article>` of a built page."""

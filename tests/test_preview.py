@@ -2,14 +2,10 @@
 
 import json
 import random
-import re
 import shutil
-import subprocess
-import sys
 import time
 import urllib.error
 import urllib.request
-from pathlib import Path
 
 import pytest
 
@@ -106,14 +102,8 @@ class Served:
 
 @pytest.fixture
 def served(project):
-    command = [Path(sys.executable).with_name("sourcebook"), "serve", "--port", "0"]
-    with subprocess.Popen(
-        command, cwd=project.write(REPORT).root, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            yield Served(re.search(r"http://\S+", server.stderr.readline())[0])
-        finally:
-            server.terminate()
+    with project.write(REPORT).serving() as address:
+        yield Served(address)
 
 
 def test_the_server_follows_edits_mistakes_and_new_folders(project, served):

@@ -3,16 +3,12 @@
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import Html, Project, assert_sound, tree
-
-SOURCEBOOK = Path(sys.executable).with_name("sourcebook")
+from support import SOURCEBOOK, Html, Project, assert_sound, tree
 
 
 def test_a_record_page(project):

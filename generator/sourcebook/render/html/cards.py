@@ -31,7 +31,7 @@ class Cards:
     def add_sources(self, ids: Iterable[str]) -> None:
         self._sources.update(ids)
 
-    def script(self) -> str:
+    def element(self) -> str:
         if not (self._cards or self._sources):
             return ""
         describer = self.describer

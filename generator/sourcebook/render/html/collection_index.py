@@ -54,7 +54,7 @@ class CollectionIndex:
             compare_url=link_to(writer, "", addresses.compare_page(name)).url,
             index_url=link_to(writer, "", addresses.index_json(name)).url,
         )
-        return Body(str(html) + writer.cards.script())
+        return Body(str(html) + writer.cards.element())
 
     def data(self) -> Json:
         """Columns and facets each hold one entry for each record, in the order of `ids`."""

@@ -45,7 +45,7 @@ class _DocumentPage:
             parts += [self.heading("Source map", document.map_anchor), self.source_map()]
         if has_foot or self.path == made.get("references"):
             parts += [self.heading("References", document.references_anchor), self.references()]
-        return Body("".join([*parts, self.writer.cards.script()]), self.contents)
+        return Body("".join([*parts, self.writer.cards.element()]), self.contents)
 
     def heading(self, title: str, anchor: str) -> str:
         level = 2 if self.is_whole else 1

@@ -70,7 +70,7 @@ def evidence_body(press: Press) -> Body:
         gaps=gaps,
         sources=_by_access(press.book, writer),
     )
-    return Body(str(html) + writer.cards.script(), _CONTENTS)
+    return Body(str(html) + writer.cards.element(), _CONTENTS)
 
 
 def _gap(collection: Collection, path: Keys, settled: set[Record], writer: Writer) -> Gap:

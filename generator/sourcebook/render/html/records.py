@@ -58,7 +58,7 @@ def record_body(linked: LinkedRecord, press: Press) -> str:
         html = render("source.html", **context, backs=_backed_by(record, writer, press))
     else:
         html = render("record.html", **context)
-    return str(html) + writer.cards.script()
+    return str(html) + writer.cards.element()
 
 
 def _view(record: Record, writer: Writer, press: Press) -> RecordView:
