@@ -119,7 +119,7 @@ def test_names_and_keys_stay_text(empty, name):
 @pytest.mark.parametrize(
     ("value", "log", "code", "said"),
     [
-        ("3 kg", "[]", "unit-mismatch", "the units of 2 W and 3 kg do not fit"),
+        ("3 kg", "[]", "unit-mismatch", "W and kg do not fit"),
         ("high", "[]", "not-a-number", '"high" cannot stand on an axis'),
         ("[1 W, 2 W]", "[]", "not-a-number", "the list"),
         ("03/04/2026", "[]", "ambiguous-value", "two ways"),

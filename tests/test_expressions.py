@@ -121,6 +121,8 @@ def test_result(kits, expression, result):
         ("1 / 0", "division-by-zero", "n/a"),
         ("birch.stages*2", "bad-expression", "space on each side"),
         ("birch.stages == 4", "bad-expression", "single ="),
+        ('count(pumps["status" = "draft"])', "bad-expression", 'this["status"]'),
+        ("k-1.5.TDP-W", "unknown-field", 'k-1.5["TDP (W)"]'),
         ("birch.size", "bad-expression", "mass, tank"),
         ("round(1.5)", "bad-expression", "filter"),
         ("max(1,200)", "ambiguous-value", "space"),
@@ -163,6 +165,7 @@ def test_an_id_in_two_collections_must_be_qualified(project):
     [
         ("a: {formula: b * 2}\n  b: {formula: a * 2}", "formula-cycle"),
         ("a: {formula: size.mas * 2}", "unknown-field"),
+        ("a: {formula: size.mass, unit: W}", "unit-mismatch"),
         ("a: {formula: 1 +}", "bad-expression"),
         ("a: {formula: power / power, unit: W}", "unit-mismatch"),
     ],

@@ -143,6 +143,12 @@ def test_diagrams_and_charts_are_vectors_with_their_text(project):
     assert urls(reader) == {"https://example.org/alder", "https://example.org/birch"}
 
 
+def test_a_photograph_is_embedded(empty):
+    empty.write({"content/a.png": (REPOSITORY / "docs/screenshot.png").read_bytes()})
+    assert "warning" not in export(empty.say("![A page](a.png)")).err
+    assert [len(page.images) for page in pdf(empty).pages] == [1]
+
+
 def test_a_picture_keeps_its_text_and_a_broken_one_is_a_warning(empty):
     label = '<text x="5" y="20" font-family="No Such Font, sans-serif">Impeller</text>'
     empty.write({"content/good.svg": SVG.format(label), "content/bad.png": "no picture"})

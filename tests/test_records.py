@@ -104,6 +104,13 @@ def test_a_bare_url_becomes_a_source_unless_one_has_it(project):
     assert_sound(project.build().site)
 
 
+def test_a_source_in_another_collection_is_pointed_out(empty):
+    [problem] = (
+        empty.write({"records/refs.bib": "@misc{lund, title = {T}}"}).say("[@lund]").diagnostics()
+    )
+    assert "records/refs.bib" in problem["hint"]
+
+
 def test_keys_written_for_another_tool(project):
     project.write(
         {

@@ -89,6 +89,59 @@ def test_what_is_ambiguous_names_its_setting(empty, written, expression, setting
     assert setting in message
 
 
+OWN_UNITS = "units: [EUR, {€: 1 EUR, min: 60 s, minutes: 1 min, L: 0.001 m^3, dozen: 12}]"
+
+
+@pytest.mark.parametrize(
+    ("written", "expression", "result"),
+    [
+        ("90 min", 't.x | to("h")', "1.5 h"),
+        ("250 mL", 't.x * 4 | to("L")', "1 L"),
+        ("2 dozen", "1 + t.x", "25"),
+        ("€1200.50", "t.x", "€1,200.50"),
+        ("-€5/h", "t.x * 2", "-€10/h"),
+        ("18.50€", "t.x", "18.50 €"),
+        ("€ 18.50", "t.x | number", "18.50"),
+        ("€9.90", "t.x < 1,200 €", "yes"),
+        ("€9.90", "1 EUR + t.x", "10.9 EUR"),
+        ("$9.90", "t.x", "$9.90"),
+    ],
+)
+def test_units_of_a_project(empty, written, expression, result):
+    assert (
+        holding(empty, written).write({"site_config/sourcebook.yml": OWN_UNITS}).eval(expression)
+        == result
+    )
+
+
+def test_figures_in_units_of_a_project_are_verified(empty):
+    record = "source: s\na: 55 min\nb: €18.50\nc: 32.00 EUR\nd: 56 min\n"
+    empty.write(
+        {
+            "site_config/sourcebook.yml": OWN_UNITS,
+            "records/sources.yml": "s: {}",
+            "records/a/t.yml": record,
+        }
+    )
+    empty.write({"snapshots/s.txt": "It takes 55 minutes and costs €18.50, or EUR 32.00 for two."})
+    assert empty.problems() == ["records/a/t.yml:5 missing-figure"]
+
+
+@pytest.mark.parametrize("unit", ["two words", "day: 24 hours", "none: 0 s", "x: s"])
+def test_a_faulty_unit(empty, unit):
+    empty.write({"site_config/sourcebook.yml": f"units:\n  - EUR\n  - {unit}\n"})
+    assert empty.problems() == ["site_config/sourcebook.yml:3 bad-setting"]
+
+
+@pytest.mark.parametrize(
+    ("small", "large"), [("45 L", "2,100 L"), ("€9.90", "€1,200"), ("10 min", "1 h 15 min")]
+)
+def test_amounts_in_an_unknown_unit_have_no_order(empty, small, large):
+    empty.write({"records/a.yml": f"x: {{v: '{small}'}}\ny: {{v: '{large}'}}\n"})
+    empty.say("{{ assert y.v < x.v }}\n\n```table\nfrom: a\nsort: v\ncolumns: [v]\n```")
+    assert empty.problems() == ["content/a.md:5 not-a-number", "content/a.md:9 mixed-sort"]
+
+
 def test_thousands_are_in_doubt_beside_a_decimal_comma(empty):
     empty.write({"records/things.csv": "id;mass\na;4,9\nb;1,250\n"})
     assert empty.eval("b.mass") == "1,250"

@@ -90,11 +90,11 @@ class Log:
 
 def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for."""
-    folded = word.casefold()[:100]
+    folded = word.casefold()[:100].replace("_", " ").replace("-", " ")
     letters = set(folded)
     # Cheap tests first: thousands of slips may each be held against thousands of ids.
     near = {
-        other.casefold(): other
+        other.casefold().replace("_", " ").replace("-", " "): other
         for other in sorted(known)
         if abs(len(other) - len(folded)) <= 6 and len(letters ^ set(other.casefold())) <= 6
     }

@@ -9,7 +9,7 @@ from sourcebook.base.codes import CODES
 from sourcebook.base.diagnostics import Log, Place, did_you_mean
 from sourcebook.base.files import File, Folder
 from sourcebook.base.located import Locator, Origin
-from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, Text
+from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, Text, TextOr
 from sourcebook.base.yaml_text import parse_yaml
 
 SETTINGS_FOLDER = "site_config"
@@ -30,7 +30,10 @@ _REFERENCE_GROUP = Options(
 SITE_SHAPE = Options(
     {
         "references": (ListOf(_REFERENCE_GROUP), "The groups of the reference list."),
-        "units": (_TEXTS, "Further units, such as chips or USD."),
+        "units": (
+            ListOf(TextOr(MapOf(Text(), empty=""))),
+            "Further units: a name such as USD, or a definition such as `min: 60 s`.",
+        ),
         "ignore": (ListOf(Choice(CODES)), "Warning codes to leave out."),
         "section_sources": (Flag(), "Whether each section ends with a line of its labels."),
     }
@@ -154,6 +157,7 @@ def load_settings(folder: Folder, log: Log) -> Settings:
             hint = did_you_mean(file.path, known)
             log.warning("unknown-setting", Place(file.path), "this file is not read", hint)
     site["references"] = tuple(ReferenceGroup(**group) for group in site.get("references", ()))
+    site["units"] = tuple(unit for item in site.get("units", ()) for unit in _units(item))
     return Settings(**site, collections=collections)
 
 
@@ -162,6 +166,11 @@ def _read(file: File, shape: Options, log: Log) -> dict[str, Any]:
         parsed = parse_yaml(file.path, file.text(), log)
         return {"origin": parsed.origin, **(shape.read(parsed.data, parsed.origin, log) or {})}
     return {}
+
+
+def _units(item: str | dict[str, str]) -> list[str]:
+    """In the form that `records.units.own_units` reads."""
+    return [item] if isinstance(item, str) else [f"{name}={size}" for name, size in item.items()]
 
 
 def _field(options: dict[str, Any], origin: Origin) -> Field:

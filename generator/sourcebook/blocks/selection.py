@@ -1,5 +1,6 @@
 """The records or rows that a table or chart shows: `from` or `rows`, `where` and `sort`."""
 
+import re
 from collections.abc import Mapping
 
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
@@ -8,12 +9,14 @@ from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Body, Context
 from sourcebook.expr.filtering import matching
 from sourcebook.expr.ordering import sort_order
-from sourcebook.expr.parser import parse
+from sourcebook.expr.parser import as_condition, parse
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.syntax import Path
+from sourcebook.records.dialects import UNIT_HINT
 from sourcebook.records.model import Group
-from sourcebook.records.values import Kind
+from sourcebook.records.values import Kind, Value
 
+_LIKE_AMOUNT = re.compile(r"([^\w\s])? ?[0-9]+([.,][0-9,.]+)? ?([^\d\s.,].*)?")
 SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
     "from": (Text(), "A collection, or a path to rows."),
     "rows": (ListOf(Text()), "Record ids, in the order to show."),
@@ -42,7 +45,7 @@ def candidates(body: Body, context: Context) -> list[Cursor]:
     if "from" in options:
         with log.catching(origin.child("from").place):
             rows = _everything_from(options["from"], context)
-            if not rows:
+            if not (rows or context.evaluator.catalog.has_unread):
                 message = f'"{options["from"]}" has no records or rows'
                 log.warning("empty-block", origin.child("from").place, message, "add some")
     return rows
@@ -55,7 +58,7 @@ def narrowed(
     options, origin, log = body.options, body.origin, context.log
     if rows and "where" in options:
         with log.catching(origin.child("where").place):
-            test = parse(options["where"], context.evaluator.units)
+            test = as_condition(parse(options["where"], context.evaluator.units))
             rows = matching(test, rows, context.evaluator)
             if not rows:
                 hint = "check the spelling and letter case of its values; n/d never matches"
@@ -87,6 +90,14 @@ def _everything_from(name: str, context: Context) -> list[Cursor]:
     return rows
 
 
+def _are_unread_amounts(values: list[Value]) -> bool:
+    """Whether the values look like amounts that an order by spelling would get wrong."""
+    shapes = [_LIKE_AMOUNT.fullmatch(value.text) for value in values if not value.is_missing]
+    found = [shape for shape in shapes if shape and (shape[1] or shape[3])]
+    is_uneven = any(shape[2] for shape in found) or len({shape[3] for shape in found}) > 1
+    return 1 < len(found) == len(shapes) and is_uneven
+
+
 def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Context) -> list[Cursor]:
     values = [column.result(row, context.evaluator).value for row in rows]
     text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
@@ -94,4 +105,7 @@ def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Conte
         message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
         hint = "correct its spelling, list it under `missing`, or give the field `type: text`"
         context.log.warning("mixed-sort", column.origin.place, message, hint)
+    elif text and _are_unread_amounts(values):
+        message = f'"{shorten(text.text)}" and its like have no known unit, and sort as text'
+        context.log.warning("mixed-sort", column.origin.place, message, UNIT_HINT)
     return [rows[at] for at in sort_order(values, descending)]

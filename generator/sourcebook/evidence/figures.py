@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sourcebook.evidence.numerals import Numeral, numerals, scaled
 from sourcebook.evidence.printed_units import PrintedUnit, unit_at
-from sourcebook.records.units import Unit, parse_unit
+from sourcebook.records.units import CURRENCY_SIGNS, Unit, own_units, parse_unit
 
 _MOST_WORDS_BETWEEN = 4
 _TOUCHING = re.compile(r"\+?(?:[*†‡]{1,2}(?=\s))?(?:\s|[-‑])?")
@@ -25,6 +25,7 @@ _COUNTED = re.compile(r"[^\W¹²³⁴-⁹]|\s?×|[-\s](?!(?:to|and|or|with|dense
 _LABEL = re.compile(r"(?<!\S)(?:[(\[](?:in )?|(?=[^\s:]{1,24}:))")
 _LABEL_END = re.compile(r"(?:[)\]]|:)[\s:=]{0,3}[~≈<>≤≥]?")
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
+_CURRENCY_CODE = re.compile(r"\b(USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|CNY) $")
 _PER = re.compile(r"\s?/|\sper\s")
 
 
@@ -86,9 +87,12 @@ def _unit_after(
 
 
 def _price(text: str, numeral: Numeral, extra: tuple[str, ...]) -> PrintedUnit | None:
-    """`$21.50 per hour`, for a project that has USD among its units."""
-    name = _CURRENCIES.get(text[numeral.start - 1 : numeral.start], "")
-    if name not in extra or not (money := parse_unit(name, extra)):
+    """`$21.50 per hour` or `USD 21.50`, for a project that has $ or USD among its units."""
+    sign, own = text[numeral.start - 1 : numeral.start], own_units(extra)
+    code = _CURRENCY_CODE.search(text, max(numeral.start - 5, 0), numeral.start)
+    names = (sign * (sign in CURRENCY_SIGNS), _CURRENCIES.get(sign), code and code[1])
+    name = next((one for one in names if one in own), None)
+    if not name or not (money := parse_unit(name, extra)):
         return None
     per = _PER.match(text, numeral.end)
     below = unit_at(text, per.end(), extra) if per else None

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sourcebook.records.units import Unit, parse_unit
+from sourcebook.records.units import Unit, own_units, parse_unit
 
 _PREFIXES = (
     {"": "", "nano": "n", "micro": "µ", "milli": "m", "kilo": "k", "mega": "M", "giga": "G"}
@@ -56,7 +56,7 @@ def unit_at(text: str, start: int, extra: tuple[str, ...]) -> PrintedUnit | None
             break  # `per chip` says what the figure is of, and is no part of its unit.
         sign = "*" if step[1] in ("*", "·") else "/"
         longer = tuple(f"{left}{sign}{more[0]}" for left in spellings)
-        spellings = (*longer, *spellings) if more[0] in extra else longer
+        spellings = (*longer, *spellings) if more[0] in own_units(extra) else longer
         end = step.end()
     readings = tuple(unit for one in spellings if (unit := parse_unit(one, extra)))
     is_clear = end > first.end() or not _ACCIDENT.fullmatch(first[0])
@@ -73,7 +73,7 @@ def _spellings(word: str, extra: tuple[str, ...]) -> tuple[str, ...]:
     if word.startswith(("square ", "cubic ")):
         power, _, length = word.partition(" ")
         return tuple(f"{one}^{2 if power == 'square' else 3}" for one in _spellings(length, ()))
-    for own in extra:
+    for own in own_units(extra):
         if word == own or (
             len(own) > 2 and own.lower().removesuffix("s") == folded.removesuffix("s")
         ):

@@ -10,6 +10,7 @@ from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.records.dialects import UNIT_HINT
 from sourcebook.records.units import (
     ARITHMETIC,
+    CURRENCY_SIGNS,
     ONE,
     PERCENT,
     Unit,
@@ -40,8 +41,13 @@ def amount(value: Value) -> Value:
 
 
 def mismatch(left: Value, right: Value) -> Problem:
-    message = f"the units of {left.text} and {right.text} do not fit"
+    message = f"{_unit_name(left)} and {_unit_name(right)} do not fit"
     return Problem("unit-mismatch", message, "both must measure the same thing; check the fields")
+
+
+def _unit_name(value: Value) -> str:
+    """Not the value: a formula's mistake is then the same in every record, and told once."""
+    return value.unit.text or "a bare number"
 
 
 def _in_unit_of(left: Value, right: Value) -> Decimal:
@@ -85,8 +91,10 @@ def whole(number: int) -> Value:
 
 def convert_to(value: Value, unit: Unit) -> Value:
     if amount(value).unit.dimension != unit.dimension:
-        hint = "check the units of the inputs; a bare number needs its field's `unit`"
-        raise Problem("unit-mismatch", f"{value.text} cannot be converted to {unit.text}", hint)
+        hint = "a bare number needs its field's `unit`, and a unit of your own a definition"
+        raise Problem(
+            "unit-mismatch", f"{_unit_name(value)} cannot be converted to {unit.text}", hint
+        )
     return computed(convert(value.number, value.unit, unit), unit, value.rough)
 
 
@@ -105,5 +113,6 @@ def significant(value: Value, digits: int) -> Value:
 
 
 def bare_number(value: Value) -> Value:
-    digits = re.sub(rf" ?{re.escape(amount(value).unit.text)}$", "", value.text)
+    unit = re.escape(amount(value).unit.text.lstrip(CURRENCY_SIGNS))
+    digits = re.sub(rf" ?[{CURRENCY_SIGNS}]| ?{unit}$", "", value.text)
     return replace(value, text=digits, written=digits, unit=ONE)

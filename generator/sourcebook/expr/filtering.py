@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.paths import Cursor
-from sourcebook.expr.syntax import Call, Expression, Filter, ListOf, Operation, Path
+from sourcebook.expr.syntax import Expression, paths_in
 from sourcebook.records.model import Fact, Group
 from sourcebook.records.values import Value
 
@@ -14,7 +14,7 @@ def matching(test: Expression, rows: Iterable[Cursor], evaluator: Evaluator) -> 
 
     Records share their values, so a test of a row's own facts is run once for each set of values.
     """
-    paths = _paths(test)
+    paths = paths_in(test)
     if not all(path.is_one_key for path in paths):
         return [row for row in rows if evaluator.holds(test, row)]
     keys, chosen = [path.head for path in paths], []
@@ -30,14 +30,3 @@ def matching(test: Expression, rows: Iterable[Cursor], evaluator: Evaluator) -> 
         if holds:
             chosen.append(row)
     return chosen
-
-
-def _paths(node: Expression) -> list[Path]:
-    match node:
-        case Path():
-            return [node]
-        case ListOf(parts) | Operation(_, parts) | Call(_, parts):
-            return [path for part in parts for path in _paths(part)]
-        case Filter(subject):
-            return _paths(subject)
-    return []

@@ -1,19 +1,21 @@
 """Comparing and sorting values."""
 
 import operator
+import re
 from collections.abc import Callable, Sequence
 from decimal import Context
 from typing import Any
 
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.base.names import natural_key
-from sourcebook.expr.arithmetic import mismatch, unsettled
+from sourcebook.expr.arithmetic import amount, mismatch, unsettled
 from sourcebook.records.dates import Date
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
 
 # Fewer digits than arithmetic keeps, so that 1 / 3 * 3 equals 1.
 _COMPARING = Context(prec=50)
+_STARTS_LIKE_AMOUNT = re.compile(r"\W{0,3}[0-9]")
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -46,6 +48,9 @@ def equal(left: Value, right: Value, by_spelling: bool) -> bool:
 def in_order(sign: str, left: Value, right: Value) -> bool:
     keys = _comparable(left, right)
     if not keys and left.kind is right.kind is Kind.TEXT:
+        for value in (left, right):
+            if _STARTS_LIKE_AMOUNT.match(value.text):
+                amount(value)  # Raises: by spelling, `2,100 L` would be less than `45 L`.
         keys = natural_key(left.text), natural_key(right.text)
     if not keys:
         message = f'"{shorten(left.text)}" and "{shorten(right.text)}" have no order'

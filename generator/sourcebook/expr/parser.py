@@ -15,9 +15,10 @@ from sourcebook.expr.syntax import (
     Operation,
     Path,
     Selector,
+    paths_in,
 )
 from sourcebook.records.spelling import Dialect, read_value
-from sourcebook.records.units import ONE, parse_unit
+from sourcebook.records.units import CURRENCY_SIGNS, ONE, parse_unit
 from sourcebook.records.values import NO, YES, Kind, Value, text_value
 
 FUNCTIONS = ("change", "abs", "min", "max", "sum", "mean", "count")
@@ -29,7 +30,7 @@ _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, 
 _OPERATOR = re.compile(r"[-+*/](?=\s)|[!<>]=|[<>]|=(?!=)|(?:not\s+in|in|and|or)(?![\w./-])")
 _TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'|“([^”]*)”', re.S)
 _NUMBER = re.compile(r"-?(?:[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_UNIT = re.compile(r"\s*(%|[^\W\d][\w*/^-]*)")
+_UNIT = re.compile(rf"\s*(%|(?:[^\W\d]|[{CURRENCY_SIGNS}])[\w*/^-]*)")
 _RUN = re.compile(r"\w[\w-]*(?:[./][\w-]+)*")
 _KEY = re.compile(r"\.([\w-]+)")
 _QUOTED_KEY = re.compile(rf"\[\s*(?:{_TEXT.pattern})\s*\]", re.S)
@@ -47,6 +48,19 @@ def parse(text: str, units: tuple[str, ...] = ()) -> Expression:
     if not parser.at_end():
         raise parser.unexpected("an operator")
     return expression
+
+
+def as_condition(test: Expression) -> Expression:
+    """`"On time" = "yes"` compares two texts, and would hold for all rows or for none."""
+    if isinstance(test, Operation):
+        left = test.operands[0]
+        if test.operator in ("and", "or", "not"):
+            for operand in test.operands:
+                as_condition(operand)
+        elif isinstance(left, Literal) and not paths_in(test):
+            hint = f'to name a field, write this["{left.value.text}"]'
+            raise Problem("bad-expression", "this condition names no field", hint)
+    return test
 
 
 class _Parser:
@@ -178,7 +192,7 @@ class _Parser:
                 self.position = match.end()
             elif self.text.startswith("[", self.position):
                 self.position += 1
-                steps.append(Selector(self.listed("]", self.filtered)))
+                steps.append(Selector(tuple(map(as_condition, self.listed("]", self.filtered)))))
             else:
                 return tuple(steps)
 
@@ -227,7 +241,9 @@ class _Parser:
         rest = self.text[self.position :].strip()
         found = f'"{shorten(rest, 20)}"' if rest else "the end of the expression"
         hint = _FORMS
-        if rest.startswith("=="):
+        if rest and rest[0] in CURRENCY_SIGNS:
+            hint = f"write the sign after the number, as in 10 {rest[0]}, and list it under `units`"
+        elif rest.startswith("=="):
             hint = "compare with a single ="
         elif rest.startswith(("{{", ",")):
             hint = "here write no {{ }}" if rest[0] == "{" else "a list goes in brackets: [a, b]"

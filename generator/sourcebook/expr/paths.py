@@ -1,5 +1,6 @@
 """Follows a path through records, groups, rows and links."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -87,7 +88,10 @@ class Paths:
         if key not in known:
             name = ".".join((record.id if names_record else record.collection, *cursor.path))
             message = f'{name} has no field "{shorten(key)}"'
-            raise Problem("unknown-field", message, did_you_mean(key, known))
+            hint = did_you_mean(key, known)
+            if (meant := closest(key, known)) and not re.fullmatch(r"[\w-]+", meant):
+                hint = f'did you mean {name if names_record else "this"}["{meant}"]?'
+            raise Problem("unknown-field", message, hint)
         # Under a group that is n/a, so is each of its facts.
         is_missing = isinstance(item, Fact) and item.value.is_missing
         return Cursor(record, item if is_missing else None, path, via=cursor.via)

@@ -56,3 +56,14 @@ class Filter:
 
 
 Expression: TypeAlias = Literal | ListOf | Path | Operation | Call | Filter
+
+
+def paths_in(node: Expression) -> list[Path]:
+    match node:
+        case Path():
+            return [node]
+        case ListOf(parts) | Operation(_, parts) | Call(_, parts):
+            return [path for part in parts for path in paths_in(part)]
+        case Filter(subject):
+            return paths_in(subject)
+    return []

@@ -8,7 +8,7 @@ from itertools import islice
 from sourcebook.base.codes import Code
 from sourcebook.base.diagnostics import Echo, Hints, Log, Problem, shorten
 from sourcebook.base.located import Keys, Origin
-from sourcebook.base.names import natural_key
+from sourcebook.base.names import natural_key, slug
 from sourcebook.base.settings import (
     PLAIN_COLLECTION,
     PLAIN_FIELD,
@@ -31,7 +31,7 @@ class Collection:
     settings: CollectionSettings
     dialects: Dialects
     records: dict[str, Record]
-    unread: str = ""  # The names and the text of those of its files that could not be read.
+    unread: str = ""  # A slug of the name and text of each file that could not be read.
     _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
 
     @property
@@ -97,6 +97,10 @@ class Catalog:
     def __iter__(self) -> Iterator[Record]:
         for collection in self.collections.values():
             yield from collection.records.values()
+
+    @property
+    def has_unread(self) -> bool:
+        return any(collection.unread for collection in self.collections.values())
 
     def find(self, name: str) -> Record | None:
         """The record that `id` or `collection/id` names. Raises Problem if two have the id."""
@@ -173,9 +177,12 @@ class Catalog:
         code: Code = "unknown-source" if collection == SOURCES else "unknown-record"
         where = f" in {collection}" if collection not in ("", SOURCES) else ""
         message = f'there is no {code.removeprefix("unknown-")} "{shorten(name)}"{where}'
-        own_id = name.rpartition("/")[2]
+        own_id = slug(name.rpartition("/")[2])
         if own_id and any(own_id in one.unread for one in self.collections.values()):
             return Echo(code, message, "its file cannot be read")
+        if collection == SOURCES and name in self._by_id:
+            path = self._by_id[name][0].origin.locator.path
+            return Problem(code, message, f"it is in {path}; sources belong in records/sources/")
         known: Iterable[str] = self.by_key if "/" in name else self._by_id
         if collection:
             known = self.collections[collection].records if collection in self.collections else ()

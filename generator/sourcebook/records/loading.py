@@ -3,14 +3,15 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sourcebook.base.diagnostics import Diagnostic, Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
+from sourcebook.base.names import slug
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
 from sourcebook.records.catalog import Catalog, Collection
-from sourcebook.records.dialects import Dialects
+from sourcebook.records.dialects import Dialects, usable_units
 from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.doubts import spread_doubt
 from sourcebook.records.entries import Entry, RecordMaker, entries
@@ -42,10 +43,12 @@ class RecordLoader:
     """Holds the records of one project under one set of settings."""
 
     def __init__(self, folder: Folder, settings: Settings) -> None:
-        self.folder, self.settings = folder, settings
+        self.folder, self._setup_log = folder, Log()
+        self.settings = replace(settings, units=usable_units(settings, self._setup_log))
         self._collections: dict[str, _CollectionLoader] = {}
 
     def load(self, log: Log, progress: Progress = no_progress) -> Catalog:
+        log.extend(self._setup_log)
         collections = []
         for name, files in find_collections(self.folder, self.settings, log).items():
             if name not in self._collections:
@@ -167,9 +170,10 @@ class _CollectionLoader:
 
 
 def _remains(file: File) -> str:
+    text = ""
     with suppress(Problem):
-        return f"{file.path}\n{file.bytes()[: 2**20].decode(errors='replace')}\n"
-    return f"{file.path}\n"
+        text = file.bytes()[: 2**20].decode(errors="replace")
+    return slug(f"{file.path} {text}")
 
 
 def _folded(record_id: str) -> str:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.records.dates import date_readings
-from sourcebook.records.units import ONE, PERCENT, Unit, convert, parse_unit
+from sourcebook.records.units import CURRENCY_SIGNS, ONE, Unit, convert, parse_unit
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,
@@ -31,6 +31,7 @@ _AMOUNT = re.compile(
     r"|[.,]?[0-9]+(?:[.,][0-9]+)*)"
     r"(?P<exponent>[eE][-+]?[0-9]+)?(?P<gap> ?)(?P<unit>\S*)"
 )
+_PRICE = re.compile(rf"([^0-9]{{0,3}}?)([{CURRENCY_SIGNS}]) ?([-−]?[0-9][0-9., ]*)(/\S+)?")
 _NUMBERS = {
     ".": re.compile(r"([1-9][0-9]{0,2}([, '’][0-9]{3})+|[0-9]*)(\.[0-9]+)?"),
     ",": re.compile(r"([1-9][0-9]{0,2}([. '’][0-9]{3})+|[0-9]*)(,[0-9]+)?"),
@@ -110,7 +111,10 @@ def _date(text: str, dialect: Dialect) -> Value | None:
 def _amount(text: str, dialect: Dialect) -> Value | None:
     if len(text) > _LONGEST_AMOUNT or text[0].isalpha():
         return None
-    match = _AMOUNT.fullmatch(_ODD_SPACES.sub(" ", text))
+    spaced = _ODD_SPACES.sub(" ", text)
+    # A price is read as `18.50 €/h`, if the project has made its sign a unit.
+    price = _PRICE.fullmatch(spaced) if dialect.units else None
+    match = _AMOUNT.fullmatch(price.expand(r"\1\3 \2\4") if price else spaced)
     if not match or not (unit := _unit(match, dialect)):
         return None
     digits, exponent = match["digits"], match["exponent"] or ""
@@ -136,7 +140,9 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
         return _converted(text, bound, number, unit, dialect.show)
     if mark == "." and not exponent and not plain.startswith(("0", ".")):
         digits = f"{Decimal(plain):,f}"
-    shown = with_unit(bound + (match["sign"] or "") + digits + exponent, unit)
+    shown = with_unit(
+        bound + (match["sign"] or "") + digits + exponent, unit, bool(price) or not match["unit"]
+    )
     return Value(Kind.AMOUNT, shown, text, number, unit, bool(bound))
 
 
@@ -146,7 +152,7 @@ def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
         return dialect.unit or ONE
     unit = parse_unit(spelled, dialect.units)
     # `7B` is seven billion more often than seven bytes.
-    if unit and len(spelled) == 1 and not match["gap"] and unit is not PERCENT:
+    if unit and len(spelled) == 1 and not match["gap"] and spelled not in "%" + CURRENCY_SIGNS:
         return unit if dialect.unit and dialect.unit.dimension == unit.dimension else None
     return unit
 

@@ -50,6 +50,9 @@ _BASES = {
     "g": _base(g=1),
 }
 _PERCENT = _base(Fraction(1, 100))
+CURRENCY_SIGNS = "$€£¥₹"
+_NAME = re.compile(r"[^\d\s*/^][^\s*/^]*")
+_DEFINITION = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?) ?(\S*)")
 _TERM = re.compile(r"([*/]?)([^*/^\s]+)(?:\^(-?[1-9]))?")
 
 
@@ -109,12 +112,31 @@ def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
     return Unit(text, tuple(terms)) if 0 < len(terms) <= 8 else None
 
 
+@lru_cache(maxsize=256)
+def own_units(extra: tuple[str, ...]) -> dict[str, _Base]:
+    """Each entry is a name, or `name=amount unit` in earlier units. A faulty one is left out."""
+    if not extra:
+        return {}
+    earlier = own_units(extra[:-1])
+    name, _, definition = extra[-1].partition("=")
+    match = _DEFINITION.fullmatch(definition)
+    unit = match and (parse_unit(match[2], extra[:-1]) if match[2] else ONE)
+    if not _NAME.fullmatch(name) or (definition and not (match and unit and Fraction(match[1]))):
+        return earlier
+    base = (
+        _Base(Fraction(match[1]) * unit.scale, unit.dimension)
+        if match and unit
+        else _Base(Fraction(1), ((name, 1),))
+    )
+    return earlier | {name: base}
+
+
 def _symbol(word: str, extra: tuple[str, ...]) -> Symbol | None:
     if word == "%":
         return PERCENT.terms[0][0]
     for cut in (0, 1, 2):
         prefix, name = word[:cut], word[cut:]
-        base = _BASES.get(name) or (_Base(Fraction(1), ((name, 1),)) if name in extra else None)
+        base = _BASES.get(name) or own_units(extra).get(name)
         if base and (prefix in _PREFIXES or (prefix == "K" and name[0] in "Bb")):
             return Symbol(prefix, name, base)
     return None

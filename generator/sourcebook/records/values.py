@@ -8,7 +8,7 @@ from enum import Enum
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 from sourcebook.records.dates import Date
-from sourcebook.records.units import ONE, PERCENT, Unit, rescale
+from sourcebook.records.units import CURRENCY_SIGNS, ONE, PERCENT, Unit, rescale
 
 _SHOWING = Context(prec=4 * limits.NUMBER_DIGITS, rounding=ROUND_HALF_UP)
 
@@ -75,7 +75,11 @@ def list_value(items: Iterable[Value]) -> Value:
     return Value(Kind.LIST, text, text, items=items)
 
 
-def with_unit(digits: str, unit: Unit) -> str:
+def with_unit(digits: str, unit: Unit, sign_first: bool = True) -> str:
+    """`digits` may start with a bound and a sign, which a currency sign follows: `~-€5/h`."""
+    if sign_first and unit.terms and unit.text[0] in CURRENCY_SIGNS and unit.text[1:2] in ("", "/"):
+        bare = digits.lstrip("~≈≤≥<>=+-−")
+        return f"{digits.removesuffix(bare)}{unit.text[0]}{bare}{unit.text[1:]}"
     return digits + unit.text if unit is ONE or unit is PERCENT else f"{digits} {unit.text}"
 
 

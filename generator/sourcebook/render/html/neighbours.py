@@ -34,7 +34,12 @@ def draw_neighbours(
                 lines.append(f"M{edge + back} {y + _BOX_HEIGHT // 2 - 4}l{-back} 4l{back} 4")
             if flag := status_flag(other):
                 how = " · ".join(filter(None, [other.status.lower(), how]))
-            box = _box(1 if is_left else edge, y, other.name, how)
+            box = _box(
+                1 if is_left else edge,
+                y,
+                other.name,
+                f"via {how}" if how and group is above else how,
+            )
             boxes.append(f'<a href="{writer.record_href(other.key)}"{flag}>{box}</a>')
     if above:
         lines.append(f"M{_MIDDLE - 4} {centre - 6}l4 6l4 -6")

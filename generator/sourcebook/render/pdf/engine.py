@@ -73,8 +73,13 @@ class Engine:
         import typst
 
         files = self.files | {"main.typ": (_IMPORT + source).encode()}
-        # Typst looks under its root for whatever it was not given, so the root is empty.
+        # Typst looks under its root for whatever it was not given, so the root holds only
+        # the pictures: in memory it takes nothing but text.
         with TemporaryDirectory() as root:
+            for name in [name for name in files if not name.endswith((".typ", ".svg"))]:
+                content = files.pop(name)
+                if name in source:
+                    Path(root, name).write_bytes(content)
             try:
                 fonts = _fonts(self._uses_system_fonts)
                 run = getattr(typst, function)
