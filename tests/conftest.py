@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+
 from support import PARTS, Project
 
 settings.register_profile(

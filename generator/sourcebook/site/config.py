@@ -27,7 +27,7 @@ CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _NO_CONTENT = Path(__file__).parent / "no_content"
 _THEME_DEFAULTS: dict[str, Any] = {
     "font": False,  # Or Material asks another host for its fonts.
-    "features": ["navigation.footer", "navigation.indexes", "navigation.top"],
+    "features": ["navigation.footer", "navigation.indexes"],
     "palette": [
         {
             "media": f"(prefers-color-scheme: {media})",

@@ -1,0 +1,2 @@
+fields:
+  url: {label: URL}
