@@ -154,6 +154,13 @@ def test_a_failed_or_interrupted_build_leaves_the_last_site(project, monkeypatch
     assert not list(project.root.glob(".site*"))
 
 
+def test_builds_at_the_same_time_leave_a_whole_site(project):
+    whole = tree(project.build("--out", "alone").root / "alone")
+    builds = [subprocess.Popen([SOURCEBOOK, "build"], cwd=project.root) for _ in range(3)]
+    assert [build.wait() for build in builds] == [0, 0, 0]
+    assert tree(project.site) == whole
+
+
 def test_a_removed_record_leaves_the_site(project):
     project.build()
     (project.root / "records/pumps/cedar.yml").unlink()

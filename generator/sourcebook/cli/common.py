@@ -83,8 +83,8 @@ def _progress_bar() -> Iterator[Progress]:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _REDRAW_SECONDS
-            bar.start()
             bar.update(task, description=escape(step), completed=done, total=total, refresh=True)
+            bar.start()
 
     try:
         yield show

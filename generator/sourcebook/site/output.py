@@ -1,7 +1,9 @@
 """The output folder. A build replaces only one that it wrote, once the new one is whole."""
 
+import hashlib
 import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,13 +43,18 @@ def check_is_ours(folder: Path, shown: str) -> None:
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """An empty folder beside `folder`, for `replace` to put in its place. It is removed after."""
+    from filelock import FileLock
+
     new, old = _beside(folder, "new"), _beside(folder, "old")
-    try:
-        _clean_up(folder, new, old)  # After a build that was killed.
-        new.mkdir(parents=True)
-        yield new
-    finally:
-        _clean_up(folder, new, old)
+    # A second build into the same folder waits, or each would delete what the other is writing.
+    digest = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir(), f"sourcebook-{digest}.lock")):
+        try:
+            _clean_up(folder, new, old)  # After a build that was killed.
+            new.mkdir(parents=True)
+            yield new
+        finally:
+            _clean_up(folder, new, old)
 
 
 def replace(folder: Path) -> None:
