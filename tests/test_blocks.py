@@ -1,10 +1,14 @@
 """Tables and diagrams."""
 
+import json
 import re
+from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from support import Html, assert_sound
+from support import Html, Project, assert_sound
 
 
 def block(kind, body):
@@ -145,6 +149,12 @@ def test_a_stack_keeps_its_text_and_links_each_name(project):
     assert "Sources: D01, N01" in project.export()
 
 
+def test_a_citation_in_a_stack_is_shown_under_it(project):
+    assert "Tank [N01]" in project.say(
+        block("stack", "layers: {a: 'Tank [@review]'}")
+    ).build().page("a")
+
+
 def test_mermaid_is_drawn_as_written_and_numbered_with_the_figures(project):
     first = block("mermaid", "sequenceDiagram\n  A->>B: hello")
     second = block(
@@ -155,3 +165,36 @@ def test_mermaid_is_drawn_as_written_and_numbered_with_the_figures(project):
     assert 'six "sides"' in page
     assert "Figure 2. Flow: 2 steps" in page
     assert_sound(project.site)
+
+
+LABELS = st.text("abcWé概 \"'<&#*_|()[]:;-1ﬁ\u0301😀", max_size=50).map(lambda text: f"x{text}")
+ENDS = st.tuples(st.integers(0, 3), st.sampled_from(["--", "->"]), st.integers(0, 3))
+
+
+@given(
+    st.lists(LABELS, min_size=4, max_size=4),
+    st.dictionaries(ENDS, LABELS | st.just(""), max_size=6),
+)
+@settings(max_examples=10)
+def test_each_label_of_a_stack_is_drawn_in_its_own_place(tmp_path_factory, layers, links):
+    texts = {f"t{at}": text for at, text in enumerate([*layers, *links.values()])}
+    body = "layers:\n" + "".join(f"  l{at}: '{{{{ r.t{at} }}}}'\n" for at in range(4)) + "links:\n"
+    for at, ((start, arrow, end), text) in enumerate(links.items(), 4):
+        body += f"  l{start} {arrow} l{end}: '{f'{{{{ r.t{at} }}}}' if text else ''}'\n"
+    project = Project(tmp_path_factory.mktemp("stack")).write(
+        {"records/a/r.json": json.dumps(texts)}
+    )
+    svg = re.search(r"<svg.*?</svg>", project.say(block("stack", body)).build().html("a"), re.S)[0]
+
+    def drawn(marker):
+        groups = (one for one in ElementTree.fromstring(svg).iter() if one.tag.endswith("}g"))
+        found = (one for one in groups if marker in one.get("id", "") + one.get("data-id", ""))
+        return sorted(filter(None, ("".join(one.itertext()).replace(" ", "") for one in found)))
+
+    for at, text in enumerate(layers):
+        assert drawn(f"flowchart-n{at}-") == [text.replace(" ", "")]
+    for start, _, end in links:
+        between = (
+            text.replace(" ", "") for (a, _, b), text in links.items() if (a, b) == (start, end)
+        )
+        assert drawn(f"L_n{start}_n{end}_") == sorted(filter(None, between))

@@ -80,6 +80,7 @@ def test_syntax(project, markdown, text):
         ("![b](gone.png)", 5, "broken-link", "content/"),
         ("[b](../../etc/passwd)", 5, "broken-link", "content/"),
         ("a[^1]\n\n[^1]: b\n    {{ nope.x }}", 8, "unknown-record", "records/"),
+        ("```stack\nlayers:\n  a: A[^1]\n```\n\n[^1]: b", 7, "footnote", "caption"),
         ("a[^1]", 5, "footnote", "[^1]:"),
         ("### A {#x}\n\n### B {#x}", 7, "repeated-anchor", "rename"),
         ("{{ assert alder.stages = birch.stages }}", 5, "false-assertion", "alder.stages is 2"),

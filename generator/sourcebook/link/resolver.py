@@ -46,6 +46,8 @@ class Resolver:
                 self.log.warning(
                     "footnote", footnote.spot.place, message, "refer to it or delete it"
                 )
+        if prose.footnotes:
+            self._refuse_unseen_footnotes(nodes)
         return nodes
 
     def markdown(self, fact: Fact) -> list[n.Node]:
@@ -74,6 +76,13 @@ class Resolver:
         source = self.catalog.source(name)
         self.evaluator.reads.add(source.key)
         return source
+
+    def _refuse_unseen_footnotes(self, nodes: list[n.Node]) -> None:
+        pictures = (node for node in n.walk(nodes) if isinstance(node, (n.Diagram, n.Image)))
+        for mark in n.walk(pictures):
+            if isinstance(mark, n.FootnoteMark):
+                message, hint = "a picture cannot show a footnote", "move the mark to its caption"
+                self._report(Problem("footnote", message, hint), mark.spot)
 
     def _part(self, value: Value, fact: Fact | None, spot: n.Spot) -> list[n.Node]:
         if value.kind is Kind.URL:

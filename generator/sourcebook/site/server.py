@@ -105,10 +105,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _site_file(self, address: str) -> None:
         preview = self.server.preview
         mount = urlsplit(preview.site_url).path.rstrip("/")
-        path = unquote(address.removeprefix(mount) if address.startswith(f"{mount}/") else address)[
-            1:
-        ]
-        path = path.replace("\0", "") + "index.html" * address.endswith("/")
+        path = unquote(address.removeprefix(f"{mount}/").lstrip("/")).replace("\0", "")
+        path += "index.html" if address.endswith("/") else ""
         content, status = preview.file(path), HTTPStatus.OK
         if content is None and not address.endswith("/") and preview.file(f"{path}/index.html"):
             self.send_response(HTTPStatus.FOUND)
@@ -116,17 +114,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             return
         if content is None:
-            content, path, status = (
-                preview.file("404.html") or _BLANK,
-                "404.html",
-                HTTPStatus.NOT_FOUND,
-            )
+            path, status = "404.html", HTTPStatus.NOT_FOUND
+            content = preview.file(path) or _BLANK
         if path.endswith(".html"):
             script = f'<script src="{_SCRIPT}" data-version="{self.server.version}"></script>'
-            before, closing, after = content.rpartition(b"</body>")
-            content = (
-                before + script.encode() + closing + after if closing else content + script.encode()
-            )
+            end = content.rfind(b"</body>") if b"</body>" in content else len(content)
+            content = content[:end] + script.encode() + content[end:]
         self._send(content, path, status)
 
     def _send(self, content: bytes, name: str, status: HTTPStatus = HTTPStatus.OK) -> None:

@@ -168,7 +168,11 @@ class Writer(InlineWriter):
         else:
             html = self.drawing(node.drawing)
         # A drawing has no room for evidence, so its values stand under it, ready to open.
-        lines = (one for one in node.children if any(isinstance(x, n.Shown) for x in n.walk([one])))
+        lines = (
+            one
+            for one in node.children
+            if any(isinstance(x, (n.Shown, n.Citation)) for x in n.walk([one]))
+        )
         values = "".join(
             f"<li>{self.inlines(one.children)}</li>" for one in lines if isinstance(one, n.Parent)
         )
