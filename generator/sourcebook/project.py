@@ -9,7 +9,7 @@ from sourcebook.base.files import Folder
 from sourcebook.base.settings import SETTINGS_FOLDER, load_settings
 from sourcebook.evidence.record_warnings import warn_about_keys, warn_about_record
 from sourcebook.evidence.typed_figure import TypedFigures
-from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing
+from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing, worst_by_claim
 from sourcebook.link.assembly import assemble
 from sourcebook.link.book import Book
 from sourcebook.link.checks import check_addresses, resolve_links
@@ -23,7 +23,6 @@ from sourcebook.records.loading import Progress, RecordLoader, no_progress
 from sourcebook.records.model import Conflict, Fact, Record
 
 T = TypeVar("T")
-_BEST_FIRST = ("found", "weak", "unchecked", "missing")
 
 
 @dataclass(eq=False)
@@ -157,9 +156,7 @@ class Project:
             if kept is None or kept.made_from != made_from:
                 own, verdicts = Log(), verifier.verdicts(record)
                 report_missing(verdicts, own, "warning")
-                # A list has a verdict for each item; the worst stands for the fact.
-                worst_last = sorted(verdicts, key=lambda one: _BEST_FIRST.index(one.verdict))
-                kept = _Kept(made_from, {one.claim: one for one in worst_last}, tuple(own))
+                kept = _Kept(made_from, worst_by_claim(verdicts), tuple(own))
             self._verdicts[key] = kept
             log.extend(kept.diagnostics)
         return {key: kept.result for key, kept in self._verdicts.items()}

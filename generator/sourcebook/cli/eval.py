@@ -1,6 +1,5 @@
 """`sourcebook eval`"""
 
-import re
 from collections.abc import Iterator
 
 import click
@@ -10,6 +9,7 @@ from sourcebook.base.files import Folder
 from sourcebook.base.settings import load_settings
 from sourcebook.cli.common import long_job, report, stop_on_failure
 from sourcebook.expr.evaluator import Evaluator, fact_name
+from sourcebook.expr.parser import claim_of
 from sourcebook.expr.result import Result
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.loading import RecordLoader
@@ -25,8 +25,8 @@ def command(folder: Folder, expression: str) -> None:
         catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
     text = expression.strip().removeprefix("{{").removesuffix("}}").strip()
     with log.catching(Place("<expression>")):
-        evaluator, claim = Evaluator(catalog), re.match(r"assert\s+", text)
-        result = evaluator.assertion(text[claim.end() :]) if claim else evaluator.evaluate(text)
+        evaluator, claim = Evaluator(catalog), claim_of(text)
+        result = evaluator.evaluate(text) if claim is None else evaluator.assertion(claim)
         for record in dict.fromkeys(result.records()):
             catalog.check_sources(catalog.by_key[record], log)
         if not log.fails():

@@ -107,6 +107,11 @@ def _rank(finding: Finding) -> tuple[int, bool]:
     return _RANKS[finding.verdict], not finding.excerpt
 
 
+def worst_by_claim(verdicts: Iterable[Verdict]) -> dict[Fact | Conflict, Verdict]:
+    """A list has a verdict for each item; the worst stands for the fact."""
+    return {one.claim: one for one in sorted(verdicts, key=lambda one: _RANKS[one.verdict])}
+
+
 def report_missing(verdicts: Iterable[Verdict], log: Log, severity: Severity) -> None:
     for verdict in verdicts:
         if verdict.verdict == "missing":

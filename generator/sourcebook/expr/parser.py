@@ -50,6 +50,12 @@ def parse(text: str, units: tuple[str, ...] = ()) -> Expression:
     return expression
 
 
+def claim_of(text: str) -> str | None:
+    """What `assert …` claims, or None if the text is no assertion."""
+    match = re.match(r"assert\s+", text)
+    return text[match.end() :] if match else None
+
+
 def as_condition(test: Expression) -> Expression:
     """`"On time" = "yes"` compares two texts, and would hold for all rows or for none."""
     if isinstance(test, Operation):

@@ -91,5 +91,11 @@ class Document:
         """Each link, picture and cross-reference, with the page that it stands on."""
         return [(section.page, node) for section, node in self.walk() if isinstance(node, Link)]
 
-    def sections_using(self, source: Record) -> list[Section]:
-        return [section for section in self.sections if source in section.sources]
+    @cached_property
+    def sections_using(self) -> dict[Record, list[Section]]:
+        """For each source of the document."""
+        index: dict[Record, list[Section]] = {}
+        for section in self.sections:
+            for source in section.sources:
+                index.setdefault(source, []).append(section)
+        return index

@@ -8,6 +8,7 @@ from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.located import Origin
 from sourcebook.blocks import build_block
 from sourcebook.expr.evaluator import Evaluator
+from sourcebook.expr.parser import claim_of
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
@@ -21,7 +22,6 @@ from sourcebook.records.values import Kind, Value
 _CITED = re.compile(r"\s*@([^\s,;]+)\s*,?(.*)", re.S)
 _NEXT_CITED = re.compile(r"[;,]\s*(?=@)")
 _SETTLED = frozenset({n.Text, n.Break, n.Code})
-_ASSERT = re.compile(r"assert\s+")
 
 
 class Resolver:
@@ -154,8 +154,7 @@ class Resolver:
             self.log.add(problem, spot.place, severity)
 
     def _value(self, node: n.Written) -> n.Node:
-        if match := _ASSERT.match(node.inner):
-            claim = node.inner[match.end() :]
+        if (claim := claim_of(node.inner)) is not None:
             try:
                 result = self.evaluator.assertion(claim, self._scope)
             except Problem as problem:

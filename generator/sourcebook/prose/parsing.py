@@ -52,8 +52,8 @@ def parse_notes(text: str, origin: Origin, log: Log) -> Prose:
     return Prose(blocks) if blocks else parse_blocks(text, origin, log, allows_html=False)
 
 
-def parse_inline(text: str, origin: Origin, log: Log, *, allows_html: bool = False) -> list[n.Node]:
-    return _Tree(origin, 0, log).read(markdown_parser(allows_html).parseInline(text.strip()), text)
+def parse_inline(text: str, origin: Origin, log: Log) -> list[n.Node]:
+    return _Tree(origin, 0, log).read(markdown_parser(False).parseInline(text.strip()), text)
 
 
 class _Tree:

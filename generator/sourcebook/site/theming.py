@@ -93,6 +93,7 @@ class Theming:
         page.toc = _table_of_contents(body.contents)
         if site_page.is_wide:
             meta["hide"] = ["toc"]
+        # MkDocs saw an empty page, and would call every link to one of our anchors broken.
         page.present_anchor_ids = None
         return str(body.html)
 

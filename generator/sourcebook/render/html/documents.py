@@ -8,8 +8,9 @@ from markupsafe import Markup
 from sourcebook.link.addresses import pdf_path
 from sourcebook.link.documents import Document, Section
 from sourcebook.prose import nodes as n
+from sourcebook.records.model import Record
 from sourcebook.render.apparatus import reconciliation
-from sourcebook.render.html.pages import Body, Entry, Link, Press, SitePage, link_to
+from sourcebook.render.html.pages import Body, Entry, Link, Press, Reference, SitePage, link_to
 
 _MADE_TITLES = {"source-map": "Source map", "references": "References", "full": "On one page"}
 
@@ -125,15 +126,15 @@ class _DocumentPage:
         ]
         return str(self.press.templates.render("source-map.html", sections=sections))
 
+    def reference(self, source: Record) -> Reference:
+        used_in = [self.link(section) for section in self.document.sections_using[source]]
+        return self.press.reference(source, self.writer, used_in)
+
     def references(self) -> str:
-        used_in: dict[str, list[Link]] = {}
-        for section in self.document.sections:
-            for source in section.sources:
-                used_in.setdefault(source.id, []).append(self.link(section))
         level = 3 if self.is_whole else 2
         groups = []
         for at, (title, sources) in enumerate(self.document.labels.groups, 1):
-            entries = [self.press.reference(one, self.writer, used_in[one.id]) for one in sources]
+            entries = [self.reference(source) for source in sources]
             groups.append({"title": title, "anchor": f"refs:{at}", "references": entries})
             self.contents += [Entry(level, title, f"refs:{at}")] if title else []
         return str(self.press.templates.render("references.html", groups=groups, level=level))

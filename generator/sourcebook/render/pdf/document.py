@@ -110,7 +110,7 @@ class DocumentWriter(BlockWriter):
         document = self.document
         uses = [
             content(self._section_link(one, one.number or self._unnumbered(one)))
-            for one in document.sections_using(source)
+            for one in document.sections_using[source]
         ]
         with self.written_at(source.origin):
             name = string(self.destinations.name("", reference_anchor(source.id)))
