@@ -42,6 +42,7 @@ Code = Literal[
     "repeated-anchor",
     "footnote",
     "foreign-syntax",
+    "published-draft",
     "bad-block",
     "bad-diagram",
     "empty-block",

@@ -2,33 +2,15 @@
 
 from dataclasses import replace
 
-from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, did_you_mean
-from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field, Settings
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.records.spelling import Dialect, read_value
-from sourcebook.records.units import Unit, own_units, parse_unit
+from sourcebook.records.units import Unit, parse_unit
 from sourcebook.records.values import Value
 
 TEXT_FIELD = Field(type="text")
 MARKDOWN_FIELD = Field(type="markdown")
 UNIT_HINT = "see the list of units in the manual; add your own under `units` in sourcebook.yml"
-
-
-def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
-    """Those of the project's own units that are sound."""
-    origin, usable = settings.origin.child("units"), settings.units[: limits.OWN_UNITS]
-    if usable != settings.units:
-        log.error(
-            "limit",
-            origin.place,
-            f"there are more units than the limit of {limits.OWN_UNITS}",
-            "list fewer",
-        )
-    for count, entry in enumerate(usable, 1):
-        if (name := entry.partition("=")[0]) not in own_units(usable[:count]):
-            hint = "write one word, or define it by earlier units, as in `min: 60 s`"
-            log.error("bad-setting", origin.find(name), f'"{name}" cannot be made a unit', hint)
-    return usable
 
 
 class Dialects:

@@ -11,11 +11,12 @@ from sourcebook.base.files import File, Folder
 from sourcebook.base.names import slug
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
 from sourcebook.records.catalog import Catalog, Collection
-from sourcebook.records.dialects import Dialects, usable_units
+from sourcebook.records.dialects import Dialects
 from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.doubts import spread_doubt
 from sourcebook.records.entries import Entry, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.own_units import usable_units
 from sourcebook.records.readers import READ_TOGETHER, read_files
 
 if TYPE_CHECKING:

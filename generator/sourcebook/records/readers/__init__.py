@@ -20,6 +20,7 @@ READERS = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".bib": "bibtex",
+    ".ris": "ris",
 }
 # Files of these formats refer to each other, so the module has `read_all(files, log)` instead.
 READ_TOGETHER = frozenset({".bib"})
