@@ -1,16 +1,26 @@
 """Every fetch here goes to a server that the test started on loopback."""
 
 import gzip
+import io
+import random
 import socket
+import ssl
 import threading
+import zlib
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_address
 from types import SimpleNamespace
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from pypdf import PdfWriter
 
 from sourcebook.base import limits
-from sourcebook.evidence.fetching import addresses, download
+from sourcebook.evidence.fetching import addresses, compression, download
 from support import tree
 
 HTML = {"Content-Type": "text/html"}
@@ -49,6 +59,12 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
+    def finish(self):
+        super().finish()
+        if self.server.ends_tls:
+            with suppress(OSError):
+                self.connection.unwrap()
+
     def log_message(self, *_):
         pass
 
@@ -62,10 +78,13 @@ def serve(monkeypatch):
         assert address in [server.server_address for server in servers]
         connect(self, address)
 
-    def start(*answers):
+    def start(*answers, tls=None, ends_tls=False):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         server.answers, server.asked = list(answers), []
-        server.url = f"http://127.0.0.1:{server.server_port}/"
+        server.url = f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}/"
+        server.ends_tls = ends_tls
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         servers.append(server)
         return server
@@ -75,6 +94,27 @@ def serve(monkeypatch):
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def tls(tmp_path, monkeypatch):
+    """A server's context, with a new certificate for 127.0.0.1 that the client trusts."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=test"), timedelta(days=1)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+        .add_extension(
+            x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False
+        )
+        .sign(key, hashes.SHA256())
+    )
+    pem, path = serialization.Encoding.PEM, tmp_path / "server.pem"
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(certificate.public_bytes(pem) + secret)
+    monkeypatch.setenv("SSL_CERT_FILE", str(path))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(path)
+    return context
 
 
 @pytest.fixture(autouse=True)
@@ -113,6 +153,21 @@ def pdf(words):
     return f"{body}{index}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n"
 
 
+def encrypted(algorithm, password=""):
+    writer, stream = PdfWriter(io.BytesIO(pdf("It draws 900 W").encode())), io.BytesIO()
+    writer.encrypt(password, "owner", algorithm=algorithm)
+    writer.write(stream)
+    return stream.getvalue()
+
+
+def raw(reply):
+    return lambda stream: stream.write(reply)
+
+
+def refresh(content, rest=""):
+    return 200, HTML, f'<META HTTP-EQUIV="Refresh" content="{content}">{rest}'
+
+
 def drip(start):
     def answer(stream):
         stream.write(start)
@@ -129,7 +184,7 @@ def drip(start):
         (HTML, PAGE, PAGE_TEXT),
         (HTML, '<meta charset="koi8-r"><p>5 Вт'.encode("koi8-r"), "5 Вт\n"),
         (
-            {"Content-Type": "text/plain"},
+            {"Content-Type": "text/plain; charset=ISO-8859-1"},
             "a <b>  5 µm\r\n\x1bc".encode("cp1252"),
             "a <b>  5 µm\nc\n",
         ),
@@ -212,6 +267,10 @@ def test_only_http_and_https_are_followed(empty, serve):
         ((200, HTML, "<script>draw()</script>"), "JavaScript", 1),
         ((200, {}, "%PDF-1.4 and no more"), "damaged", 1),
         ((200, {}, pdf("")), "scan", 1),
+        ((200, {}, encrypted("AES-128", "secret")), "needs a password", 1),
+        ((200, HTML, "<p>5 Вт".encode("koi8-r")), "names no other known charset", 1),
+        ((200, {"Content-Encoding": "br"}, "Text"), "not asked for", 1),
+        (refresh("0; url=file:///page.html"), "not an http or https URL", 1),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -267,3 +326,195 @@ def test_a_named_file_outside_the_folder_is_replaced_only_on_request(empty, serv
     assert saved(empty, "Makefile") == saved(empty, "requirements.txt") == "Old"
     take(empty, "s")
     assert saved(empty, "requirements.txt") == "New\n"
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("Shift_JIS", "cp932", "① 5 ㎏"),
+        ("euc-kr", "cp949", "똠 5 kg"),
+        ("gb2312", "gbk", "镕 5 kg"),
+        ("x-mac-cyrillic", "mac-cyrillic", "5 Вт"),
+        ("iso-8859-9", "cp1254", "5 € ş"),
+        ("latin1", "utf-8-sig", "5 µm"),
+    ],
+)
+def test_a_charset_means_what_it_does_to_a_browser(empty, serve, label, codec, text):
+    meta = f'<!-- <meta charset=koi8-r> --><meta http-equiv=Content-Type content="text/html; charset={label}">'
+    named = {"Content-Type": f'text/html; Charset="{label}"'}
+    for headers, head in ((named, "<meta charset=koi8-r>"), (HTML, meta)):
+        take(point(empty, serve((200, headers, f"{head}<p>{text}".encode(codec))).url))
+        assert saved(empty) == f"{text}\n"
+
+
+@pytest.mark.parametrize("head", ["", "<meta charset=utf-16>", "<meta charset=nonsense>"])
+def test_a_page_with_no_usable_charset_is_utf_8(empty, serve, head):
+    take(point(empty, serve((200, HTML, f"{head}<p>5 µm")).url))
+    assert saved(empty) == "5 µm\n"
+
+
+@pytest.mark.parametrize("algorithm", ["AES-128", "AES-256"])
+def test_an_encrypted_pdf_that_opens_without_a_password_is_read(empty, serve, algorithm):
+    take(point(empty, serve((200, {}, encrypted(algorithm))).url))
+    assert saved(empty) == "It draws 900 W\n"
+
+
+def test_interim_replies_are_skipped(empty, serve):
+    hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n"
+    reply = (
+        hints + b"HTTP/1.1 102 Processing\r\n\r\n" + hints + OK + b"Content-Length: 4\r\n\r\nText"
+    )
+    take(point(empty, serve(raw(reply)).url))
+    assert saved(empty) == "Text\n"
+
+
+OK = b"HTTP/1.1 200 OK\r\n"
+CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n5\r\n900 W\r\n"
+LONG = b"900 W " + random.Random(1).randbytes(500).hex().encode()
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_secure"),
+    [
+        ((200, {"Content-Encoding": "gzip"}, gzip.compress(LONG)[:300]), False),
+        (
+            (
+                200,
+                {"Content-Encoding": "deflate", "Content-Length": "300"},
+                zlib.compress(LONG)[:300],
+            ),
+            False,
+        ),
+        ((200, {"Content-Length": "99"}, "900 W"), True),
+        (raw(CHUNKED), False),
+        (raw(CHUNKED + b"9\r\n and"), True),
+        ((200, {}, "900 W"), True),
+    ],
+    ids=["gzip", "deflate", "length", "between chunks", "in a chunk", "tls"],
+)
+def test_an_incomplete_reply_is_saved_only_by_force(empty, serve, tls, answer, is_secure):
+    server = serve(answer, tls=tls if is_secure else None)
+    point(empty, server.url).write({"snapshots/s.txt": "900 W and 12 kg"})
+    assert "incomplete" in take(empty, status=1).err
+    assert (len(server.asked), saved(empty)) == (3, "900 W and 12 kg")
+    assert "changed" in take(empty, "--force").out
+    assert saved(empty).startswith("900 W")
+
+
+@pytest.mark.parametrize(
+    ("answer", "ends_tls"),
+    [
+        ((200, {}, "900 W"), True),
+        ((200, {"Content-Length": "5"}, "900 W"), False),
+        (raw(CHUNKED + b"0\r\n\r\n"), False),
+    ],
+)
+def test_a_secure_reply_that_shows_its_end_is_whole(empty, serve, tls, answer, ends_tls):
+    take(point(empty, serve(answer, tls=tls, ends_tls=ends_tls).url))
+    assert saved(empty) == "900 W\n"
+
+
+def test_an_unknown_certificate_is_refused_even_by_force(empty, serve, tls, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    point(empty, serve((200, {}, "Text"), tls=tls).url)
+    assert "not trusted" in take(empty, "--force", status=1).err
+
+
+@pytest.mark.parametrize(("coding", "bits"), [("gzip", 31), ("deflate", 15), ("deflate", -15)])
+def test_a_compressed_stream_is_whole_only_at_its_end(coding, bits):
+    chance = random.Random(bits)
+    for size in (0, 1, 100, 20_000):
+        text = chance.randbytes(size).hex().encode()
+        stream = zlib.compress(text, wbits=bits)
+        assert compression.decompressed(stream, coding) == (text, True)
+        assert compression.decompressed(stream + b"\r\n", coding) == (text, True)
+        for end in (len(stream) - 1, *chance.choices(range(len(stream)), k=20)):
+            part, is_whole = compression.decompressed(stream[:end], coding)
+            assert text.startswith(part) and not is_whole
+
+
+def test_gzip_streams_may_follow_or_hold_each_other():
+    stream = gzip.compress(b"a") + gzip.compress(b"b")
+    assert compression.decompressed(stream, "GZIP") == (b"ab", True)
+    assert compression.decompressed(stream[:-1], "x-gzip") == (b"ab", False)
+    assert compression.decompressed(zlib.compress(stream), "gzip, deflate") == (b"ab", True)
+
+
+@pytest.mark.parametrize(
+    ("stub", "path"),
+    [
+        (refresh("0; url=new?a=1&amp;b=2"), "/old/new?a=1&b=2"),
+        (refresh("5;URL='/new'", "<p>This page has moved."), "/new"),
+        (refresh("0.5, new", "<base href=/base/>"), "/base/new"),
+        (
+            (200, HTML, "<noscript><meta http-equiv=refresh content='0;url=/new'></noscript>"),
+            "/new",
+        ),
+    ],
+)
+def test_a_meta_refresh_is_followed(empty, serve, stub, path):
+    server = serve((302, {"Location": "/old/page"}, ""), stub, (200, {}, "Text"))
+    take(point(empty, server.url))
+    assert (server.asked[-1][1], saved(empty)) == (path, "Text\n")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        refresh("5", "Text"),
+        refresh("5; url=/#top", "Text"),
+        refresh("1800; url=/logout", "Text"),
+        (
+            200,
+            HTML,
+            "<noscript><meta http-equiv=refresh content='0;url=/no-js'></noscript>" + "Text " * 200,
+        ),
+    ],
+)
+def test_a_refresh_that_is_no_redirect_is_not_followed(empty, serve, page):
+    server = serve(page)
+    take(point(empty, server.url))
+    assert (len(server.asked), saved(empty)[:4]) == (1, "Text")
+
+
+def test_a_meta_refresh_counts_as_a_redirect_and_obeys_the_address_rules(empty, serve, monkeypatch):
+    monkeypatch.setattr(limits, "REDIRECTS", 3)
+    circle = serve(*[(302, {"Location": "/a"}, ""), refresh("0;url=/b")] * 3)
+    assert "redirects more than 3" in take(point(empty, circle.url), status=1).err
+    assert len(circle.asked) == 4
+    inner = serve((200, {}, "Secret"))
+    outer = serve(refresh(f"0;url={inner.url}"))
+    monkeypatch.setattr(addresses, "is_public", lambda _: not outer.asked)
+    assert "private" in point(empty, outer.url).run("snapshot", "--force", status=1).err
+    assert inner.asked == []
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "source: s\npower: 900 W\nvalves: 2\n",
+        "source: [other, s]\npower: 900 W\n",
+        "source: s\nseals: 7\n",
+        "name: Cites nothing\n",
+    ],
+)
+def test_a_login_page_replaces_the_figures_only_by_force(empty, serve, record):
+    old = "In 2024 it had 900 W, 2 valves and 7 seals."
+    point(
+        empty, serve((200, HTML, "<h1>Sign in</h1>Step 1 of 2. © 2024")).url, "other: {name: O}\n"
+    )
+    empty.write({"snapshots/s.txt": old, "snapshots/other.txt": old, "records/pumps/a.yml": record})
+    err = take(empty, status=1).err
+    assert all(words in err for words in ("sources.yml:2:", "every figure", "Sign in", "--force"))
+    assert saved(empty) == old
+    take(empty, "--force")
+    assert saved(empty).startswith("Sign in")
+
+
+@pytest.mark.parametrize(
+    "record", ["name: A\n", "source: s\npower: {value: 900 W, quote: has 900 W}\n"]
+)
+def test_a_reworded_page_that_keeps_a_figure_is_saved(empty, serve, record):
+    point(empty, serve((200, {}, "Power: 0.9 kW")).url)
+    empty.write({"snapshots/s.txt": "It has 900 W and 12 kg.", "records/pumps/a.yml": record})
+    assert "changed" in take(empty).out

@@ -19,8 +19,11 @@ from sourcebook.records.loading import Progress, RecordLoader, no_progress
 @click.option(
     "--allow-private", is_flag=True, help="Fetch from private and loopback addresses too."
 )
+@click.option(
+    "--force", is_flag=True, help="Save a reply that is incomplete or loses every figure too."
+)
 @click.pass_obj
-def command(folder: Folder, ids: tuple[str, ...], allow_private: bool) -> None:
+def command(folder: Folder, ids: tuple[str, ...], allow_private: bool, force: bool) -> None:
     """Save the text of sources: those named, or all that have a URL."""
     from sourcebook.evidence.fetching.saving import take_snapshots
 
@@ -38,7 +41,7 @@ def command(folder: Folder, ids: tuple[str, ...], allow_private: bool) -> None:
     log = Log()
     states = Counter[str]()
     with _progress_bar() as progress:
-        for saving in take_snapshots(folder, catalog, named, allow_private, log, progress):
+        for saving in take_snapshots(folder, catalog, named, allow_private, force, log, progress):
             states[saving.state] += 1
             click.echo(f"{saving.state:9} {saving.source.id}  {saving.detail}".rstrip(), sys.stdout)
     report(log, folder)

@@ -1,9 +1,11 @@
 """Downloads one URL, within limits of time and size."""
 
+import http.client
 import socket
 import ssl
 import threading
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -12,16 +14,18 @@ from urllib.parse import urljoin
 
 from urllib3 import HTTPResponse, Retry
 from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import DecodeError, HTTPError, InvalidHeader, NewConnectionError
+from urllib3.exceptions import HTTPError, InvalidHeader, NewConnectionError, ProtocolError, SSLError
 from urllib3.exceptions import TimeoutError as Silence
-from urllib3.util import Url
+from urllib3.util import Url, create_urllib3_context
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Problem, shorten
+from sourcebook.base.diagnostics import Problem
 from sourcebook.evidence.fetching.addresses import PORTS, resolve, web_url
+from sourcebook.evidence.fetching.compression import check_size, decompressed
 
 FIRST_PAUSE_SECONDS = 1.0
 BY_HAND = "save the page's text as the snapshot yourself"
+CUT_SHORT = "the reply is incomplete: the connection broke before its end"
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _HEADERS = {
     "User-Agent": "Sourcebook (saves the text of a cited source)",
@@ -33,42 +37,67 @@ _HEADERS = {
 
 @dataclass(frozen=True, slots=True)
 class Download:
+    """A server's reply, decompressed."""
+
     content: bytes
     content_type: str
+    url: str  # Where the redirects led.
+    redirects: int  # How many of them there were, from the source's own URL.
+    is_whole: bool
 
 
 class _PassingFault(Exception):
     """A failure that another attempt may not meet."""
 
-    def __init__(self, message: str, pause: float = 0) -> None:
+    def __init__(self, message: str, pause: float = 0, part: Download | None = None) -> None:
         super().__init__(message)
-        self.message, self.pause = message, pause
+        self.message, self.pause, self.part = message, pause, part
 
 
-def download(url: str, allow_private: bool) -> Download:
-    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+class _FinalResponse(http.client.HTTPResponse):
+    """Skips interim replies such as 103 Early Hints. Python itself skips only 100 Continue."""
+
+    def begin(self) -> None:
+        super().begin()
+        while 102 <= self.status < 200:
+            self.headers = None  # type: ignore[assignment]  # Or `begin` reads nothing.
+            super().begin()
+
+
+def download(url: str, allow_private: bool, deadline: float, redirects: int = 0) -> Download:
+    """The reply, which is incomplete only if the last attempt's was.
+
+    `deadline` is on the monotonic clock, and `redirects` counts those that led to `url`.
+    """
     attempts = 0
     while True:
         attempts += 1
         try:
-            return _follow(url, allow_private, deadline)
+            return _follow(url, allow_private, deadline, redirects)
         except _PassingFault as fault:
             pause = max(fault.pause, FIRST_PAUSE_SECONDS * 2 ** (attempts - 1))
             _time_left(deadline)
             if attempts == limits.DOWNLOAD_ATTEMPTS or time.monotonic() + pause >= deadline:
+                if fault.part:
+                    return fault.part
                 wait = f", and asks for a wait of {fault.pause:.0f} s" if fault.pause else ""
                 hint = f"try again later, or {BY_HAND}"
                 raise Problem("fetch-failed", fault.message + wait, hint) from None
             time.sleep(pause)
 
 
-def _follow(text: str, allow_private: bool, deadline: float) -> Download:
-    for _ in range(limits.REDIRECTS + 1):
+def _follow(text: str, allow_private: bool, deadline: float, redirects: int) -> Download:
+    for count in range(redirects, limits.REDIRECTS + 1):
         url = web_url(text)
         with _explaining_faults(), _response(url, allow_private, deadline) as response:
             if not (location := response.get_redirect_location()):
                 _check_status(response)
-                return Download(_body(response, deadline), response.headers.get("Content-Type", ""))
+                content, is_whole = _body(response, deadline)
+                content_type = response.headers.get("Content-Type", "")
+                reply = Download(content, content_type, url.url, count, is_whole)
+                if not is_whole:
+                    raise _PassingFault(CUT_SHORT, part=reply)
+                return reply
             # Headers are read as Latin-1, and servers send UTF-8.
             text = urljoin(url.url, location.encode("latin-1").decode(errors="replace"))
     message = f"it redirects more than {limits.REDIRECTS} times"
@@ -83,7 +112,7 @@ def _explaining_faults() -> Iterator[None]:
         message = f"the server's certificate is not trusted: {error.verify_message}"
         hint = "check the URL; SSL_CERT_FILE can name your own authorities"
         raise Problem("fetch-failed", message, hint) from None
-    except (DecodeError, ValueError):
+    except (zlib.error, ValueError):
         raise Problem("fetch-failed", "the server's answer is malformed", BY_HAND) from None
     except NewConnectionError:
         raise _PassingFault("the server accepts no connection") from None
@@ -92,7 +121,7 @@ def _explaining_faults() -> Iterator[None]:
     except ssl.SSLError:
         raise _PassingFault("no secure connection could be made") from None
     except (HTTPError, HTTPException, OSError):
-        raise _PassingFault("the connection broke before the answer was whole") from None
+        raise _PassingFault(CUT_SHORT) from None
 
 
 @contextmanager
@@ -117,7 +146,9 @@ def _connect(url: Url, allow_private: bool, deadline: float) -> HTTPConnection:
     def connect_to(address: str) -> HTTPConnection:
         timeout = min(limits.SILENCE_SECONDS, _time_left(deadline))
         connection = (
-            HTTPSConnection(address, port, timeout=timeout, server_hostname=host)
+            HTTPSConnection(
+                address, port, timeout=timeout, server_hostname=host, ssl_context=_tls()
+            )
             if url.scheme == "https"
             else HTTPConnection(address, port, timeout=timeout)
         )
@@ -126,6 +157,10 @@ def _connect(url: Url, allow_private: bool, deadline: float) -> HTTPConnection:
         except BaseException:
             connection.close()
             raise
+        connection.response_class = _FinalResponse
+        if isinstance(connection.sock, ssl.SSLSocket):
+            # By default, a cut connection reads like one that the server closed properly.
+            connection.sock.suppress_ragged_eofs = False  # type: ignore[attr-defined]
         return connection
 
     *others, last = resolve(host, port, allow_private)
@@ -133,6 +168,14 @@ def _connect(url: Url, allow_private: bool, deadline: float) -> HTTPConnection:
         with suppress(NewConnectionError, Silence):
             return connect_to(address)
     return connect_to(last)
+
+
+def _tls() -> ssl.SSLContext:
+    context = create_urllib3_context()
+    context.load_default_certs()
+    # Early releases of Python 3.11 set this option, which hides a cut connection.
+    context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
+    return context
 
 
 def _hang_up(connection: socket.socket) -> None:
@@ -160,18 +203,15 @@ def _check_status(response: HTTPResponse) -> None:
     raise _PassingFault(message, pause)
 
 
-def _body(response: HTTPResponse, deadline: float) -> bytes:
-    coding = response.headers.get("Content-Encoding", "").strip().lower()
-    if coding in ("br", "zstd", "compress") and coding not in response.CONTENT_DECODERS:
-        message = f'the server compressed it as "{shorten(coding)}", which was not asked for'
-        raise Problem("fetch-failed", message, BY_HAND)
-    content = bytearray()
-    is_too_large = (response.length_remaining or 0) > limits.DOWNLOAD_BYTES
-    while not is_too_large and (piece := response.read(2**16, decode_content=True)):
-        content += piece
-        is_too_large = len(content) > limits.DOWNLOAD_BYTES
-    if is_too_large:
-        message = f"it is larger than the limit of {limits.DOWNLOAD_BYTES / 2**20:g} MiB"
-        raise Problem("fetch-failed", message, "save the part that you cite as the snapshot")
+def _body(response: HTTPResponse, deadline: float) -> tuple[bytes, bool]:
+    """What arrived, and whether that is all of it."""
+    check_size(response.length_remaining or 0)
+    received, has_ended = bytearray(), False
+    with suppress(ProtocolError, SSLError):
+        while piece := response.read1(2**16, decode_content=False):
+            received += piece
+            check_size(len(received))
+        has_ended = not response.length_remaining
     _time_left(deadline)  # The watchdog's hanging up looks like the end of the answer.
-    return bytes(content)
+    content, is_whole = decompressed(bytes(received), response.headers.get("Content-Encoding", ""))
+    return content, has_ended and is_whole

@@ -1,7 +1,8 @@
-"""The text of a web page, with its tables as rows."""
+"""The text of a web page, with its tables as rows, and what its `<meta>` tags say."""
 
 import re
 from collections.abc import Iterator
+from urllib.parse import urldefrag, urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -13,6 +14,42 @@ _BLOCK = re.compile(
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _SPACES = re.compile(r"[ \t\r\n\f]+")  # No-break spaces stay: they group thousands.
 _WIDEST_SPAN = 50
+_HEAD_BYTES = 2**16
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.I)
+_REFRESH = re.compile(
+    r"""\s*([0-9.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S
+)
+_LONGEST_STUB = 500  # In characters.
+
+
+def meta_charsets(content: bytes) -> Iterator[str]:
+    """The charset labels in a page's `<meta>` tags."""
+    for meta in LexborHTMLParser(content[:_HEAD_BYTES].decode("latin-1")).css("meta"):
+        label = meta.attributes.get("charset") or ""
+        if not label and meta.css_matches("[http-equiv=content-type i]"):
+            named = _CHARSET.search(meta.attributes.get("content") or "")
+            label = named[1] if named else ""
+        # The HTML standard's rule: a tag that could be read byte by byte is not in UTF-16.
+        yield "utf-8" if label.lower().startswith("utf-16") else label
+
+
+def refresh_target(html: str, text: str, url: str) -> str:
+    """Where a `<meta http-equiv="refresh">` redirects the page at `url`, or nothing.
+
+    A wait of a minute or more is a reload or a session's end. A refresh in `<noscript>` on a
+    page that has its `text` only leads to a request for JavaScript.
+    """
+    tree = LexborHTMLParser(html)
+    if len(text.strip()) > _LONGEST_STUB:
+        tree.strip_tags(["noscript"])
+    meta, base = tree.css_first("meta[http-equiv=refresh i]"), tree.css_first("base[href]")
+    refresh = _REFRESH.match(meta.attributes.get("content") or "") if meta else None
+    if not refresh or int(refresh[1].partition(".")[0][:9] or 0) >= 60:
+        return ""
+    if not (written := "".join(filter(None, refresh.groups()[1:])).strip()):
+        return ""
+    target = urljoin(urljoin(url, base.attributes["href"] if base else ""), written)
+    return "" if urldefrag(target).url == urldefrag(url).url else "".join(target.splitlines())
 
 
 def html_text(html: str) -> str:

@@ -2,16 +2,20 @@
 
 import os
 import secrets
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Place, Problem, shorten
 from sourcebook.base.files import File, Folder
-from sourcebook.evidence.fetching.download import download
+from sourcebook.evidence.fetching.download import BY_HAND, CUT_SHORT, download
 from sourcebook.evidence.fetching.extraction import extract
+from sourcebook.evidence.fetching.losses import loses_every_figure, report_lost
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER, all_sources, named_file, usual_path
 from sourcebook.evidence.verdicts import Verdict, Verifier
 from sourcebook.records.catalog import Catalog
@@ -23,6 +27,8 @@ State = Literal["saved", "changed", "unchanged", "skipped", "failed"]
 
 @dataclass(frozen=True, slots=True)
 class Saving:
+    """What became of one source."""
+
     source: Record
     state: State
     detail: str = ""  # The snapshot's path, or why the source was skipped.
@@ -33,13 +39,19 @@ def take_snapshots(
     catalog: Catalog,
     named: list[Record],
     allow_private: bool,
+    force: bool,
     log: Log,
     progress: Progress,
 ) -> Iterator[Saving]:
     """Fetches the `named` sources, or else every source that has a URL."""
     sources = named or [source for source in all_sources(catalog) if source.text("url")]
     old = Verifier(folder, catalog, Log())
-    held = [one for one in _verdicts(old, catalog) if one.verdict in ("found", "weak")]
+    verdicts = _verdicts(old, catalog)
+    cited: dict[str, list[Verdict]] = defaultdict(list)  # By the path of the snapshot.
+    for verdict in verdicts:
+        for source in catalog.sources(verdict.claim.sources):
+            if source.id in old.files:
+                cited[old.files[source.id].path].append(verdict)
     has_changed = False
     written: dict[str, str] = {}
     for done, source in enumerate(sources):
@@ -50,7 +62,12 @@ def take_snapshots(
             if reason := _why_skipped(folder, source, file, bool(named), written):
                 saving = Saving(source, "skipped", reason)
             else:
-                saving = Saving(source, _take(source, file, allow_private), file.path)
+                if not (address := source.text("url")):
+                    hint = f"add one, or save its text as {file.path}"
+                    raise Problem("fetch-failed", "it has no `url`", hint)
+                text = _fetch_text(address, allow_private, force)
+                state = _save(file, text, cited[file.path], catalog, force)
+                saving = Saving(source, state, file.path)
         except Problem as problem:
             url = source.fact("url")
             kept = "; the old snapshot is kept" if source.id in old.files else ""
@@ -61,7 +78,7 @@ def take_snapshots(
         has_changed |= saving.state == "changed"
         yield saving
     if has_changed:
-        _report_lost(held, _verdicts(Verifier(folder, catalog, Log()), catalog), log)
+        report_lost(verdicts, _verdicts(Verifier(folder, catalog, Log()), catalog), log)
 
 
 def _why_skipped(
@@ -78,16 +95,31 @@ def _why_skipped(
     return "" if first == source.id else f"{file.path} is also the snapshot of {first}"
 
 
-def _take(source: Record, file: File, allow_private: bool) -> State:
-    if not (url := source.text("url")):
-        hint = f"add one, or save its text as {file.path}"
-        raise Problem("fetch-failed", "it has no `url`", hint)
-    answer = download(url, allow_private)
-    text = extract(answer.content, answer.content_type)
-    existed = os.path.exists(file.location)
-    with suppress(Problem):
-        if existed and file.text() == text:
-            return "unchanged"
+def _fetch_text(url: str, allow_private: bool, force: bool) -> str:
+    """A `<meta>` refresh is one more redirect, with the same rules, count and deadline."""
+    deadline, redirects = time.monotonic() + limits.DOWNLOAD_SECONDS, 0
+    while True:
+        reply = download(url, allow_private, deadline, redirects)
+        if not reply.is_whole and not force:
+            hint = "try again later, or pass --force to save the part that arrived"
+            raise Problem("fetch-failed", CUT_SHORT, hint)
+        text, url = extract(reply.content, reply.content_type, reply.url)
+        if not url:
+            return text
+        redirects = reply.redirects + 1
+
+
+def _save(file: File, text: str, cited: list[Verdict], catalog: Catalog, force: bool) -> State:
+    existed, old = os.path.exists(file.location), ""
+    with suppress(Problem):  # An unreadable snapshot backs no figure.
+        old = file.text() if existed else ""
+    if old == text:
+        return "unchanged"
+    if old and not force and loses_every_figure(old, text, cited, catalog.settings.units):
+        start = shorten(" ".join(text[:200].split()))
+        message = f'the new text would lose every figure of the old; it starts "{start}"'
+        hint = f"if the source has changed, pass --force; if it needs a login, {BY_HAND}"
+        raise Problem("fetch-failed", message, hint)
     _replace(file, text)
     return "changed" if existed else "saved"
 
@@ -116,17 +148,3 @@ def _verdicts(verifier: Verifier, catalog: Catalog) -> list[Verdict]:
     if not verifier.has_snapshots:
         return []
     return [verdict for record in catalog for verdict in verifier.verdicts(record)]
-
-
-def _report_lost(held: list[Verdict], now: list[Verdict], log: Log) -> None:
-    latest = {(one.claim, one.value): one for one in now}
-    for old in held:
-        new = latest[old.claim, old.value]
-        if new.verdict in ("found", "weak"):
-            continue
-        name = f"{shorten(old.value.text)} ({old.fact.field_name})"
-        what = f"the quote for {name}" if new.lack == "quote" else name
-        nearest = f'; the nearest now is "{new.excerpt}"' if new.excerpt else ""
-        message = f"{what} is no longer found in {old.source}"
-        hint = f'it said "{old.excerpt}"{nearest}'
-        log.warning("missing-figure", old.claim.origin.place, message, hint)

@@ -1,0 +1,49 @@
+"""What a new text would lose of the figures in a snapshot."""
+
+from collections.abc import Iterable
+
+from sourcebook.base.diagnostics import Log, shorten
+from sourcebook.evidence.figures import read_figures
+from sourcebook.evidence.findings import look_for
+from sourcebook.evidence.page import Page
+from sourcebook.evidence.verdicts import Verdict
+from sourcebook.records.units import ONE
+from sourcebook.records.values import Kind
+
+
+def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[str, ...]) -> bool:
+    """Judged by the `cited` figures that `old` holds or, if there are none, by all that it prints.
+
+    Bare numbers count only where no figure has a unit: a login page has a year or a "2" too.
+    """
+    before, after = Page(old, units), Page(new, units)
+    amounts = [one for one in cited if one.value.kind is Kind.AMOUNT]
+    outcomes = [(_outcome(before, one), _outcome(after, one)) for one in amounts]
+    for strength in ("found", "weak"):
+        if held := [now for then, now in outcomes if then == strength]:
+            return all(now == "missing" for now in held)
+    lines = (" ".join(line.split()) for line in old.splitlines())
+    printed = [one for line in lines for one in read_figures(line, units, before.decimal)]
+    figures = {(one.number, unit) for one in printed for unit in one.units}
+    figures = figures or {(one.number, ONE) for one in printed if not one.is_word}
+    return bool(figures) and not any(after.find(*figure) for figure in figures)
+
+
+def _outcome(page: Page, cited: Verdict) -> str:
+    """Without the fact's quote, since a reworded sentence still holds the figure."""
+    is_item = cited.value is not cited.claim.value
+    return look_for(page, cited.value, "", str(cited.fact.path[-1]), is_item).verdict
+
+
+def report_lost(before: Iterable[Verdict], now: Iterable[Verdict], log: Log) -> None:
+    latest = {(one.claim, one.value): one for one in now}
+    for old in before:
+        new = latest[old.claim, old.value]
+        if old.verdict not in ("found", "weak") or new.verdict in ("found", "weak"):
+            continue
+        name = f"{shorten(old.value.text)} ({old.fact.field_name})"
+        what = f"the quote for {name}" if new.lack == "quote" else name
+        nearest = f'; the nearest now is "{new.excerpt}"' if new.excerpt else ""
+        message = f"{what} is no longer found in {old.source}"
+        hint = f'it said "{old.excerpt}"{nearest}'
+        log.warning("missing-figure", old.claim.origin.place, message, hint)
