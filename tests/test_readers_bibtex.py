@@ -1,6 +1,11 @@
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from reading import parse, read
+from sourcebook.records.readers.bibtex.tex import plain_text
 
 NAME = "records/sources/a.bib"
 
@@ -39,7 +44,7 @@ def test_an_entry_becomes_a_source(empty):
         (r"M{\"u}ller, \'{\i}, \v c, \c{c}, Gro\ss e, {\o}", "Müller, í, č, ç, Große, ø"),
         (r"50% of R&D, 5\% \& a_b \#1", "50% of R&D, 5% & a_b #1"),
         (r"\emph{In} \texttt{vivo}~{\it now}---``so''", "In vivo now—“so”"),
-        (r"$O(n^{2} \log n)$ and $2^{k+1} \leq \frac{a}{b}$", "O(n^2 log n) and 2^(k+1) ≤ (a)/(b)"),
+        (r"$O(n^{2} \log n)$ and $2^{k+1} \leq \frac{a}{b}$", "O(n² log n) and 2^(k+1) ≤ a/b"),
         (r"From $5 to $6, or \$7", "From $5 to $6, or $7"),
         (r"At \url{http://a.org/~b_c%20}", "At http://a.org/~b_c%20"),
         (
@@ -47,10 +52,37 @@ def test_an_entry_becomes_a_source(empty):
             "Home (http://a.org/~b) http://a.org/c--d~e",
         ),
         (r"\unheard{of} \today", r"\unheard{of} \today"),
+        (r"Nguy{\~{\^e}}n, $\bar{x}$, \~{}me, \'\i", "Nguyễn, x̅, ~me, í"),
+        (r"$\frac12$, $2\frac12$, $\frac{a+b}{2}$, $\sqrt[3]{8}$", "1/2, 2 1/2, (a+b)/2, ³√(8)"),
+        (r"10\textsuperscript{3} $10^3$ $10^{-3}$ 10\ensuremath{^3}", "10³ 10³ 10⁻³ 10³"),
+        (r"10\textsuperscript{1.5} 2\textsuperscript{k} 5\textsuperscript{th}", "10^(1.5) 2^k 5th"),
+        (r"CO$_2$, PM\textsubscript{2.5}, $x_i$, 20$^\circ$C, a_1", "CO₂, PM₂.₅, x_i, 20°C, a_1"),
+        (r"\mkbibemph{a} \mkbibquote{b} \mkbibparens{c} d\hyphen e", "a “b” (c) d-e"),
+        (r"\ref{a} \footnote{b} \input{c} \begin{d}e\end{d}", None),
+        (r"\cite[p. 3]{a} \foo[b]{c} \bar", None),
+        (r"an open \( formula", None),
     ],
 )
 def test_tex_becomes_text(empty, tex, text):
-    assert entry(empty, f"title = {{{tex}}}")["name"] == text
+    assert entry(empty, f"title = {{{tex}}}")["name"] == (text or tex)
+
+
+MARKS = [*"{}$%&^_~[]#", "$$", " ", "\\'", "\\(", "\\)", "\\\\"]
+COMMANDS = ["emph", "frac", "sqrt", "textsuperscript", "href", "url", "cite", "odd", "end", "ss"]
+
+
+@given(st.lists(st.sampled_from([*MARKS, *(f"\\{name} " for name in COMMANDS), *"字" * 8])))
+def test_tex_loses_no_letter(parts):
+    assert plain_text("".join(parts)).count("字") == parts.count("字")
+
+
+def test_deep_nesting_is_refused_and_accents_do_not_multiply(empty):
+    def nested(depth):
+        return "title = {" + "\\'{" * depth + "x" + "}" * depth + "}"
+
+    assert unicodedata.normalize("NFD", entry(empty, nested(40))["name"]) == "x" + "\u0301" * 40
+    empty.write({NAME: f"@misc{{a,\n{nested(5000)}}}"})
+    assert empty.problems() == [f"{NAME}:2 limit"]
 
 
 def test_commands_of_the_preamble_are_expanded(empty):
@@ -72,6 +104,48 @@ def test_names_read_given_then_family(empty):
         "Li Wu",
         "et al.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        (r"\"Oberg, Nils", "Nils Öberg"),
+        (r"\v{S}ulc, Jan", "Jan Šulc"),
+        (r"\'Eva \O stvik", "Éva Østvik"),
+        (r"Holm, Thie\ss", "Thieß Holm"),
+        (r"Holm, E.\,K.", "E. K. Holm"),
+        ("Eva Holm, Jr.", "Eva Holm Jr."),
+        ("Holm, Eva, Jr.", "Eva Holm Jr."),
+        ("Holm, JR", "JR Holm"),
+        ("A Ek, B Ek, C Ek, D Ek", "A Ek, B Ek, C Ek, D Ek"),
+        ("family=Berg, given=Ida, prefix=van den, useprefix=true", "Ida van den Berg"),
+        ("given={Jo}, given-i=J, prefix=d', family=Orval, suffix=III", "Jo d'Orval III"),
+        ("family={Reed, Rush and Co}", "Reed, Rush and Co"),
+    ],
+)
+def test_a_name_keeps_its_parts(empty, written, name):
+    assert entry(empty, f"editor = {{Bo Ek and {written}}}")["editor"] == ["Bo Ek", name]
+
+
+@pytest.mark.parametrize(
+    ("child", "parent", "published"),
+    [
+        ("date = {2020-02-01}", "year = 2019, month = jun", "2020-02-01"),
+        ("year = 2020", "year = 2019, month = jun", "2020"),
+        ("year = 2020", "date = {2019-06}", "2020"),
+        ("year = 2019", "year = 2019, month = jun", "2019-06"),
+        ("month = may", "year = 2019, month = jun", "2019-05"),
+        ("pages = 1", "date = {2019-06}", "2019-06"),
+    ],
+)
+def test_a_childs_date_wins(empty, child, parent, published):
+    text = f"@inbook{{a, {child}, crossref = {{b}}}} @book{{b, {parent}}}"
+    assert read(empty, NAME, text)[0]["published"] == published
+
+
+def test_harmless_fields_may_repeat(empty):
+    source = entry(empty, "keywords = {a}, keywords = {b}, url = {c}, url = {d}, day = 1, day = 1")
+    assert [source[key] for key in ("keywords", "url", "url-2", "day")] == ["a, b", "c", "d", "1"]
 
 
 @pytest.mark.parametrize(

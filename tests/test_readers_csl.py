@@ -59,6 +59,22 @@ def test_what_a_name_or_date_cannot_say_is_kept(empty):
     assert source == {"authors": ["Ng"], "published": "2020", "author": author, "issued": issued}
 
 
+def test_names_and_titles_lose_their_markup_and_no_meaning(empty):
+    item = {
+        "type": "book",
+        "title": "10<sup>3</sup> t of CO<sub>2</sub> &amp; &lt;i&gt;Salix&lt;/i&gt;: x<y &notes",
+        "publisher": "R&#38;D",
+        "author": [
+            {"given": "Ren&eacute;", "non-dropping-particle": "d'", "family": "Orval"},
+            {"given": "Jo", "dropping-particle": "von", "family": "Ek", "suffix": "Jr."},
+            {"name": "The Reed Society"},
+        ],
+    }
+    source = read(empty, "records/sources/a.json", json.dumps(item))
+    assert (source["name"], source["publisher"]) == ("10³ t of CO₂ & Salix: x<y &notes", "R&D")
+    assert source["authors"] == ["René d'Orval", "Jo von Ek Jr.", "The Reed Society"]
+
+
 def test_other_json_is_left_alone(empty):
     native = {"title": "A", "type": "pdf", "url": "https://example.org", "label": "P1"}
     assert read(empty, "records/sources/a.json", json.dumps(native)) == native

@@ -11,6 +11,7 @@ from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind
 
 DISPUTED_MARK = "†"
+_ARXIV_ID = re.compile(r"(arxiv: ?)?(\d{4}\.\d{4,5}|[a-z][a-z.-]+/\d{7})(v\d+)?\b", re.I)
 
 
 def source_url(source: Record) -> str:
@@ -22,17 +23,22 @@ def source_url(source: Record) -> str:
 
 
 def reference(source: Record, book: Book) -> list[n.Node]:
-    """Authors. Name. Venue. Publisher. Date. URL or DOI. Accessed. Notes."""
+    """Authors. Name. Venue and pages. Editors. Publisher. Date. Links. Accessed. Notes."""
     url, archived = source_url(source), source.text("archived_url")
-    authors = source.fact("authors") or source.fact("author")
-    names = [one.text for one in authors.value.parts] if authors else []
+    authors, editors = _names(source, "authors", "author"), _names(source, "editors", "editor")
+    role = " (eds.)" if len(editors) > 1 else " (ed.)"
+    arxiv = _arxiv_id(source)
     published = source.text("published") or source.text("date") or source.text("year")
     parts: list[list[n.Node]] = [
-        _text(("; " if any("," in name for name in names) else ", ").join(names)),
-        [n.RecordLink(source, source.name)] if source.name != url else [],
-        _text(source.text("venue")),
+        _text(_listed(authors) or (_listed(editors) + role if editors else "")),
+        [n.RecordLink(source, source.name), *_text(_subtitle(source, "subtitle", source.name))]
+        if source.name != url
+        else [],
+        _text(_venue_and_pages(source)),
+        _text(f"Edited by {_listed(editors)}" if authors and editors else ""),
         _text(source.text("publisher")),
         _text(published),
+        [_web_link(f"arXiv:{arxiv}", f"https://arxiv.org/abs/{arxiv}", source)] if arxiv else [],
         [_web_link(url, url, source)] if url else _text(source.text("url")),
         [_web_link("Archived", archived, source)] if is_web_url(archived) else [],
         _text(source.text("accessed") and f"Accessed {source.text('accessed')}"),
@@ -66,6 +72,52 @@ def reconciliation(fact: Fact, book: Book) -> list[n.Node]:
         if note and note.kind is not Kind.NOT_ESTABLISHED:
             nodes.append(n.Text(f" {note.text}" + "." * (not note.text.endswith((".", "?", "!")))))
     return nodes
+
+
+def _names(source: Record, *keys: str) -> list[str]:
+    fact = next(filter(None, map(source.fact, keys)), None)
+    return [one.text for one in fact.value.parts] if fact else []
+
+
+def _listed(names: list[str]) -> str:
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def _subtitle(source: Record, key: str, title: str) -> str:
+    """What to put after `title`, unless it ends with its subtitle already."""
+    subtitle = source.text(key)
+    if not title or title.lower().endswith(subtitle.lower()):
+        return ""
+    return f" {subtitle}" if title.endswith((".", "?", "!", ":")) else f": {subtitle}"
+
+
+def _venue_and_pages(source: Record) -> str:
+    """For example `Fens, vol. 17, no. 4, pp. 211–219`."""
+    venue = source.text("venue")
+    parts = [venue + _subtitle(source, "booksubtitle", venue)]
+    pages = re.sub(r"(?<=\w) ?(-+|–) ?(?=\w)", "–", source.text("pages") or source.text("page"))
+    if pages.isdigit() and source.text("kind") == "book":
+        pages += " pp."  # A whole book gives how many it has.
+    labels = {"vol.": ["volume"], "no.": ["number", "issue"]}
+    numbers = [(label, source.text(key)) for label, keys in labels.items() for key in keys]
+    numbers.append(("pp." if re.search("[–,]", pages) else "p.", pages))
+    for label, text in dict.fromkeys(numbers):
+        # Text such as "Spring", "Vol. 3" or "TR-12" says what it is.
+        is_bare = re.fullmatch(r"([A-Za-z]?\d[\w.:]*+|[ivxlcIVXLC]+|[-–/+]|, ?)++", text)
+        if not text.lower().startswith("arxiv:"):
+            parts.append(f"{label} {text}" if is_bare else text)
+    line = ", ".join(filter(None, parts))
+    return line[0].upper() + line[1:] if not venue and line.startswith(("vol. ", "no. ")) else line
+
+
+def _arxiv_id(source: Record) -> str:
+    """Empty if the source has none, or if its venue shows it already."""
+    archive = (source.text("eprinttype") or source.text("archiveprefix") or "arxiv").lower()
+    own_keys = ["arxiv", "arxivid", *(["eprint"] if archive.startswith("arxiv") else [])]
+    for key in (*own_keys, "number", "note", "ris_notes"):  # Zotero writes "arXiv:…" in these.
+        if (match := _ARXIV_ID.match(source.text(key))) and (key in own_keys or match[1]):
+            return "" if match[2] in source.text("venue") else match[2] + (match[3] or "")
+    return ""
 
 
 def _cited(names: Iterable[str], book: Book) -> list[n.Node]:

@@ -1,16 +1,15 @@
 """CSL-JSON, as Zotero, Pandoc and doi.org write it, turned from plain JSON into sources."""
 
-import re
-
 from sourcebook.base.diagnostics import Place
 from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
-from sourcebook.records.readers.citation import Citation, iso_date
 from sourcebook.records.readers.places import OnDemand
+from sourcebook.records.readers.source_draft import SourceDraft
+from sourcebook.records.readers.source_text import full_name, iso_date, without_html
 
 _NATIVE_KEYS = frozenset({"name", "kind", "url", "authors", "published", "label", "snapshot"})
 _NAME_PARTS = ("literal", "given", "dropping-particle", "non-dropping-particle", "family", "suffix")
 _DATE_PARTS = frozenset({"date-parts", "raw", "literal"})
-_MARKUP = re.compile(r'</?(?:i|b|sc|sub|sup)>|<span (?:class|style)="[^"<>]*">|</span>')
+_WITH_HTML = ("title", "subtitle", "container-title", "event-title", "event", "publisher")
 
 
 def as_sources(parsed: Parsed) -> Parsed:
@@ -22,14 +21,14 @@ def as_sources(parsed: Parsed) -> Parsed:
     items = data if isinstance(data, list) else [data]
     if not any(isinstance(item, dict) and _is_csl(item) for item in items):
         return parsed
-    citations = {at: _citation(item) for at, item in enumerate(items) if isinstance(item, dict)}
-    sources = [citations[at].finish() if at in citations else one for at, one in enumerate(items)]
+    drafts = {at: _draft(item) for at, item in enumerate(items) if isinstance(item, dict)}
+    sources = [drafts[at].finish() if at in drafts else one for at, one in enumerate(items)]
     is_single, locator = isinstance(data, dict), parsed.origin.locator
 
     def place(keys: Keys) -> Place:
         item, inside = ((), keys) if is_single else (keys[:1], keys[1:])
-        if inside and (citation := citations.get(int(item[0]) if item else 0)):
-            inside = (citation.written_as.get(str(inside[0]), inside[0]), *inside[1:])
+        if inside and (draft := drafts.get(int(item[0]) if item else 0)):
+            inside = (draft.written_as.get(str(inside[0]), inside[0]), *inside[1:])
         return locator.place(start + item + inside)
 
     result = sources[0] if is_single else sources
@@ -41,20 +40,24 @@ def _is_csl(item: dict[str, Raw]) -> bool:
     if isinstance(item.get("issued"), dict) or "container-title" in item:
         return True
     authors = item.get("author")
-    if isinstance(authors, list) and any(isinstance(a, dict) and _name(a) for a in authors):
+    if isinstance(authors, list) and any(
+        isinstance(one, dict) and any(map(one.get, _NAME_PARTS)) for one in authors
+    ):
         return True
     return "type" in item and "title" in item and _NATIVE_KEYS.isdisjoint(item)
 
 
-def _citation(item: dict[str, Raw]) -> Citation:
-    source = Citation({key: _plain(value) for key, value in item.items()}, "csl")
+def _draft(item: dict[str, Raw]) -> SourceDraft:
+    source = SourceDraft({key: _plain(value) for key, value in item.items()}, "csl")
     for key in ("title", "container-title"):
         if isinstance(titles := source.rest.get(key), list) and len(titles) == 1:
             source.rest[key] = titles[0]
+    for key in filter(source.rest.get, _WITH_HTML):
+        source.rest[key] = _without_html(source.rest[key])
     if "://" in source.text("id"):  # Zotero's own ids are URLs, which nobody cites by.
         source.move("id", "citation-key")
     source.move("id", "id", "citation-key")
-    source.move("name", "title", spell=_without_markup)
+    source.move("name", "title")
     source.move("kind", "type")
     authors = source.rest.get("author")
     if isinstance(authors, list) and all(isinstance(name, str) for name in authors):
@@ -62,7 +65,10 @@ def _citation(item: dict[str, Raw]) -> Citation:
     elif isinstance(authors, list):
         source.put("authors", [name for one in authors if (name := _name(one))], "author")
     source.move("authors", "author")
-    source.move("venue", "container-title", "event-title", "event", spell=_without_markup)
+    editors = source.rest.get("editor")
+    if isinstance(editors, list) and any(isinstance(one, dict) for one in editors):
+        source.put("editors", [name for one in editors if (name := _name(one))], "editor")
+    source.move("venue", "container-title", "event-title", "event")
     source.move("publisher", "publisher")
     for key, field in (("published", "issued"), ("accessed", "accessed")):
         source.move(key, field)
@@ -85,9 +91,16 @@ def _plain(value: Raw) -> Raw:
 
 def _name(person: Raw) -> str:
     if not isinstance(person, dict):
-        return person if isinstance(person, str) else ""
-    parts = _NAME_PARTS[:1] if person.get("literal") else _NAME_PARTS
-    return " ".join(text for part in parts if isinstance(text := person.get(part), str) and text)
+        return without_html(person) if isinstance(person, str) else ""
+    parts = {key: without_html(text) for key, text in person.items() if isinstance(text, str)}
+    in_order = [parts.get(key, "") for key in _NAME_PARTS]
+    return in_order[0] or full_name(*in_order[1:]) or parts.get("name", "")
+
+
+def _without_html(value: Raw) -> Raw:
+    if isinstance(value, list):
+        return [_without_html(one) for one in value]
+    return without_html(value) if isinstance(value, str) else value
 
 
 def _date(date: Raw) -> str:
@@ -101,7 +114,3 @@ def _date(date: Raw) -> str:
     ]
     written = date.get("literal") or date.get("raw")
     return "/".join(filter(None, spelled)) or (written if isinstance(written, str) else "")
-
-
-def _without_markup(text: str) -> str:
-    return _MARKUP.sub("", text)

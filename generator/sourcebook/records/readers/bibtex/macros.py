@@ -4,27 +4,25 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean, shorten
-from sourcebook.records.readers.bibtex_blocks import BibFile, Written
+from sourcebook.base.diagnostics import Hints, Log, Place, Problem, shorten
+from sourcebook.records.readers.bibtex.blocks import BibFile, BibValue
+from sourcebook.records.readers.source_text import MONTHS
 
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _BUILT_IN = {name[:length].lower(): name for name in MONTHS for length in (3, 9)}
-_MOST_HINTS = 100  # Each reads every macro's name.
 
 
 class Macros:
+    """Turns a value into TeX by putting in the text of each macro."""
+
     def __init__(self, files: Sequence[BibFile], log: Log) -> None:
         self._log = log
-        self._definitions: dict[str, dict[str, list[Written]]] = {}  # By name, then by file.
+        self._definitions: dict[str, dict[str, list[BibValue]]] = {}  # By name, then by file.
         for file in files:
             for name, written in file.macros:
                 self._definitions.setdefault(name, {}).setdefault(file.path, []).append(written)
         self._texts: dict[int, str] = {}
         self._open: list[int] = []
-        self._hints: dict[str, str] = {}
+        self._hints = Hints()
         self._characters = self._values = 0
 
     def spend(self, characters: int) -> None:
@@ -38,7 +36,7 @@ class Macros:
             )
             raise Problem("limit", message, "use fewer macros of macros")
 
-    def text(self, written: Written) -> str:
+    def text(self, written: BibValue) -> str:
         try:
             return "".join(
                 self._expand(piece.text, written.place) if piece.is_macro else piece.text
@@ -61,7 +59,7 @@ class Macros:
         self.spend(len(self._texts[id(definition)]))
         return self._texts[id(definition)]
 
-    def _definition(self, name: str, place: Place) -> Written | None:
+    def _definition(self, name: str, place: Place) -> BibValue | None:
         """The last one above `place`, as in BibTeX; else that of the first file that has one.
 
         A macro is not yet defined inside its own definition, which also ends any cycle.
@@ -82,8 +80,7 @@ class Macros:
 
     def _unknown(self, name: str, place: Place) -> str:
         hint = "define it with @string in a .bib file of this collection, or put the text in braces"
-        if name not in self._hints and len(self._hints) < _MOST_HINTS:
-            self._hints[name] = did_you_mean(name, self._definitions, hint)
+        hint = self._hints.give(name, self._definitions, hint)
         message = f'the macro "{shorten(name)}" is not defined, and shows as typed'
-        self._log.warning("unknown-macro", place, message, self._hints.get(name, hint))
+        self._log.warning("unknown-macro", place, message, hint)
         return name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from sourcebook.base import limits
-from sourcebook.records.readers.tex import is_known
+from sourcebook.records.readers.bibtex.tex import is_known
 
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|def)\s*\{?\\([A-Za-z]+)\}?\s*"
@@ -25,7 +25,9 @@ def group_ends(text: str) -> dict[int, int]:
     return ends
 
 
-class Commands:
+class PreambleCommands:
+    """Expands `\\newcommand` and `\\def`, which pylatexenc does not."""
+
     def __init__(self, spend: Callable[[int], None]) -> None:
         self._spend = spend  # Told of every expansion, to stop one that runs away.
         self._defined: dict[str, tuple[int, str]] = {}  # The count of arguments, and the body.

@@ -4,34 +4,26 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from bibtexparser.middlewares.names import (
-    parse_single_name_into_parts,
-    split_multiple_persons_names,
-)
-
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Place, Problem, shorten
 from sourcebook.base.files import File
-from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
-from sourcebook.records.readers.bibtex_blocks import BibFile, Entry, split_file
-from sourcebook.records.readers.bibtex_macros import MONTHS, Macros
-from sourcebook.records.readers.citation import Citation, iso_date
-from sourcebook.records.readers.places import OnDemand
-from sourcebook.records.readers.tex import plain_text, plain_url
-from sourcebook.records.readers.tex_commands import Commands
+from sourcebook.base.located import Parsed, Raw
+from sourcebook.records.readers.bibtex.blocks import BibEntry, BibFile, split_file
+from sourcebook.records.readers.bibtex.macros import Macros
+from sourcebook.records.readers.bibtex.names import person, split_names
+from sourcebook.records.readers.bibtex.preamble import PreambleCommands
+from sourcebook.records.readers.bibtex.tex import plain_text, plain_url
+from sourcebook.records.readers.source_draft import SourceDraft, as_parsed
+from sourcebook.records.readers.source_text import iso_date
 
 _NAME_FIELDS = frozenset({"author", "editor", "translator", "bookauthor"})
 _VERBATIM_FIELDS = re.compile(r"(.*[-_])?(url(-\d+)?|doi)|eprint|file|pdf|crossref|ids|biburl")
 # These describe one entry, and would be wrong for the entries that are part of it.
 _NOT_INHERITED = frozenset(
     {"crossref", "ids", "key", "abstract", "annote", "keywords", "shorttitle", "subtitle"}
+    | {"titleaddon"}
 )
 _WHOLE_BOOKS = frozenset({"book", "proceedings", "collection"})
-_MONTH_NUMBERS = {
-    spelled.lower(): str(number)
-    for number, name in enumerate(MONTHS, 1)
-    for spelled in (name, name[:3], name[:4])
-}
 _ISO_DATE = re.compile(r"[0-9]{4}(-[0-9]{2}){0,2}")
 
 
@@ -45,11 +37,14 @@ def read_all(files: Sequence[File], log: Log) -> list[Parsed]:
 
 
 class _Bibliography:
+    """All the BibTeX files of one collection."""
+
     def __init__(self, files: Sequence[BibFile], log: Log) -> None:
         self.log = log
         self.macros = Macros(files, log)
-        self.commands = Commands(self.macros.spend)
-        self.person = cache(_person)  # The same people write many papers.
+        self.commands = PreambleCommands(self.macros.spend)
+        # The same people and journals recur in many entries.
+        self.person, self.plain_text = cache(person), cache(plain_text)
         for file in files:
             for preamble in file.preambles:
                 self.commands.define(self.macros.text(preamble))
@@ -58,20 +53,15 @@ class _Bibliography:
         self.fields = {id(entry): self._own_fields(entry) for entry in entries}
 
     def parsed(self, file: BibFile) -> Parsed:
-        citations = [_citation(entry, self._with_inherited(entry)) for entry in file.entries]
-        sources: list[Raw] = [citation.finish() for citation in citations]
+        drafts = [_draft(entry, self._with_inherited(entry)) for entry in file.entries]
 
-        def place(keys: Keys) -> Place | None:
-            if not keys or not isinstance(keys[0], int):
-                return None
-            entry, written_as = file.entries[keys[0]], citations[keys[0]].written_as
-            written = entry.fields.get(written_as.get(str(keys[1]), "")) if keys[1:] else None
-            return written.place if written else entry.place
+        def place(position: int, field: str) -> Place:
+            entry = file.entries[position]
+            return entry.fields.get(field, entry).place
 
-        locator = Locator(file.path, file.text, lambda: OnDemand(place))
-        return Parsed(sources, Origin(locator), lambda: sources)
+        return as_parsed(drafts, file.path, file.text, place)
 
-    def _own_fields(self, entry: Entry) -> dict[str, Raw]:
+    def _own_fields(self, entry: BibEntry) -> dict[str, Raw]:
         fields: dict[str, Raw] = {}
         for name, written in entry.fields.items():
             try:
@@ -86,20 +76,14 @@ class _Bibliography:
             return plain_url(tex)
         tex = self.commands.expand(tex)
         if name in _NAME_FIELDS:
-            return [text for one in split_multiple_persons_names(tex) if (text := self.person(one))]
-        return plain_text(tex)
+            return [text for one in split_names(tex) if (text := self.person(one))]
+        return self.plain_text(tex)
 
-    def _with_inherited(self, entry: Entry) -> dict[str, Raw]:
+    def _with_inherited(self, entry: BibEntry) -> dict[str, Raw]:
         fields = dict(self.fields[id(entry)])
         child, seen = entry, {id(entry)}
         while (parent := self._parent(child)) and id(parent) not in seen:
-            inherited = {
-                name: value
-                for name, value in self.fields[id(parent)].items()
-                if name not in _NOT_INHERITED and not (name == "date" and "year" in fields)
-            }
-            if "title" in fields and "title" in inherited:
-                inherited.setdefault("booktitle", inherited["title"])
+            inherited = _inherited(self.fields[id(parent)], fields)
             try:
                 for name in inherited.keys() - fields.keys():
                     self.macros.spend(len(str(inherited[name])))
@@ -113,7 +97,7 @@ class _Bibliography:
             seen.add(id(parent))
         return fields
 
-    def _parent(self, entry: Entry) -> Entry | None:
+    def _parent(self, entry: BibEntry) -> BibEntry | None:
         key = str(self.fields[id(entry)].get("crossref", ""))
         parent = self.by_key.get(key.lower())
         if key and not parent:
@@ -123,18 +107,23 @@ class _Bibliography:
         return parent
 
 
-def _person(tex: str) -> str:
-    if tex == "others":
-        return "et al."
-    if "," in tex:
-        # The library takes the accent \~ for a space, so it is hidden meanwhile.
-        parts = parse_single_name_into_parts(tex.replace("\\~", "\0"), strict=False)
-        tex = parts.merge_first_name_first.replace("\0", "\\~")
-    return plain_text(tex)
+def _inherited(parent: dict[str, Raw], child: dict[str, Raw]) -> dict[str, Raw]:
+    fields = {name: value for name, value in parent.items() if name not in _NOT_INHERITED}
+    # A child's date wins. It takes its parent's month only if both are of the same year.
+    if "date" in child or child.get("year", parent.get("year")) != parent.get("year"):
+        for name in ("date", "year", "month", "day"):
+            fields.pop(name, None)
+    elif "year" in child:
+        fields.pop("date", None)
+    if "title" in child and "title" in parent:
+        fields.setdefault("booktitle", parent["title"])
+        if "subtitle" in parent:
+            fields.setdefault("booksubtitle", parent["subtitle"])
+    return fields
 
 
-def _citation(entry: Entry, fields: dict[str, Raw]) -> Citation:
-    source = Citation(fields, "bibtex")
+def _draft(entry: BibEntry, fields: dict[str, Raw]) -> SourceDraft:
+    source = SourceDraft(fields, "bibtex")
     source.put("id", entry.key, "")
     source.move("name", "title")
     source.put("kind", entry.kind, "")
@@ -155,7 +144,7 @@ def _citation(entry: Entry, fields: dict[str, Raw]) -> Citation:
     return source
 
 
-def _add_date(source: Citation) -> None:
+def _add_date(source: SourceDraft) -> None:
     """A field is dropped only if `published` says all that it does: "Jan/Feb" stays."""
     date, year = source.text("date"), source.text("year")
     if (start := _ISO_DATE.match(date)) and date.startswith(year):
@@ -164,9 +153,7 @@ def _add_date(source: Citation) -> None:
         if start[0] == date:
             del source.rest["date"]
         return
-    month = source.text("month")
-    month = _MONTH_NUMBERS.get(month.lower().removesuffix("."), month)
-    if published := iso_date(year, month, source.text("day")):
+    if published := iso_date(year, source.text("month"), source.text("day")):
         source.put("published", published, "year")
         for field in ("year", "month", "day")[: published.count("-") + 1]:
             del source.rest[field]

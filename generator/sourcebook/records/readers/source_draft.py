@@ -1,8 +1,10 @@
 """Turns an entry of a bibliography into a source, and keeps what has no place there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from sourcebook.base.located import Raw
+from sourcebook.base.diagnostics import Place
+from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
+from sourcebook.records.readers.places import OnDemand
 
 # Keys that mean something on a source. A bibliography's own `status` or `source` does not mean
 # that, and its `notes` is not Markdown.
@@ -13,7 +15,7 @@ _RESERVED = frozenset(
 )
 
 
-class Citation:
+class SourceDraft:
     """One entry on its way to a source."""
 
     def __init__(self, fields: Mapping[str, Raw], prefix: str) -> None:
@@ -30,11 +32,11 @@ class Citation:
         if value and key not in self.data:
             self.data[key], self.written_as[key] = value, field
 
-    def move(self, key: str, *fields: str, spell: Callable[[str], str] = str) -> None:
+    def move(self, key: str, *fields: str) -> None:
         """Give `key` the text of the first of `fields` that has any, and drop that field."""
         for field in fields:
             if key not in self.data and (text := self.text(field)):
-                self.put(key, spell(text), field)
+                self.put(key, text, field)
                 del self.rest[field]
 
     def finish(self) -> dict[str, Raw]:
@@ -46,11 +48,15 @@ class Citation:
         return self.data
 
 
-def iso_date(*parts: str) -> str:
-    """A year, month and day as far as they are numbers in range: `2020`, `2020-05`."""
-    spelled = []
-    for part, highest, width in zip(parts, (9999, 12, 31), (4, 2, 2), strict=False):
-        if not (part.isascii() and part.isdigit() and len(part) <= 4 and 0 < int(part) <= highest):
-            break
-        spelled.append(f"{int(part):0{width}}")
-    return "-".join(spelled)
+def as_parsed(
+    drafts: Sequence[SourceDraft], path: str, text: str, find: Callable[[int, str], Place]
+) -> Parsed:
+    """A file's sources. `find` gives the place of a field of the entry at some position."""
+    sources: list[Raw] = [draft.finish() for draft in drafts]
+
+    def place(keys: Keys) -> Place | None:
+        if not keys or not isinstance(keys[0], int):
+            return None
+        return find(keys[0], drafts[keys[0]].written_as.get(str(keys[1]), "") if keys[1:] else "")
+
+    return Parsed(sources, Origin(Locator(path, text, lambda: OnDemand(place))), lambda: sources)

@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from bibtexparser import model
@@ -19,7 +20,9 @@ _MARK = re.compile(r'(?P<start>(?<!\w)@\w+[ \t]*[{(])|\\.|[{}")%@]')
 _COMMENTARY = re.compile(r"@(?=commentary[ \t]*[{(])", re.I)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
 _WORD = re.compile(r"[^\s\"#%'(),={}]+")
-_SPACE = re.compile(r"\s*")
+_JOIN = re.compile(r"\s*#\s*(?=\S)")
+# Exporters write these once for each value.
+_REPEATABLE = re.compile(r"keywords?|.*(tags|groups)|(an)?note|annotation|comment|file|is[bs]n|url")
 _LOST_ENTRY = re.compile(
     r"^[ \t]*(?:@(?!comment)\w+|\w+[ \t]*\{[^\s,]+,|\w+[ \t]*=[ \t]*[{\"])", re.I | re.M
 )
@@ -33,26 +36,32 @@ class Piece(NamedTuple):
     is_macro: bool
 
 
-class Written(NamedTuple):
+class BibValue(NamedTuple):
+    """The value of a field, macro or preamble, with its macros not yet expanded."""
+
     pieces: list[Piece]
     place: Place
 
 
 @dataclass
-class Entry:
+class BibEntry:
+    """One `@type{key, …}`."""
+
     kind: str
     key: str
     place: Place
-    fields: dict[str, Written] = field(default_factory=dict)
+    fields: dict[str, BibValue] = field(default_factory=dict)
 
 
 @dataclass
 class BibFile:
+    """The blocks of one file."""
+
     path: str
     text: str
-    entries: list[Entry] = field(default_factory=list)
-    macros: list[tuple[str, Written]] = field(default_factory=list)
-    preambles: list[Written] = field(default_factory=list)
+    entries: list[BibEntry] = field(default_factory=list)
+    macros: list[tuple[str, BibValue]] = field(default_factory=list)
+    preambles: list[BibValue] = field(default_factory=list)
 
 
 def split_file(file: File, log: Log) -> BibFile:
@@ -124,24 +133,32 @@ def _add(block: model.Block, place: Place, found: BibFile, log: Log) -> None:
             report("syntax", Place(place.path, line), message, hint)
 
 
-def _entry(block: model.Entry, place: Place, log: Log) -> Entry:
+def _entry(block: model.Entry, place: Place, log: Log) -> BibEntry:
     if not block.key or not block.entry_type:
         raise Problem("syntax", "this entry has no key or no type", _SYNTAX_HINT)
-    entry = Entry(block.entry_type.lower().lstrip("_"), block.key, place)
+    entry = BibEntry(block.entry_type.lower().lstrip("_"), block.key, place)
+    url_numbers = count(2)
     for one in block.fields:
         name = one.key.lower()
         here = Place(place.path, place.line + (one.start_line or 0) - (block.start_line or 0))
         with log.catching(here):
             if not _WORD.fullmatch(name):
                 raise Problem("syntax", f'"{shorten(name)}" is no field name', _SYNTAX_HINT)
-            if name in entry.fields:
+            value = _value(one.value, here)
+            first = entry.fields.setdefault(name, value)
+            if first.pieces == value.pieces:
+                continue
+            if not _REPEATABLE.fullmatch(name):
                 message = f'the field "{shorten(name)}" is given twice'
                 raise Problem("repeated-key", message, "remove or rename one of them")
-            entry.fields[name] = _value(one.value, here)
+            if name == "url":  # Joined, they would lead nowhere.
+                entry.fields[f"url-{next(url_numbers)}"] = value
+            else:
+                first.pieces.extend([Piece(", ", False), *value.pieces])
     return entry
 
 
-def _value(text: str, place: Place) -> Written:
+def _value(text: str, place: Place) -> BibValue:
     """The operands of `"text" # {text} # 12 # macro`, which the splitter leaves as one."""
     pieces: list[Piece] = []
     text, at = text.strip(), 0
@@ -154,22 +171,15 @@ def _value(text: str, place: Place) -> Written:
             at = end + 1
         else:
             break
-        at = _after_space(text, at)
-        if not text.startswith("#", at) or at + 1 == len(text):
+        if not (join := _JOIN.match(text, at)):
             break
-        at = _after_space(text, at + 1)
-    if at < len(text):
-        message = f'the value cannot go on with "{shorten(text[at:], 30)}"'
+        at = join.end()
+    if rest := text[at:].lstrip():
+        message = f'the value cannot go on with "{shorten(rest, 30)}"'
         hint = "end each field with a comma, and put its text in braces"
-        raise Problem(
-            "syntax", message, hint, Place(place.path, place.line + text.count("\n", 0, at))
-        )
-    return Written(pieces, place)
-
-
-def _after_space(text: str, at: int) -> int:
-    match = _SPACE.match(text, at)
-    return match.end() if match else at
+        line = place.line + text.count("\n", 0, -len(rest))
+        raise Problem("syntax", message, hint, Place(place.path, line))
+    return BibValue(pieces, place)
 
 
 def _closing(text: str, start: int) -> int:
