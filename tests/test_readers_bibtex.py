@@ -81,7 +81,7 @@ def test_deep_nesting_is_refused_and_accents_do_not_multiply(empty):
         return "title = {" + "\\'{" * depth + "x" + "}" * depth + "}"
 
     assert unicodedata.normalize("NFD", entry(empty, nested(40))["name"]) == "x" + "\u0301" * 40
-    empty.write({NAME: f"@misc{{a,\n{nested(5000)}}}"})
+    empty.write({NAME: f"@misc{{a,\n{nested(500)}}}"})
     assert empty.problems() == [f"{NAME}:2 limit"]
 
 

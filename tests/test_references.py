@@ -48,6 +48,7 @@ def test_every_format_gives_the_same_reference(empty, suffix):
         ("volume: 1200, issue: Spring, pages: 7", "Tides? Vol. 1200, Spring, p. 7."),
         ("kind: book, pages: 300", "Tides? 300 pp."),
         ("number: TR-12", "Tides? TR-12."),
+        ("volume: A", "Tides? Vol. A."),
         ("venue: Fens, booksubtitle: A survey", "Tides? Fens: A survey."),
         ("eprint: '2101.00010', eprinttype: hal, published: 2003", "Tides? 2003."),
         ("arxiv: '2101.00010', venue: 'arXiv:2101.00010'", "Tides? arXiv:2101.00010."),

@@ -103,7 +103,7 @@ def _venue_and_pages(source: Record) -> str:
     numbers.append(("pp." if re.search("[–,]", pages) else "p.", pages))
     for label, text in dict.fromkeys(numbers):
         # Text such as "Spring", "Vol. 3" or "TR-12" says what it is.
-        is_bare = re.fullmatch(r"([A-Za-z]?\d[\w.:]*+|[ivxlcIVXLC]+|[-–/+]|, ?)++", text)
+        is_bare = re.fullmatch(r"([A-Za-z]?\d[\w.:]*+|[ivxlcIVXLC]+|[A-Z]$|[-–/+]|, ?)++", text)
         if not text.lower().startswith("arxiv:"):
             parts.append(f"{label} {text}" if is_bare else text)
     line = ", ".join(filter(None, parts))
