@@ -52,7 +52,7 @@ FAN = "sources: [review, alder-sheet]\nrpm: 2517\nair: {flow: 1200 g/s}\n"
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        ("fans/f.yml", "air:\n  flow: 1,200 g/s\nrpm: 2,517\nsource: [alder-sheet, review]\n"),
+        ("fans/f.yml", "rpm: 2517\nair:\n  flow: 1,200 g/s\nsource: [review, alder-sheet]\n"),
         (
             "fans/f.json",
             '{"rpm": 2517, "air": {"flow": "1200g/s"}, "sources": ["review", "alder-sheet"]}',
@@ -62,7 +62,6 @@ FAN = "sources: [review, alder-sheet]\nrpm: 2517\nair: {flow: 1200 g/s}\n"
             'id = "f"\nsources = ["review", "https://example.org/alder"]\n'
             'rpm = 2_517\nair.flow = "1200 g/s"\n',
         ),
-        ("fans.csv", 'id,rpm,air.flow,sources,hum\nf,"2,517",1200 g/s,review; alder-sheet,\n'),
     ],
 )
 def test_a_reformatted_or_moved_record_is_no_change(project, path, text):
@@ -127,7 +126,7 @@ def test_rows_are_known_by_what_they_hold_and_not_by_position(empty):
         return empty.write({"records/parts/p.yml": f"prices:\n{lines}"})
 
     commit(prices(("east", 1), ("west", 2)).root)
-    assert changes(prices(("west", 2), ("east", 1))) == {}
+    assert changes(prices(("west", 2), ("east", 1))).keys() == {"arrangement"}
     assert brief(
         changes(prices(("north", 9), ("west", 1), ("east", 2)))["facts"], "field", "old"
     ) == [
@@ -190,14 +189,57 @@ def test_a_chart_shows_the_points_that_moved(project):
     assert brief(chart["cells"], "row", "old", "new") == [("Alder", "2", "3")]
 
 
-def test_moving_rewrapping_and_renumbering_are_no_change(project):
+def test_a_move_and_a_rename_are_one_entry_each_and_renumbering_is_none(project):
     commit(project.say(f"See @tbl-pumps\nhere [@review].\n\nLast.\n\n{TABLE}").root)
     other = "```table\nrows: [alder]\ncolumns: [launched]\n```"
     project.say(f"Last.\n\n{other}\n\nSee @tbl-pumps here [@review].\n\n{TABLE}")
     (project.root / "content/a.md").rename(project.root / "content/b.md")
     found = changes(project)
-    assert found.keys() == {"passages"}
+    assert found.keys() == {"passages", "arrangement", "files"}
+    assert brief(found["arrangement"], "name", "line") == [('place of "Last."', 5)]
+    assert brief(found["files"], "old", "new") == [("a.md", "b.md")]
     assert brief(found["passages"], "change", "name") == [("added", "Table 1")]
+
+
+def test_deleting_one_of_two_equal_passages_moves_nothing(project):
+    commit(project.say("Same.\n\nOne more.\n\nTwo more.\n\nSame.").root)
+    found = changes(project.say("One more.\n\nTwo more.\n\nSame."))
+    assert found.keys() == {"passages"}
+    assert brief(found["passages"], "change", "line") == [("removed", 5)]
+
+
+def test_a_moved_column_is_one_entry_for_the_whole_sheet(empty):
+    commit(empty.write({"records/parts.csv": "id,a,b\np,1,2\nq,3,4\nr,5,6\n"}).root)
+    found = changes(empty.write({"records/parts.csv": "id,b,a\np,2,1\nq,4,3\nr,6,5\n"}))
+    assert brief(found.pop("arrangement"), "name", "old", "new") == [
+        ("keys of p and 2 more", "a; b", "b; a")
+    ]
+    assert found == {}
+
+
+def test_a_sheet_s_dotted_column_is_the_same_fact_outside_its_group(project):
+    commit(project.write({"records/fans/f.yml": FAN}).root)
+    (project.root / "records/fans/f.yml").unlink()
+    sheet = "id,rpm,air.flow,sources,hum\nf,2517,1200 g/s,review; alder-sheet,\n"
+    found = changes(project.write({"records/fans.csv": sheet}))
+    assert found.keys() == {"arrangement"}
+    assert brief(found["arrangement"], "new") == [("rpm; air.flow; hum",)]
+
+
+def test_another_order_of_sources_is_no_change_of_a_fact(project):
+    commit(project.write({"records/fans/f.yml": FAN}).root)
+    edit(project, "records/fans/f.yml", "review, alder-sheet", "alder-sheet, review")
+    found = changes(project)
+    assert found.keys() == {"arrangement"}
+    assert brief(found["arrangement"], "name", "new")[0] == ("sources of f", "alder-sheet; review")
+
+
+def test_a_number_that_changes_behind_the_same_text(project):
+    commit(project.root)
+    edit(project, ALDER, "900 W", "900.02 W")
+    [derived] = changes(project)["derived"]
+    assert derived["old"] == derived["new"] == "450 W"
+    assert brief(derived["details"], "name", "old", "new") == [("number", "450", "450.01")]
 
 
 def test_two_passages_that_swap_their_values_both_change(project):

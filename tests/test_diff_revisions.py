@@ -52,8 +52,22 @@ def test_the_old_settings_give_the_folder_of_pages_and_run_nothing(project):
     commit(project.write({"mkdocs.yml": settings, "hook.py": hook, "docs/a.md": "Hi.\n"}).root)
     (project.root / "docs").rename(project.root / "pages")
     project.write({"mkdocs.yml": "site_name: S\ndocs_dir: pages\n"})
-    assert project.run("diff", "HEAD").out.startswith("No changes")
+    assert project.run("diff", "HEAD").out.splitlines()[2:] == [
+        "Settings and front matter (1)",
+        "  mkdocs.yml:3: hooks removed: hook.py",
+    ]
     assert not ran.exists()
+
+
+def test_a_named_folder_beside_the_project_less_what_git_ignores(tmp_path):
+    settings = "site_name: S\ntheme: {name: material, custom_dir: ../theme}\n"
+    top = Project(tmp_path / "top").write({"p/mkdocs.yml": settings, ".gitignore": "*.tmp\n"})
+    commit(top.write({"theme/a.html": "One\n", "other/b.html": "One\n"}).root)
+    top.write(dict.fromkeys(["theme/a.html", "theme/c.tmp", "other/b.html"], "Two\n"))
+    assert Project(top.root / "p").run("diff", "HEAD").out.splitlines()[2:] == [
+        "Pages and other files (1)",
+        "  ../theme/a.html:1: text: One → Two",
+    ]
 
 
 @pytest.mark.parametrize("revision", ["v1", "HEAD~1", "main^"])

@@ -1,26 +1,34 @@
-"""Cuts linked prose into the pieces that are compared: passages, tables, charts and diagrams."""
+"""Cuts linked prose into the blocks that are compared: passages, tables, charts and diagrams."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sourcebook.base.diagnostics import Place
+from sourcebook.changes.fingerprints import fingerprint, node_label
 from sourcebook.changes.model import BlockKind
 from sourcebook.changes.reading import Reading, plain, read
 from sourcebook.prose import nodes as n
-from sourcebook.render.cells import grid
 
 Grid = list[list[Reading]]  # The header first, and a row for each record.
+_Parents = tuple[n.Node, ...]
+# These are compared whole. Any other node that holds one is a container, such as a list.
+_WHOLE = (n.Paragraph, n.Heading, n.Term, n.CodeBlock, n.Table, n.Captioned)
 
 
 @dataclass(eq=False)
-class Block:
+class ProseBlock:
+    """A passage, table or figure. Every node of a document is in one, or a parent of one."""
+
+    node: n.Node
+    parents: _Parents  # The lists, quotes, tabs and footnotes around it, outermost first.
     kind: BlockKind
     reading: Reading  # Of a table or chart, the caption.
     spot: n.Spot
     is_near_spot: bool = False  # It has no spot of its own, and comes after this one.
     name: str = ""
     anchor: str = ""
-    typed: str = ""  # What the author wrote, where that is more than the reading shows.
+    typed: str = ""  # A fence's text, or the cells of a Markdown table as they were typed.
     cells: Grid = field(default_factory=list)
 
     @property
@@ -31,6 +39,14 @@ class Block:
         words = " ".join(self.reading.typed.split()[:2])
         locator, below = self.spot.origin.locator, Place(start.path, start.line + 1)
         return locator.find(words, below, lines=200)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint([self.node])
+
+    @cached_property
+    def container(self) -> str:
+        return " › ".join(map(node_label, self.parents))
 
     def as_read(self) -> Hashable:
         cells = tuple(tuple(cell.key for cell in row) for row in self.cells)
@@ -44,40 +60,52 @@ class Block:
         return {(self.kind, word) for word in (*self.reading.key.split(), *cells)}
 
 
-def blocks_of(nodes: Sequence[n.Node], start: n.Spot) -> list[Block]:
-    """Footnotes come last, as in the file."""
-    notes = (one.children for one in n.walk(nodes) if isinstance(one, n.FootnoteMark))
-    blocks: list[Block] = []
-    for node, kind, reading in _leaves([*nodes, *(node for note in notes for node in note)]):
+def blocks_of(nodes: Sequence[n.Node], start: n.Spot) -> list[ProseBlock]:
+    """The blocks in reading order, followed by those of their footnotes."""
+    leaves = list(_leaves(nodes, ()))
+    for mark in n.walk(nodes):
+        if isinstance(mark, n.FootnoteMark):
+            leaves += _leaves(mark.children, (mark,))
+    blocks = []
+    for node, parents in leaves:
         spot = getattr(node, "spot", None)
         start = spot or start
-        block = Block(kind, reading, start, is_near_spot=spot is None and start.line > 0)
+        kind, reading = _kind_and_reading(node)
+        block = ProseBlock(node, parents, kind, reading, start, spot is None and start.line > 0)
         if isinstance(node, n.Captioned):
             block.name, block.anchor, block.typed = node.name, node.anchor, _fence_text(node.spot)
         if kind in ("table", "chart"):
             block.cells = _cells(node)
             block.typed = block.typed or repr([[one.typed for one in row] for row in block.cells])
-        if reading.text or kind != "passage":
-            blocks.append(block)
+        blocks.append(block)
     return blocks
 
 
-def _leaves(nodes: Sequence[n.Node]) -> Iterator[tuple[n.Node, BlockKind, Reading]]:
+def _leaves(nodes: Sequence[n.Node], parents: _Parents) -> Iterator[tuple[n.Node, _Parents]]:
     for node in nodes:
-        if isinstance(node, n.Paragraph | n.Heading | n.Term):
-            yield node, "passage", read(node.children)
-        elif isinstance(node, n.CodeBlock):
-            yield node, "passage", plain(node.text)
-        elif isinstance(node, n.Html):
-            yield node, "passage", plain(node.html)
-        elif isinstance(node, n.Table):
-            yield node, "table", plain("")
-        elif isinstance(node, n.Captioned):
-            yield node, *_captioned(node)
-        elif isinstance(node, n.Parent):
-            if isinstance(node, n.Admonition | n.Tab):
-                yield node, "passage", read(node.title)
-            yield from _leaves(node.children)
+        if isinstance(node, n.Citation):  # From `sources` in the front matter, and reported there.
+            continue
+        if isinstance(node, _WHOLE) or not _holds_blocks([node]):
+            yield node, parents
+            continue
+        for branch in filter(None, (getattr(node, name) for name in node.branches)):
+            # A branch of inline nodes is a title, such as that of a tab.
+            inner = branch if _holds_blocks(branch) else [n.Paragraph(branch)]
+            yield from _leaves(inner, (*parents, node))
+
+
+def _holds_blocks(nodes: Sequence[n.Node]) -> bool:
+    return any(isinstance(one, _WHOLE) for one in n.walk(nodes))
+
+
+def _kind_and_reading(node: n.Node) -> tuple[BlockKind, Reading]:
+    if isinstance(node, n.Captioned):
+        return _captioned(node)
+    if isinstance(node, n.Table):
+        return "table", plain("")
+    if isinstance(node, n.Html):
+        return "passage", plain(node.html)
+    return "passage", read(node.children if isinstance(node, n.Paragraph | n.Heading) else [node])
 
 
 def _captioned(node: n.Captioned) -> tuple[BlockKind, Reading]:
@@ -96,11 +124,15 @@ def _cells(node: n.Node) -> Grid:
     table = next((one for one in n.walk([node]) if isinstance(one, n.Table)), None)
     if table is None:
         return []
-    rows = [[read(cell.children) for cell in row] for row in grid(table)]
+    rows = [
+        [read(cell.children) for cell in row.children if isinstance(cell, n.Cell)]
+        for row in table.children
+        if isinstance(row, n.Row)
+    ]
     return [list(row) for row in zip(*rows, strict=True)] if table.is_transposed else rows
 
 
 def _fence_text(spot: n.Spot) -> str:
-    """The lines of the fenced block that opens at `spot`, whose words are its marker."""
+    """The text of the fence that opens at `spot`. The spot's words are the fence's marker."""
     body = spot.origin.locator.text.split("\n", spot.line)[-1]
     return " ".join(body.partition(spot.words)[0].split())

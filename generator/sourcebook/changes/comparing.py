@@ -6,21 +6,30 @@ from sourcebook.base.diagnostics import Diagnostic
 from sourcebook.base.reporting import in_order
 from sourcebook.changes.documents import compare_documents
 from sourcebook.changes.facts import compare_records
+from sourcebook.changes.inputs import compare_files, compare_settings
 from sourcebook.changes.model import Changes, FailedAssertion
 from sourcebook.changes.pairing import pair
+from sourcebook.changes.revision import known_files
 from sourcebook.project import Edition
 
 _ORDER = ("changed", "removed", "added")
 
 
-def compare(old: Edition, new: Edition, revision: str, commit: str) -> Changes:
-    records, facts, derived = compare_records(old.book, new.book)
-    passages, sources = compare_documents(old.book, new.book)
+def compare(
+    old: Edition, new: Edition, revision: str, commit: str, pages: tuple[str, str]
+) -> Changes:
+    """`pages` holds the content folder of the old edition and that of the new one."""
+    changes = Changes(
+        revision, commit, [*_caveat(old, revision), *_caveat(new, "The working tree")]
+    )
+    compare_records(old, new, changes)
+    compare_documents(old.book, new.book, changes)
+    changes.settings += compare_settings(old, new)
     # A summary may be cut short, so what a reviewer would least expect comes first.
-    facts.sort(key=lambda one: _ORDER.index(one.change))
-    passages.sort(key=lambda one: one.edited)
-    caveats = [*_caveat(old, revision), *_caveat(new, "The working tree")]
-    assertions = [
+    changes.facts.sort(key=lambda one: _ORDER.index(one.change))
+    changes.passages.sort(key=lambda one: one.edited)
+    changes.files += compare_files(old, new, pages, known_files(new.folder, commit))
+    changes.assertions = [
         FailedAssertion(now.place, now.message, now.hint)
         for was, now in pair(
             _false(old),
@@ -30,9 +39,7 @@ def compare(old: Edition, new: Edition, revision: str, commit: str) -> Changes:
         )
         if now and not was
     ]
-    return Changes(
-        revision, commit, caveats, assertions, records, facts, derived, passages, sources
-    )
+    return changes
 
 
 def obstacles(edition: Edition) -> list[Diagnostic]:

@@ -1,80 +1,71 @@
-"""Compares the prose of two books: what reads differently, and what each section rests on."""
+"""Compares the documents of two books: their pages, their prose and their sections' sources."""
 
 from collections.abc import Iterator
+from operator import attrgetter
+from string import digits
 
-from sourcebook.changes.blocks import Block, blocks_of
-from sourcebook.changes.model import BlockChange, SourceChange, change_of
+from sourcebook.base.diagnostics import Place
+from sourcebook.changes.blocks import ProseBlock, blocks_of
+from sourcebook.changes.inputs import Keyed, compare_keyed, flattened
+from sourcebook.changes.model import Changes, NamedChange, SourceChange, change_of
 from sourcebook.changes.pairing import pair
-from sourcebook.changes.reading import read, spelling
-from sourcebook.changes.tables import compare_cells
+from sourcebook.changes.passages import compare_blocks
+from sourcebook.changes.reading import read
 from sourcebook.link.book import Book
-from sourcebook.link.documents import Document, Section
+from sourcebook.link.documents import Document, Page, Section
 from sourcebook.prose import nodes as n
 
 
-def compare_documents(old: Book, new: Book) -> tuple[list[BlockChange], list[SourceChange]]:
-    blocks: list[BlockChange] = []
-    sources: list[SourceChange] = []
+def compare_documents(old: Book, new: Book, changes: Changes) -> None:
     for was, now in pair(old.documents, new.documents, lambda d: d.path, lambda d: d.title):
-        blocks += _compare_blocks(_blocks(was), _blocks(now))
-        sources += _compare_sources(was.sections if was else [], now.sections if now else [])
-    blocks += _compare_notes(old, new)
-    return blocks, sources
+        compare_blocks(_blocks(was), _blocks(now), changes)
+        changes.sources += _compare_sources(
+            was.sections if was else [], now.sections if now else []
+        )
+    _compare_pages(old, new, changes)
+    _compare_notes(old, new, changes)
 
 
-def _blocks(document: Document | None) -> list[Block]:
+def _blocks(document: Document | None) -> list[ProseBlock]:
     if document is None:
         return []
-    origin = document.pages[document.main_page].origin
-    spot = n.Spot(origin.child("subtitle"), "")
-    blocks = blocks_of([n.Paragraph(document.subtitle, spot=spot)], spot)
+    spot = n.Spot(document.pages[document.main_page].origin.child("subtitle"), "")
+    blocks = blocks_of([n.Paragraph(document.subtitle, spot=spot)] * bool(document.subtitle), spot)
     for section in document.sections:
         blocks += blocks_of(section.nodes, section.heading.spot)
     return blocks
 
 
-def _compare_notes(old: Book, new: Book) -> Iterator[BlockChange]:
-    """Markdown in records that was not edited. What was edited is among the facts."""
+def _compare_pages(old: Book, new: Book, changes: Changes) -> None:
+    """A page's path gives its address, so a renamed file is a change."""
+    before, after = (
+        [page for one in book.documents for page in one.pages.values()] for book in (old, new)
+    )
+    # A chapter's title starts with its number, which a new file name may change.
+    keys = attrgetter("path"), attrgetter("title"), lambda one: one.title.lstrip(digits)
+    for was, now in pair(before, after, *keys):
+        paths = was.path if was else None, now.path if now else None
+        if paths[0] != paths[1] and (page := now or was):
+            place = Place(page.origin.locator.path)
+            changes.files.append(NamedChange(change_of(was, now), "page", place, *paths))
+        if was and now:
+            changes.settings += compare_keyed(_front_matter(was), _front_matter(now))
+
+
+def _front_matter(page: Page) -> Keyed:
+    """All keys, the theme's too. The subtitle may hold values, and is compared as a passage."""
+    return flattened({key: one for key, one in page.meta.items() if key != "subtitle"}, page.origin)
+
+
+def _compare_notes(old: Book, new: Book, changes: Changes) -> None:
+    """Markdown in records that follows other records. Edited Markdown is a changed fact."""
     for key, linked in new.records.items():
-        if key not in old.records:
-            continue
-        before = {
-            (fact.path, spelling(fact.value)): (fact, nodes)
-            for fact, nodes in old.records[key].prose.items()
-        }
+        prose = old.records[key].prose if key in old.records else {}
+        before = {(fact.path, fact.value.text): fact for fact in prose}
         for fact, nodes in linked.prose.items():
-            if found := before.get((fact.path, spelling(fact.value))):
-                was = blocks_of(found[1], n.Spot(found[0].origin, ""))
-                yield from _compare_blocks(was, blocks_of(nodes, n.Spot(fact.origin, "")))
-
-
-def _compare_blocks(old: list[Block], new: list[Block]) -> Iterator[BlockChange]:
-    # As typed comes before as read, or two passages that swap their values would go unseen.
-    for was, now in pair(
-        old,
-        new,
-        lambda one: (one.as_typed(), one.as_read()),
-        Block.as_typed,
-        Block.as_read,
-        lambda one: (one.kind, one.anchor) if one.anchor else one,
-        traits=Block.traits,
-    ):
-        block = now or was
-        if block is None or (was and now and was.as_read() == now.as_read()):
-            continue
-        cells, reordered = compare_cells(was.cells, now.cells) if was and now else ([], False)
-        is_same = was and now and was.reading.key == now.reading.key
-        yield BlockChange(
-            change_of(was, now),
-            block.kind,
-            block.name,
-            block.place,
-            (block if is_same else was).reading.text if was else None,
-            now.reading.text if now else None,
-            edited=not (was and now and was.as_typed() == now.as_typed()),
-            cells=cells,
-            reordered=reordered,
-        )
+            if earlier := before.get((fact.path, fact.value.text)):
+                was = blocks_of(prose[earlier], n.Spot(earlier.origin, ""))
+                compare_blocks(was, blocks_of(nodes, n.Spot(fact.origin, "")), changes)
 
 
 def _compare_sources(old: list[Section], new: list[Section]) -> Iterator[SourceChange]:
@@ -84,7 +75,7 @@ def _compare_sources(old: list[Section], new: list[Section]) -> Iterator[SourceC
         lambda one: (one.page, read(one.heading.children).typed),
         lambda one: read(one.heading.children).typed,
         lambda one: (one.page, one.heading.anchor),
-        # A file's first section stays the same one under a new title.
+        # This matches a file's first section even if its title changed.
         lambda one: one.page if one.heading.level == 1 else one,
         traits=lambda one: {*n.plain_text(one.nodes).split()},
     ):

@@ -9,7 +9,7 @@ from typing import Any
 from sourcebook.base.diagnostics import shorten
 from sourcebook.base.reporting import printable
 from sourcebook.changes.model import Changes
-from sourcebook.changes.outline import Entry, Line, outline
+from sourcebook.changes.outline import Line, ReportItem, outline
 from sourcebook.render.markdown_text import escape, plain_start
 
 # GitHub refuses a comment or a pull request's description of more than 65,536 characters.
@@ -61,7 +61,7 @@ def _title(changes: Changes, has_any: bool) -> str:
     return f"{start} since {shorten(changes.revision)} ({changes.commit[:7]})"
 
 
-def _items(entries: list[Entry], room: int) -> Iterator[str]:
+def _items(entries: list[ReportItem], room: int) -> Iterator[str]:
     for done, entry in enumerate(entries):
         lines = [f"- {_line([(f'{entry.place}:', False), *entry.head])}"]
         lines += [f"  - {_line(line)}" for line in entry.lines[:_LINES_OF_AN_ENTRY]]
@@ -88,6 +88,6 @@ def _line(line: Line) -> str:
 
 
 def _escaped(text: str) -> str:
-    """`$` and `~` may pair with one in another piece, and on GitHub `@name` calls on someone."""
+    """Also escape `$` and `~`, which could open math or strikethrough, and GitHub's `@name`."""
     text = re.sub(r"\\.|([$~])", lambda match: "\\" * bool(match[1]) + match[0], escape(text))
     return re.sub(r"(?<!\w)@(?=\w)", "@&#8288;", text)

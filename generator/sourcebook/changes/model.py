@@ -18,6 +18,8 @@ def change_of(old: object, new: object) -> Change:
 
 @dataclass(frozen=True)
 class RecordChange:
+    """A record that was added or removed."""
+
     change: Change
     record: str
     name: str
@@ -26,7 +28,7 @@ class RecordChange:
 
 @dataclass(frozen=True)
 class Detail:
-    """Something beside a fact's value: its sources, conflicts, formula or one of its notes."""
+    """What differs besides the text: a fact's sources or verdict, a link's URL, an assertion."""
 
     name: str
     old: str | None
@@ -35,6 +37,8 @@ class Detail:
 
 @dataclass(frozen=True)
 class FactChange:
+    """A written or derived fact whose value or details differ."""
+
     change: Change
     record: str
     field: str
@@ -46,7 +50,7 @@ class FactChange:
 
 @dataclass(frozen=True)
 class CellChange:
-    """With no `column` it is a whole row, and with no `row` a whole column or its heading."""
+    """A cell. Without `column` it is a whole row; without `row`, a column or its heading."""
 
     row: str | None
     column: str | None
@@ -56,6 +60,8 @@ class CellChange:
 
 @dataclass(frozen=True)
 class BlockChange:
+    """A passage, table or figure that differs."""
+
     change: Change
     kind: BlockKind
     name: str  # Such as `Table 2`, if it is numbered.
@@ -65,10 +71,13 @@ class BlockChange:
     edited: bool  # False if it follows from the records alone, so that git does not show it.
     cells: list[CellChange] = field(default_factory=list)
     reordered: bool = False
+    details: list[Detail] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class SourceChange:
+    """The ids of the sources that a section gained and lost."""
+
     section: str
     place: Place
     gained: list[str]
@@ -77,19 +86,37 @@ class SourceChange:
 
 @dataclass(frozen=True)
 class FailedAssertion:
+    """An assertion that is false in the working tree, and was not in the old revision."""
+
     place: Place
     message: str
     hint: str
 
 
 @dataclass(frozen=True)
+class NamedChange:
+    """Anything else that has an old and a new text: a setting, an order, part of a file."""
+
+    change: Change
+    name: str
+    place: Place
+    old: str | None
+    new: str | None
+
+
+@dataclass
 class Changes:
+    """The whole report. Each comparison adds to its lists, which are those of the JSON form."""
+
     revision: str
     commit: str
     caveats: list[str]
-    assertions: list[FailedAssertion]
-    records: list[RecordChange]
-    facts: list[FactChange]
-    derived: list[FactChange]
-    passages: list[BlockChange]
-    sources: list[SourceChange]
+    assertions: list[FailedAssertion] = field(default_factory=list)
+    records: list[RecordChange] = field(default_factory=list)
+    facts: list[FactChange] = field(default_factory=list)
+    derived: list[FactChange] = field(default_factory=list)
+    passages: list[BlockChange] = field(default_factory=list)
+    sources: list[SourceChange] = field(default_factory=list)
+    arrangement: list[NamedChange] = field(default_factory=list)
+    settings: list[NamedChange] = field(default_factory=list)
+    files: list[NamedChange] = field(default_factory=list)

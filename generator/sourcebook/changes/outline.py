@@ -1,41 +1,45 @@
-"""Puts changes into words, once, for the text and Markdown forms to lay out."""
+"""Words each change. The text and Markdown forms share this wording."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from sourcebook.base.diagnostics import Place
-from sourcebook.changes.model import BlockChange, CellChange, Changes, FactChange
+from sourcebook.base.diagnostics import Place, shorten
+from sourcebook.changes.fingerprints import visible_spaces
+from sourcebook.changes.model import BlockChange, CellChange, Changes, FactChange, NamedChange
 
 _CONTEXT_WORDS = 10
 _SHORT = 60  # Old and new go on one line if neither has more characters.
-_MOST_WORDS_ALIGNED = 2_000  # Aligning takes time by the square.
+_MOST_WORDS_ALIGNED = 2_000  # Aligning words takes quadratic time.
 
 Line = list[tuple[str, bool]]  # Pieces to join with spaces, each with whether it is what differs.
 
 
 @dataclass(frozen=True)
-class Entry:
+class ReportItem:
+    """One change in words: a first line, and the lines that are indented under it."""
+
     place: Place
     head: Line
     lines: list[Line] = field(default_factory=list)
 
 
-def outline(changes: Changes) -> dict[str, list[Entry]]:
+def outline(changes: Changes) -> dict[str, list[ReportItem]]:
     """The entries under each heading that has any."""
     parts = {
         "Assertions that now fail": [
-            Entry(one.place, _words(one.message), [_words(one.hint)]) for one in changes.assertions
+            ReportItem(one.place, _words(one.message), [_words(one.hint)])
+            for one in changes.assertions
         ],
         "Records": [
-            Entry(one.place, _words(f"{one.record} ({one.name}) {one.change}"))
+            ReportItem(one.place, _words(f"{one.record} ({one.name}) {one.change}"))
             for one in changes.records
         ],
         "Facts": list(map(_fact, changes.facts)),
         "Derived values": list(map(_fact, changes.derived)),
         "Passages, tables and figures": list(map(_block, changes.passages)),
         "Sources of sections": [
-            Entry(
+            ReportItem(
                 one.place,
                 _words(one.section),
                 [
@@ -46,6 +50,9 @@ def outline(changes: Changes) -> dict[str, list[Entry]]:
             )
             for one in changes.sources
         ],
+        "Order and arrangement": list(map(_named, changes.arrangement)),
+        "Settings and front matter": list(map(_named, changes.settings)),
+        "Pages and other files": list(map(_named, changes.files)),
     }
     return {heading: entries for heading, entries in parts.items() if entries}
 
@@ -54,7 +61,12 @@ def _words(text: str) -> Line:
     return [(text, False)]
 
 
-def _fact(fact: FactChange) -> Entry:
+def _named(change: NamedChange) -> ReportItem:
+    head, *lines = _pair(change.name, change.old, change.new)
+    return ReportItem(change.place, head, lines)
+
+
+def _fact(fact: FactChange) -> ReportItem:
     name = f"{fact.record.partition('/')[2]}.{fact.field}"
     head, *lines = _pair(name, fact.old, fact.new)
     for detail in fact.details:
@@ -62,25 +74,28 @@ def _fact(fact: FactChange) -> Entry:
             lines += _pair(detail.name, detail.old, detail.new)
         else:
             lines.append(_words(f"{detail.name}: {detail.old or detail.new}"))
-    return Entry(fact.place, head, lines)
+    return ReportItem(fact.place, head, lines)
 
 
-def _block(block: BlockChange) -> Entry:
+def _block(block: BlockChange) -> ReportItem:
     name = block.name or block.kind
+    details = [line for one in block.details for line in _pair(one.name, one.old, one.new)]
     if block.change != "changed":
         text = block.old or block.new
-        return Entry(block.place, _words(f"{name} {block.change}" + (f": {text}" if text else "")))
+        return ReportItem(
+            block.place, _words(f"{name} {block.change}" + (f": {text}" if text else "")), details
+        )
     head = f"{name} " + ("edited" if block.edited else "follows the records")
     lines: list[Line] = []
     if block.old != block.new:
         lines += _was_and_now(block.old or "", block.new or "")
     elif block.new:
-        head += f": {block.new}"
+        head += f": {shorten(block.new, 200)}"
     if block.reordered:
         lines.append(_words("its rows or columns are in another order"))
     for cell in block.cells:
         lines += _pair(_cell_name(cell), cell.old, cell.new)
-    return Entry(block.place, _words(head), lines)
+    return ReportItem(block.place, _words(head), lines + details)
 
 
 def _cell_name(cell: CellChange) -> str:
@@ -90,6 +105,8 @@ def _cell_name(cell: CellChange) -> str:
 
 
 def _pair(name: str, old: str | None, new: str | None) -> Iterator[Line]:
+    if old and new and old != new and old.split() == new.split():
+        old, new = visible_spaces(old), visible_spaces(new)
     if old is None or new is None:
         text, verb = old or new, "added" if old is None else "removed"
         yield _words(f"{name} {verb}" + (f": {text}" if text else ""))

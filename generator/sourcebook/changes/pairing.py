@@ -1,11 +1,12 @@
-"""Works out which old thing became which new one, wherever each stands in its list."""
+"""Matches the items of an old list with those of a new one, whatever their order."""
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence, Set
 from typing import TypeVar
 
 T = TypeVar("T")
-# Likeness is tried for every two that are left. Past this many, they are paired in order.
+# Each unmatched old item is scored against each new one. Past this many scores, pair by position.
 _MOST_TRIALS = 250_000
 _LEAST_LIKENESS = 0.5
 
@@ -44,6 +45,21 @@ def pair(
         *((old[partners[at]] if at in partners else None, one) for at, one in enumerate(new)),
         *((one, None) for one in free_old.values()),
     ]
+
+
+def unmoved(positions: Sequence[int]) -> set[int]:
+    """The longest increasing subsequence: of old positions [2, 0, 1], only 2 has moved."""
+    ends: list[int] = []  # The least last position of a subsequence of each length.
+    previous: dict[int, int | None] = {}
+    for position in positions:
+        length = bisect_left(ends, position)
+        previous[position] = ends[length - 1] if length else None
+        ends[length : length + 1] = [position]
+    found, last = set(), ends[-1] if ends else None
+    while last is not None:
+        found.add(last)
+        last = previous[last]
+    return found
 
 
 def _most_alike(

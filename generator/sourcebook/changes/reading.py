@@ -1,28 +1,17 @@
-"""How values and inline nodes read, and when two readings count as the same."""
+"""The text of inline nodes, in the forms that are shown and compared."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sourcebook.prose import nodes as n
-from sourcebook.records.values import Kind, Value
-
-_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}([^\w-])\d{3}(?:\1\d{3})*(?!\d)")
 
 
 class Reading(NamedTuple):
-    text: str  # As readers see it, but with ids for labels, which shift with every new source.
-    key: str  # The same for `2517` and `2,517`, and whatever number a cross-reference has.
+    """The text of a passage or cell, without its markup."""
+
+    text: str  # As readers see it, but with source ids for labels, which often shift.
+    key: str  # Like `text`, but with a cross-reference's id in place of its number.
     typed: str  # With expressions in place of values: the same unless the author edited it.
-
-
-def spelling(value: Value) -> str:
-    """A value's text without its grouping. Other digits count: 3.10 is not 3.1."""
-    if value.kind is Kind.LIST:
-        return ", ".join(map(spelling, value.items))
-    if value.kind is Kind.AMOUNT and abs(value.number) >= 1000:
-        return _THOUSANDS.sub(lambda match: match[0].replace(match[1], ""), value.text, count=1)
-    return " ".join(value.text.split())
 
 
 def plain(text: str) -> Reading:
@@ -58,10 +47,9 @@ def _pieces(nodes: Iterable[n.Node]) -> Iterator[tuple[str, str, str]]:
 
 
 def _shown(node: n.Shown) -> tuple[str, str, str]:
-    text, value = n.plain_text(node.children), node.result.value
-    key = spelling(value) if text == value.text else text
+    text = n.plain_text(node.children)
     marks = "†" * bool(node.result.disputed()) + (node.qualifier and f" {node.qualifier}")
-    return text + marks, key + marks, node.spot.words
+    return text + marks, text + marks, node.spot.words
 
 
 def _cited(node: n.Citation) -> tuple[str, str, str]:

@@ -21,7 +21,7 @@ _PLAIN = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=
 
 
 def find_commit(folder: Folder, revision: str) -> str:
-    """The hash that `revision` names. Only this, never the user's text, goes to other commands."""
+    """The hash of the commit that `revision` names. Later git commands get only this hash."""
     _top(folder)
     found = revision
     with suppress(Problem):
@@ -48,7 +48,7 @@ def checked_out(folder: Folder, commit: str) -> Iterator[Folder]:
         copy = Path(scratch, "repository")
         _copy(top, commit, copy, Path(scratch, "index"))
         within = _git(folder.root, "rev-parse", "--show-prefix")
-        # Before the project began, there is an empty one.
+        # If the commit is older than the project, this folder is missing and reads as empty.
         yield Folder(copy / within)
 
 
@@ -63,6 +63,16 @@ def layout_then(then: Folder, layout: Layout) -> Layout:
     return layout
 
 
+def known_files(folder: Folder, commit: str) -> list[str]:
+    """The repository's files in the commit or the working tree, less those that git ignores.
+
+    Each path starts at the project's root, and may begin with `../`.
+    """
+    which = "--cached", "--others", "--exclude-standard", f"--with-tree={commit}"
+    paths = _git(folder.root, "ls-files", "-z", *which, "--", ":/").split("\0")
+    return list(filter(None, paths))
+
+
 def _top(folder: Folder) -> Path:
     try:
         return Path(_git(folder.root, "rev-parse", "--show-toplevel"))
@@ -74,7 +84,7 @@ def _top(folder: Folder) -> Path:
 
 
 def _copy(repository: Path, commit: str, target: Path, index: Path) -> None:
-    """Through an index of our own: `git archive` would obey export-ignore and export-subst."""
+    """Check out with a temporary index. `git archive` would omit or alter files by attribute."""
     _git(repository, "read-tree", commit, index=index)
     _git(repository, "checkout-index", "--all", f"--prefix={target.as_posix()}/", index=index)
     entries = _git(repository, "ls-files", "--stage", "-z", index=index).split("\0")

@@ -30,7 +30,7 @@ def compare_cells(old: Grid, new: Grid) -> tuple[list[CellChange], bool]:
 
 
 def _pair_lines(old: Iterable[Sequence[Reading]], new: Iterable[Sequence[Reading]]) -> _Pairs:
-    """A line is known by all its cells, else by its first, else by most of them."""
+    """Match rows or columns by all their cells, then by the first cell, then by most cells."""
     return pair(
         list(enumerate(old)),
         list(enumerate(new)),

@@ -33,9 +33,10 @@ def command(folder: Folder, revision: str, form: str) -> None:
         if config:
             layout = layout_of(config)
             with checked_out(folder, commit) as then, long_job() as progress:
-                old = Project(then, layout_then(then, layout)).edition(progress)
+                old_layout = layout_then(then, layout)
+                old = Project(then, old_layout).edition(progress)
                 new = Project(folder, layout).edition(progress)
-                changes = compare(old, new, revision, commit)
+                changes = compare(old, new, revision, commit, (old_layout.folder, layout.folder))
             click.echo(write(changes))
             log.extend(obstacles(new))
     report(Log(one for one in log if one.severity == "error"), folder)

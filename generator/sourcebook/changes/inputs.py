@@ -1,0 +1,171 @@
+"""Compares what shapes the outputs besides records and prose: settings and other files."""
+
+import filecmp
+import hashlib
+import os
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import is_dataclass
+from difflib import SequenceMatcher
+
+import yaml
+
+from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.files import File, Folder
+from sourcebook.base.located import Origin, Parsed, Raw
+from sourcebook.base.settings import SETTINGS_FOLDER
+from sourcebook.base.yaml_text import parse_yaml
+from sourcebook.changes.fingerprints import describe, given_fields
+from sourcebook.changes.model import NamedChange, change_of
+from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
+from sourcebook.project import Edition
+from sourcebook.records.discovery import RECORDS_FOLDER
+from sourcebook.site.config import config_name
+
+Keyed = dict[str, tuple[str, Origin]]  # By dotted key: the value as text, and where it stands.
+# Settings that only check the records or say where they are.
+_NO_EFFECT = ("ignore", "path", "required", "schema")
+_NO_EFFECT_IN_MKDOCS = ("docs_dir", "site_dir", "dev_addr", "strict", "validation")
+_COMPARED_AS_DATA = tuple(f"{one}/" for one in (RECORDS_FOLDER, SETTINGS_FOLDER, SNAPSHOT_FOLDER))
+_LARGEST_TEXT = 200_000  # In bytes. Aligning the lines of a larger file could take minutes.
+
+
+def compare_settings(old: Edition, new: Edition) -> Iterator[NamedChange]:
+    yield from compare_keyed(_settings(old), _settings(new))
+    yield from compare_keyed(_mkdocs_settings(old.folder), _mkdocs_settings(new.folder))
+    if bool(old.verdicts) != bool(new.verdicts):
+        was, now = ("on" if one.verdicts else "off" for one in (old, new))
+        yield NamedChange("changed", "checking against snapshots", Place(SNAPSHOT_FOLDER), was, now)
+
+
+def compare_keyed(old: Keyed, new: Keyed) -> Iterator[NamedChange]:
+    for name in new | old:
+        was, now = (side[name][0] if name in side else None for side in (old, new))
+        if was != now:
+            origin = (new.get(name) or old[name])[1]
+            yield NamedChange(change_of(was, now), name, origin.place, was, now)
+
+
+def flattened(value: object, origin: Origin, name: str = "") -> Keyed:
+    """Nested mappings and settings objects by dotted key. A list counts as one value."""
+    if is_dataclass(value):
+        origin = getattr(value, "origin", origin)
+        given = given_fields(value)
+        given |= given_fields(given.pop("root")) if "root" in given else {}
+        value = {key: one for key, one in given.items() if key not in _NO_EFFECT and one != {}}
+    elif not (isinstance(value, Mapping) and value):
+        return {name: (describe(value), origin)} if name else {}
+    found: Keyed = {}
+    for key, inner in value.items():
+        found |= flattened(inner, origin.child(key), f"{name}.{key}" if name else key)
+    return found
+
+
+def _settings(edition: Edition) -> Keyed:
+    settings = edition.book.catalog.settings
+    return flattened(settings, settings.origin)
+
+
+def _mkdocs_files(folder: Folder) -> Iterator[tuple[dict[str, Raw], Parsed]]:
+    """`mkdocs.yml` and the files that it inherits from, read as data so that nothing runs."""
+    name, seen = config_name(folder), set()
+    with suppress(Problem):
+        while name not in seen:
+            seen.add(name)
+            parsed = parse_yaml(name, File(name, str(folder.root / name)).text(), Log())
+            data = parsed.data if isinstance(parsed.data, dict) else {}
+            yield {key: data[key] for key in data if key not in _NO_EFFECT_IN_MKDOCS}, parsed
+            if isinstance(parent := data.get("INHERIT"), str) and "\0" not in parent:
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(name), parent))
+
+
+def _mkdocs_settings(folder: Folder) -> Keyed:
+    found: Keyed = {}
+    for data, parsed in _mkdocs_files(folder):
+        # Our reader drops tags, but `!!python/name:…` holds its value in the tag.
+        events = yaml.parse(parsed.origin.locator.text, yaml.CBaseLoader)
+        if tags := [tag for event in events if (tag := getattr(event, "tag", None))]:
+            data[f"tags in {parsed.origin.locator.path}"] = list(tags)
+        found = flattened(data, parsed.origin) | found
+    return found
+
+
+def compare_files(
+    old: Edition, new: Edition, pages: tuple[str, str], known: list[str]
+) -> Iterator[NamedChange]:
+    """`pages` holds the old and new content folder, and `known` the files that git sees."""
+    named = {
+        posixpath.normpath(text)
+        for edition in (old, new)
+        for data, _ in _mkdocs_files(edition.folder)
+        for text in _texts([one for key, one in data.items() if key not in ("nav", "INHERIT")])
+    }
+    before, after = _files(old, pages[0], named, known), _files(new, pages[1], named, known)
+    for key in sorted(before | after):
+        yield from _compare_file(before.get(key), after.get(key))
+
+
+def _texts(value: Raw) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif value:
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _texts(inner)
+
+
+def _files(edition: Edition, pages: str, named: set[str], known: list[str]) -> dict[str, File]:
+    """Files that are published as they are, templates, and whatever `mkdocs.yml` names."""
+    folder = edition.folder
+    found = {f"<pages>/{path}": file for path, file in edition.book.others.items()}
+    found |= {file.path: file for file in folder.walk("templates", Log())}
+    starts = tuple(f"{one}/" for one in named)
+    for path in known:
+        if path.startswith(f"{pages}/"):
+            # Hidden files are not in the book, but a plugin or `exclude_docs` may use them.
+            key = f"<pages>{path.removeprefix(pages)}"
+            is_input = "/." in key and not key.endswith((".DS_Store", ".gitkeep", ".swp"))
+        else:
+            key = path
+            is_input = f"{path}/".startswith(starts) and not path.startswith(_COMPARED_AS_DATA)
+        location = folder.root / path
+        if is_input and "__pycache__" not in path and location.is_file():
+            # A symlink out of the project may lead to a secret, which must not be printed.
+            with suppress(Problem):
+                found[key] = (
+                    folder.file(path) if location.is_symlink() else File(path, str(location))
+                )
+    return found
+
+
+def _compare_file(was: File | None, now: File | None) -> Iterator[NamedChange]:
+    if was and now:
+        with suppress(OSError, Problem):
+            if filecmp.cmp(was.location, now.location, shallow=False):
+                return
+            if max(os.path.getsize(one.location) for one in (was, now)) <= _LARGEST_TEXT:
+                old, new = was.text(), now.text()
+                if old != new and "\0" not in old + new:
+                    yield from _changed_lines(now.path, old.split("\n"), new.split("\n"))
+                    return
+    if file := now or was:
+        sizes = (one and _size_and_checksum(one) for one in (was, now))
+        yield NamedChange(change_of(was, now), "file", Place(file.path), *sizes)
+
+
+def _changed_lines(path: str, old: list[str], new: list[str]) -> Iterator[NamedChange]:
+    for verb, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if verb != "equal":
+            was = "\n".join(old[start:end]) if end > start else None
+            now = "\n".join(new[new_start:new_end]) if new_end > new_start else None
+            line = (start if now is None else new_start) + 1
+            yield NamedChange(change_of(was, now), "text", Place(path, line), was, now)
+
+
+def _size_and_checksum(file: File) -> str:
+    try:
+        with open(file.location, "rb") as stream:
+            checksum = hashlib.file_digest(stream, "sha256").hexdigest()[:12]
+            return f"{stream.tell():,} bytes, checksum {checksum}"
+    except OSError as error:
+        return f"unreadable ({error.strerror})"
