@@ -8,8 +8,11 @@ import urllib.error
 import urllib.request
 
 import pytest
+import urllib3
 
+from git_support import replace_in
 from sourcebook.base.files import Folder
+from sourcebook.link.addresses import ASSETS
 from sourcebook.site.output import MANIFEST
 from sourcebook.site.preview import Preview
 from support import tree
@@ -134,3 +137,83 @@ def test_output_does_not_set_off_a_reload(project, served):
 def test_the_server_gives_only_the_site_and_only_to_loopback_names(served):
     assert served.get("%2e%2e/%2e%2e/%2e%2e/%2e%2e/etc/hostname") == "404"
     assert served.get("a/", Host="example.org") == "403"
+
+
+HOOK = """\
+import wording
+def on_post_page(output, **_):
+    return output + "hook 1 " + wording.TEXT
+"""
+
+
+def test_the_server_follows_inputs_outside_the_usual_folders(project):
+    project.say("{{ elm.stages }} stages").write(
+        {
+            "mkdocs.yml": "INHERIT: shared/one.yml\nhooks: [code/hook.py]\n",
+            "shared/one.yml": "INHERIT: two.yml\n",
+            "shared/two.yml": "site_name: Name 1\n",
+            "code/hook.py": HOOK,
+            "code/wording.py": "TEXT = 'helper 1'\n",
+            "store/elm.yml": "stages: 1\n",
+            "site_config/collections/kits.yml": "schema: rules/kit.json\n",
+            "records/kits.yml": "k: {name: K}\n",
+            "rules/kit.json": '{"$ref": "../common/any.json"}',
+            "common/any.json": "{}",
+        }
+    )
+    (project.root / "records/pumps/elm.yml").symlink_to("../../store/elm.yml")
+    with project.serving() as address:
+        served, status = Served(address), "__sourcebook/status"
+        for path, shown in (
+            ("code/hook.py", "hook 2"),
+            ("code/wording.py", "helper 2"),
+            ("shared/two.yml", "Name 2"),
+            ("store/elm.yml", ">2<"),
+        ):
+            assert shown not in served.get("a/")
+            replace_in(project.root / path, "1", "2")
+            served.until("a/", lambda text, shown=shown: shown in text)
+        project.write({"common/any.json": '{"required": ["colour"]}'})
+        served.until(status, lambda text: "colour" in text)
+        project.write({"common/any.json": "{}", "shared/one.yml": "INHERIT: new.yml\n"})
+        served.until(status, lambda text: "new.yml" in text)
+        project.write({"shared/new.yml": "site_name: Name 3\n"})
+        served.until("a/", lambda text: "Name 3" in text)
+
+
+@pytest.mark.parametrize("text", ["{% if %}", "{{ record.nmae }}"])
+def test_a_broken_template_is_an_error_over_the_last_sound_page(project, tmp_path, text):
+    preview = Preview(Folder(project.root), tmp_path)
+    preview.refresh()
+    project.write({"templates/banner.html": text})
+    for _ in range(2):
+        preview.refresh()
+        assert [str(one.place) for one in preview.log] == ["templates/banner.html:1"]
+    assert b"is a draft" in preview.file("records/pumps/alder/index.html")
+
+
+def test_a_template_that_fails_on_a_changed_record(project):
+    project.write({"templates/banner.html": "{{ nothing if record.id == 'cedar' else '' }}"})
+    with project.serving() as address:
+        served = Served(address)
+        project.write({"records/pumps/cedar.yml": "name: Cedar\nstatus: draft\n"})
+        served.until("records/pumps/cedar/", lambda text: text == "500")
+        assert "templates/banner.html:1" in served.get("__sourcebook/status")
+
+
+def test_a_report_named_like_the_path_of_the_site(project):
+    project.write(REPORT | {"mkdocs.yml": "site_url: https://example.org/r/\n"})
+    with project.serving() as address:
+        served = Served(address)
+        assert "<title>R - " in served.get("r/")
+        # The 404 page finds its files through that path.
+        assert "--sb-ink" in served.get(f"r/{ASSETS}/sourcebook.css")
+
+
+def test_types_do_not_come_from_the_system(project):
+    wrong = "import mimetypes\nfor end in ('.js', '.css'): mimetypes.add_type('text/plain', end)\n"
+    project.write({"mkdocs.yml": "hooks: [registry.py]\n", "registry.py": wrong})
+    with project.serving() as address:
+        for name, kind in (("main.js", "text/javascript"), ("sourcebook.css", "text/css")):
+            answer = urllib3.request("GET", f"{address}{ASSETS}/{name}")
+            assert answer.headers["Content-Type"] == kind

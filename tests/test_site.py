@@ -109,6 +109,13 @@ def test_a_template_is_replaced_alone_and_its_faults_have_a_line(project):
     assert "Careful with Alder" in project.page("records/pumps/alder")
 
 
+@pytest.mark.parametrize("name", ["banner.html", "pieces/unused.html"])
+@pytest.mark.parametrize("text", ["{# x\n", "{% if x %}", "{{ a b }}"])
+def test_a_template_that_does_not_parse_is_reported_though_unused(empty, name, text):
+    empty.write({f"templates/{name}": f"\n{text}"})
+    assert empty.problems() == [f"templates/{name}:2 template"]
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [

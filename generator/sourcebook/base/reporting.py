@@ -67,7 +67,11 @@ def as_json(diagnostics: Iterable[Diagnostic]) -> str:
 
 
 def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
-    """GitHub wants paths from the root of the repository, which may lie above the project."""
+    """GitHub wants paths from the root of the repository, which may lie above the project.
+
+    It annotates only ten lines of each severity. The log shows the rest by their message alone,
+    so the message repeats the place.
+    """
 
     def escaped(text: str, special: str = "%\r\n") -> str:
         return "".join(f"%{ord(c):02X}" if c in special else c for c in text)
@@ -78,7 +82,8 @@ def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
         path = Path(os.path.relpath(root / one.place.path, top)).as_posix()
         file = escaped(path, "%\r\n:,")
         where = f"file={file},line={one.place.line},col={one.place.column},title={one.code}"
-        lines.append(f"::{one.severity} {where}::{escaped(message_of(one))}%0A{escaped(one.hint)}")
+        message = f"{message_of(one)} ({printable(path)}:{one.place.line})\n{one.hint}"
+        lines.append(f"::{one.severity} {where}::{escaped(message)}")
     return lines
 
 

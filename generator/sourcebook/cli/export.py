@@ -1,5 +1,6 @@
 """`sourcebook export`"""
 
+import io
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from sourcebook.cli.common import long_job, report, stop_on_failure
 if TYPE_CHECKING:
     from sourcebook.link.documents import Document
     from sourcebook.project import Edition
+    from sourcebook.site.inputs import Inputs
     from sourcebook.site.publication import SiteOptions
 
 
@@ -32,8 +34,9 @@ def command(folder: Folder, path: Path, form: str, output: Path | None) -> None:
     """Write one document, a file or a report's folder in content/, as one file."""
     from sourcebook.project import Project
     from sourcebook.site.config import layout_of, load_config, options_of
+    from sourcebook.site.inputs import Inputs, TrackedFolder
 
-    log = Log()
+    log, folder = Log(), TrackedFolder(folder.root)
     if config := load_config(folder, log):
         layout = layout_of(config)
         with long_job() as progress:
@@ -43,9 +46,13 @@ def command(folder: Folder, path: Path, form: str, output: Path | None) -> None:
             document = _document(edition, folder.root / layout.folder, path)
             if form == "pdf" and not output:
                 output = Path(f"{Path(document.path).stem or 'report'}.pdf")
-            _export(
-                document, edition, options_of(config), form, output and folder.root / output, log
-            )
+            output = output and folder.root / output
+            content = _export(document, edition, options_of(config), form, output, log)
+            if content and output:
+                inputs = Inputs(folder, edition.book.catalog.settings, config)
+                _write(content, output, folder.root, inputs, log)
+            elif content:
+                click.echo(content, nl=False)
         log = log.without(edition.book.catalog.settings.ignore)
     report(log, folder)
     stop_on_failure(log)
@@ -73,7 +80,7 @@ def _export(
     form: str,
     output: Path | None,
     log: Log,
-) -> None:
+) -> bytes | None:
     from sourcebook.link.addresses import is_page
     from sourcebook.prose.nodes import Target
     from sourcebook.render.markdown import to_markdown
@@ -91,34 +98,38 @@ def _export(
     if form == "pdf":
         from sourcebook.render.pdf import to_pdf
 
-        content = to_pdf(document, edition, site.url, log, site.urls)
-    else:
-        content = to_markdown(document, edition.book, locate).encode()
-    if content and output:
-        _write(content, output, edition, log)
-    elif content:
-        click.echo(content, nl=False)
+        return to_pdf(document, edition, site.url, log, site.urls)
+    return to_markdown(document, edition.book, locate).encode()
 
 
-def _write(content: bytes, output: Path, edition: "Edition", log: Log) -> None:
-    root = edition.folder.root
+def _write(content: bytes, output: Path, root: Path, inputs: "Inputs", log: Log) -> None:
+    from sourcebook.site.output import write_file
+
     place = Place(str(output.relative_to(root) if output.is_relative_to(root) else output))
-    pages = (page.origin for one in edition.book.documents for page in one.pages.values())
-    read = {
-        origin.locator.path for origin in (*pages, *(one.origin for one in edition.book.catalog))
-    }
-    if output.exists() and any(
-        output.samefile(root / path) for path in read if path.endswith(output.suffix)
-    ):
+    if inputs.includes(output) and not _is_earlier_pdf(output, content):
         log.error(
             "unwritable", place, "the export would overwrite this input", "choose another name"
         )
         return
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(content)
-        click.echo(f"Wrote {place.path}", err=True)
+        write_file(output, content)
     except OSError as error:
         log.error(
             "unwritable", place, f"it cannot be written: {error.strerror}", "choose another place"
         )
+    else:
+        click.echo(f"Wrote {place.path}", err=True)
+
+
+def _is_earlier_pdf(output: Path, content: bytes) -> bool:
+    """A PDF exported into content/ is an input from then on. Its maker and title identify it."""
+    from pypdf import PdfReader
+
+    def made_as(pdf: bytes) -> tuple[str, str | None] | None:
+        about = PdfReader(io.BytesIO(pdf)).metadata if pdf.startswith(b"%PDF") else None
+        return ((about.creator or "").partition(" ")[0], about.title) if about else None
+
+    try:
+        return (new := made_as(content)) is not None and new == made_as(output.read_bytes())
+    except Exception:  # A damaged PDF can raise nearly anything, and is not one of ours.
+        return False

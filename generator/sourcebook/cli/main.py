@@ -1,18 +1,41 @@
 """The `sourcebook` command. Each subcommand is a module with a `command`, loaded when called."""
 
+import errno
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
 from sourcebook.base.files import Folder
+from sourcebook.site.signals import exit_on_sigterm
 
 COMMANDS = ("init", "build", "serve", "check", "eval", "export", "snapshot", "verify", "diff")
+_WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
 
 
 class _Commands(click.Group):
+    """Loads each command when it is called, and ends any of them cleanly."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            with exit_on_sigterm():
+                return super().main(*args, **kwargs)
+        except OSError as error:
+            # Commands report the files that they cannot write. This is for the standard streams.
+            if error.errno not in _WRITE_FAILURES or error.filename:
+                raise
+            with suppress(OSError):
+                click.echo(f"Error: the output cannot be written: {error.strerror}", err=True)
+            # Or Python would try to write the rest as it exits, and fail again.
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            sys.exit(1)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -30,11 +30,11 @@ def command(folder: Folder, port: int) -> None:
         report(preview.log, folder)
         click.echo(f"Read the change in {seconds * 1000:.0f} ms: {tally(preview.log)}", err=True)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the scratch folder goes.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # It is the usual way to stop.
     with TemporaryDirectory(prefix="sourcebook-") as scratch, suppress(KeyboardInterrupt):
         preview = Preview(folder, Path(scratch))
         try:
-            server = Server(preview, port)
+            server = Server(preview, port, lambda fault: report(fault, folder))
         except OSError as error:
             raise click.ClickException(
                 f"port {port}: {error.strerror}; choose another with --port"

@@ -1,6 +1,7 @@
 """`check` and `build`: the first is the second without its last steps."""
 
 import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,10 +22,10 @@ from sourcebook.site.config import (
     load_config,
     options_of,
 )
+from sourcebook.site.inputs import Inputs, TrackedFolder
 from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.plugin import SourcebookPlugin
 from sourcebook.site.publication import Publication
-from sourcebook.site.watched import input_paths
 
 
 @dataclass
@@ -44,16 +45,18 @@ def check(folder: Folder, progress: Progress = no_progress) -> Outcome:
 def build(
     folder: Folder, out: Path | None, strict: bool, progress: Progress = no_progress
 ) -> Outcome:
-    log = Log()
+    log, folder = Log(), TrackedFolder(folder.root)
     config = load_config(folder, log)
     publication = _prepare(folder, config, log, progress, with_templates=False)
     if config and publication:
-        site = (out or Path(config.site_dir)).resolve()
+        site = Path(os.path.realpath(out or config.site_dir))
         shown = str(site.relative_to(folder.root) if site.is_relative_to(folder.root) else site)
         with log.catching(Place(shown)):
             try:
-                _check_folder(site, shown, config, publication)
-                return _write(publication, config, site, strict or config.strict, log, progress)
+                inputs = Inputs(folder, publication.book.catalog.settings, config)
+                inputs.check_site_folder(site, Place(shown), "choose another folder with --out")
+                strict = strict or config.strict
+                return _write(publication, config, site, shown, strict, log, progress)
             except OSError as error:
                 message = f"the site cannot be written: {error.strerror}"
                 raise Problem(
@@ -66,20 +69,21 @@ def _write(
     publication: Publication,
     config: MkDocsConfig,
     site: Path,
+    shown: str,
     strict: bool,
     log: Log,
     progress: Progress,
 ) -> Outcome:
     if (outcome := _finished(publication, log)).log.fails(strict):
         return outcome
-    with output.staging(site) as staged:
+    with output.staging(site, shown) as staged:
         plugin_of(config).drive(publication, log, progress)
-        run_mkdocs(config, publication.edition.folder, staged, log)
+        run_mkdocs(config, publication.edition.folder, staged.new, log)
         if (outcome := _finished(publication, log)).log.fails(strict):
             return outcome
-        written = list(output.files_in(staged))
-        output.write_manifest(staged, written)
-        output.replace(site)
+        written = list(output.files_in(staged.new))
+        output.write_manifest(staged.new, written)
+        staged.replace_site()
     return Outcome(outcome.log, publication, site, sum(path.endswith(".html") for path in written))
 
 
@@ -121,12 +125,3 @@ def _prepare(
 def _finished(publication: Publication | None, log: Log) -> Outcome:
     ignored = publication.book.catalog.settings.ignore if publication else ()
     return Outcome(log.without(ignored), publication)
-
-
-def _check_folder(site: Path, shown: str, config: MkDocsConfig, publication: Publication) -> None:
-    output.check_is_ours(site, shown)
-    folder = publication.edition.folder
-    for source in (Path(config.docs_dir).resolve(), *input_paths(folder, publication.book.catalog)):
-        if source != folder.root and site.is_relative_to(source):
-            message = f"the site would be written into {source.name}, from which it is read"
-            raise Problem("foreign-folder", message, "choose another folder with --out")

@@ -2,9 +2,11 @@
 
 import io
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import yaml
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
@@ -18,6 +20,7 @@ from sourcebook.base.located import Locator, Origin
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.link.addresses import ASSETS, Urls
 from sourcebook.link.content import Layout
+from sourcebook.site.hooks import without_bytecode
 from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.publication import SiteOptions
 
@@ -50,7 +53,7 @@ def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
     """The project's MkDocs settings with our plugin among them, or None after logging why not."""
     place = Place(config_name(folder))
     config = MkDocsConfig(config_file_path=str(folder.root / place.path))
-    with log.catching(place), mkdocs_messages(place, log):
+    with log.catching(place), mkdocs_messages(place, log), without_bytecode():
         config.load_dict(_with_defaults(_read(config), folder))
         errors, warnings = config.validate()
         known = MkDocsConfig.__dict__.keys() & config.keys()
@@ -60,6 +63,18 @@ def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
                 report("mkdocs", config_origin(folder).child(key).place, f"{key}: {cause}", hint)
         return None if errors else config
     return None
+
+
+def config_files(config: MkDocsConfig) -> list[Path]:
+    """The file of the settings, and each that it names through `INHERIT`."""
+    files: list[Path] = []
+    path = Path(config.config_file_path)
+    while path not in files:
+        files.append(path)
+        with suppress(OSError, yaml.YAMLError, KeyError, TypeError):  # The chain ends here.
+            parent = yaml.load(path.read_bytes(), get_yaml_loader(config=config))["INHERIT"]
+            path = Path(os.path.normpath(path.parent / parent))
+    return files
 
 
 def config_origin(folder: Folder) -> Origin:

@@ -16,18 +16,17 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from sourcebook.base.diagnostics import Log
-from sourcebook.base.files import Folder
 from sourcebook.base.reporting import as_text
 from sourcebook.project import Project
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import Templates
 from sourcebook.site import frames
-from sourcebook.site.config import complete, layout_of, options_of
+from sourcebook.site.config import complete, config_origin, layout_of, options_of
+from sourcebook.site.inputs import Inputs, TrackedFolder
 from sourcebook.site.menu import complete_menu
 from sourcebook.site.output import files_in, write_manifest
 from sourcebook.site.publication import Publication
 from sourcebook.site.theming import NO_DATE, Theming
-from sourcebook.site.watched import input_paths
 from sourcebook.site.workers import write_all
 
 _logger = logging.getLogger("mkdocs.plugins.sourcebook")
@@ -42,6 +41,7 @@ class SourcebookPlugin(BasePlugin[Options]):
     theming: Theming
     nav: Navigation
     log: Log
+    inputs: Inputs
     is_driven = False
     progress: Progress = staticmethod(no_progress)
     # The preview wants only the theme's own files from a run, and asks for pages one by one.
@@ -64,9 +64,14 @@ class SourcebookPlugin(BasePlugin[Options]):
         """This comes before MkDocs empties the site's folder, so a mistake leaves it whole."""
         if self.is_driven:
             return
-        folder = Folder(Path(config.config_file_path).parent)
+        folder = TrackedFolder(Path(config.config_file_path).parent)
         edition = Project(folder, layout_of(config)).edition()
         publication = Publication(edition, Templates(folder, edition.log), options_of(config))
+        self.inputs = Inputs(folder, edition.book.catalog.settings, config)
+        place = config_origin(folder).child("site_dir").place
+        with edition.log.catching(place):
+            hint = "MkDocs empties that folder first; choose another with `site_dir` or -d"
+            self.inputs.check_site_folder(Path(config.site_dir), place, hint)
         if not edition.log.fails():
             publication.rehearse(edition.log, with_templates=True)
         self.theming, self.log = (
@@ -79,10 +84,9 @@ class SourcebookPlugin(BasePlugin[Options]):
             raise PluginError("Sourcebook found the mistakes above.")
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        edition = self.theming.publication.edition
-        for path in input_paths(edition.folder, edition.book.catalog):
+        for path in self.inputs.watched:
             if path.exists():
-                server.watch(str(path))
+                server.watch(str(path.resolve()))
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.theming.add_files(files, config)

@@ -10,6 +10,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from sourcebook.base.diagnostics import Log, Place, Problem
 from sourcebook.base.files import File, Folder
+from sourcebook.base.settings import Settings
 from sourcebook.link import addresses
 from sourcebook.link.content import Layout
 from sourcebook.project import Project
@@ -18,21 +19,24 @@ from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
 from sourcebook.site.checks import check_for_mkdocs
 from sourcebook.site.config import config_name, layout_of, load_config, options_of
+from sourcebook.site.hooks import forget_hooks
+from sourcebook.site.inputs import Inputs, TrackedFolder, theme_paths
 from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.publication import Publication
-from sourcebook.site.watched import input_paths, theme_paths
 
 
 class Preview:
     """After a refresh that finds errors, it goes on serving the last sound edition."""
 
     def __init__(self, folder: Folder, scratch: Path) -> None:
-        self.folder, self.scratch = folder, scratch
+        self.folder, self.scratch = TrackedFolder(folder.root), scratch
         self.log = Log()
-        self.watched: list[Path] = []
-        self._project = Project(folder, Layout())
+        self.inputs = Inputs(self.folder, Settings(), None)
+        self._project = Project(self.folder, Layout())
         self._config: tuple[object, MkDocsConfig | None, Log] = (None, None, Log())
         self._templates: tuple[object, Templates, Log] | None = None
+        self._sound_config: MkDocsConfig | None = None  # The last that loaded.
+        self._sound_templates: Templates | None = None  # The last that rendered every page.
         self._theme: _ThemeRun | None = None
         self._shown: _Shown | None = None
         self._state: object = None
@@ -45,16 +49,14 @@ class Preview:
         edition = self._project.edition(progress)
         log.extend(edition.log)
         templates = self._current_templates(log)
-        content = self.folder.root / self._project.layout.folder
-        self.watched = [
-            content,
-            *input_paths(self.folder, edition.book.catalog),
-            *theme_paths(self.folder, config),
-        ]
+        self.inputs = Inputs(self.folder, edition.book.catalog.settings, self._sound_config)
         shown = None
         if config and not log.fails():
             publication = Publication(edition, templates, options_of(config))
             check_for_mkdocs(config, publication, log)
+            if templates is not self._sound_templates:
+                publication.rehearse_templates(log)
+                self._sound_templates = None if log.fails() else templates
             with log.catching(Place(config_name(self.folder))):
                 shown = (
                     None
@@ -77,10 +79,8 @@ class Preview:
         return True
 
     def file(self, path: str) -> bytes | None:
-        """The file that a build would write at `path`. A fault in making it goes to the log."""
-        with self.log.catching(Place(path)):
-            return self._shown.file(path, self.log) if self._shown else None
-        return None
+        """The file that a build would write at `path`. Raises Problem if it cannot be made."""
+        return self._shown.file(path, self.log) if self._shown else None
 
     @property
     def site_url(self) -> str:
@@ -89,7 +89,10 @@ class Preview:
     def _current_config(self, log: Log) -> MkDocsConfig | None:
         if (stamp := self._stamps(theme_paths(self.folder, self._config[1]))) != self._config[0]:
             own = Log()
+            if self._sound_config:
+                forget_hooks(self._sound_config)
             config = load_config(self.folder, own)
+            self._sound_config = config or self._sound_config
             stamp = self._stamps(theme_paths(self.folder, config)) if config else None
             self._config = stamp, config, own
         log.extend(self._config[2])

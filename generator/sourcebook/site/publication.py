@@ -68,7 +68,12 @@ class Publication:
         for document in self.book.documents:
             if document.offers_pdf:
                 self.pdf(document, log)
-        if with_templates and self.press.templates.own and not log.fails():
+        if with_templates:
+            self.rehearse_templates(log)
+
+    def rehearse_templates(self, log: Log) -> None:
+        """Render every page with the project's own templates, if it has any, for their faults."""
+        if self.press.templates.own and not log.fails():
             records = (partial(record_body, one, self.press) for one in self.book.records.values())
             makers: list[Callable[[], object]] = [page.body for page in self.pages.values()]
             makers += records

@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import watchfiles
 
+from sourcebook.base.diagnostics import Log, Place, Problem
 from sourcebook.base.files import File
 from sourcebook.base.reporting import as_text
 from sourcebook.site.preview import Preview
@@ -20,18 +21,31 @@ from sourcebook.site.preview import Preview
 _STATUS, _SCRIPT = "/__sourcebook/status", "/__sourcebook/preview.js"
 _LONG_POLL_SECONDS = 20
 _BLANK = b'<!doctype html><meta charset="utf-8"><title>Sourcebook</title><body></body>'
+# Python's own table. The system's, such as the registry of Windows, may call a script plain text,
+# and a browser then refuses to run it.
+_TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".map": "application/json",
+    ".webp": "image/webp",
+    ".woff": "font/woff",
+    ".woff2": "font/woff2",
+}
 
 
 class Server(ThreadingHTTPServer):
-    def __init__(self, preview: Preview, port: int) -> None:
+    """`on_fault` gets the mistakes that show only when a page is rendered."""
+
+    def __init__(self, preview: Preview, port: int, on_fault: Callable[[Log], None]) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
-        self.preview = preview
+        self.preview, self.on_fault = preview, on_fault
         # Guards the preview, and wakes the browsers that wait for a new version.
         self.changed = threading.Condition()
         self.version = time.time_ns()  # So that a page from an earlier server reloads too.
 
     def watch(self, after_change: Callable[[float], None]) -> None:
         """Refresh on each change, until interrupted. `after_change` gets the seconds it took."""
+        retry_at = 0.0
         while True:
             folders = self._folders()
             stamps: list[object] | None = None  # A new watch has missed what came before it.
@@ -44,10 +58,19 @@ class Server(ThreadingHTTPServer):
                 ignore_permission_denied=True,
             ):
                 earlier, stamps = stamps, self._stamps()
-                if changes or stamps != earlier:
+                # A mistake may be a missing file, of which no watch knows, so look now and then.
+                is_due = self._has_mistake() and time.monotonic() > retry_at
+                if changes or stamps != earlier or is_due:
+                    started = time.monotonic()
                     self._refresh(after_change)
+                    retry_at = time.monotonic() + max(1, 10 * (time.monotonic() - started))
                 if self._folders() != folders:
                     break
+
+    def _has_mistake(self) -> bool:
+        with self.changed:
+            log = self.preview.log
+            return log.fails() or any(one.code == "dangling-link" for one in log)
 
     def _refresh(self, after_change: Callable[[float], None]) -> None:
         started = time.monotonic()
@@ -59,16 +82,16 @@ class Server(ThreadingHTTPServer):
 
     def _folders(self) -> dict[Path, int]:
         """Each with its inode, since a folder that is replaced must be watched anew."""
-        found = {
-            path: File("", str(path)).stamp() for path in self.preview.watched if path.is_dir()
-        }
+        watched = self.preview.inputs.watched
+        found = {path: File("", str(path)).stamp() for path in watched if path.is_dir()}
         return {path: stamp[-1] for path, stamp in found.items() if stamp} or {
             Path(__file__).parent: 0
         }
 
     def _stamps(self) -> list[object]:
         """Single files, and folders that do not exist yet, are polled."""
-        return [path.is_dir() or File("", str(path)).stamp() for path in self.preview.watched]
+        watched = self.preview.inputs.watched
+        return [path.is_dir() or File("", str(path)).stamp() for path in watched]
 
     def _is_input(self, change: watchfiles.Change, path: str) -> bool:
         inside = Path(path.removeprefix(f"{self.preview.folder.root}/"))
@@ -90,7 +113,10 @@ class _Handler(BaseHTTPRequestHandler):
             self._send((Path(__file__).parent / "preview.js").read_bytes(), _SCRIPT)
         else:
             with self.server.changed:
-                self._site_file(url.path)
+                try:
+                    self._site_file(url.path)
+                except Problem as problem:
+                    self._fault(problem, url.path)
 
     def log_message(self, format: str, *args: object) -> None:
         """The terminal is for diagnostics."""
@@ -104,18 +130,31 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _site_file(self, address: str) -> None:
         preview = self.server.preview
+        # The site is served at the root. The 404 page alone links through the path of `site_url`.
         mount = urlsplit(preview.site_url).path.rstrip("/")
-        path = unquote(address.removeprefix(f"{mount}/").lstrip("/")).replace("\0", "")
-        path += "index.html" if address.endswith("/") else ""
-        content, status = preview.file(path), HTTPStatus.OK
-        if content is None and not address.endswith("/") and preview.file(f"{path}/index.html"):
-            self.send_response(HTTPStatus.FOUND)
-            self.send_header("Location", f"/{address.lstrip('/')}/")
-            self.end_headers()
-            return
-        if content is None:
-            path, status = "404.html", HTTPStatus.NOT_FOUND
-            content = preview.file(path) or _BLANK
+        for form in dict.fromkeys([address, address.removeprefix(f"{mount}/")]):
+            path = unquote(form.lstrip("/")).replace("\0", "")
+            path += "index.html" if address.endswith("/") else ""
+            if (content := preview.file(path)) is not None:
+                self._send_file(content, path, HTTPStatus.OK)
+                return
+            if not address.endswith("/") and preview.file(f"{path}/index.html"):
+                self.send_response(HTTPStatus.FOUND)
+                self.send_header("Location", f"/{address.lstrip('/')}/")
+                self.end_headers()
+                return
+        self._send_file(preview.file("404.html") or _BLANK, "404.html", HTTPStatus.NOT_FOUND)
+
+    def _fault(self, problem: Problem, address: str) -> None:
+        """Tell the terminal once, and send an empty page, over which the script shows it."""
+        log, fault = self.server.preview.log, Log()
+        fault.add(problem, Place(address))
+        if not set(fault) <= set(log):
+            log.extend(fault)
+            self.server.on_fault(fault)
+        self._send_file(_BLANK, "500.html", HTTPStatus.INTERNAL_SERVER_ERROR)
+
+    def _send_file(self, content: bytes, path: str, status: HTTPStatus) -> None:
         if path.endswith(".html"):
             script = f'<script src="{_SCRIPT}" data-version="{self.server.version}"></script>'
             end = content.rfind(b"</body>") if b"</body>" in content else len(content)
@@ -125,9 +164,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, content: bytes, name: str, status: HTTPStatus = HTTPStatus.OK) -> None:
         with suppress(ConnectionError):  # The browser has moved on.
             self.send_response(status)
-            self.send_header(
-                "Content-Type", mimetypes.guess_type(name)[0] or "application/octet-stream"
-            )
+            kind = _TYPES.get(Path(name).suffix.lower(), "application/octet-stream")
+            self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(content)))
             self.send_header("Cache-Control", "no-store")
             self.end_headers()

@@ -28,6 +28,7 @@ class Templates:
             if file.suffix == ".html":
                 with log.catching(Place(file.path)):
                     self.own[name] = file.text()
+                    _check_syntax(self.own[name], file.path)
         sources = texts | {f"sourcebook/{name}": text for name, text in texts.items()} | self.own
         self._environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(
@@ -58,3 +59,15 @@ class Templates:
                 else str(error)
             )
             raise Problem("template", f"the template fails: {cause}", hint, place) from None
+
+
+def _check_syntax(text: str, path: str) -> None:
+    """Rendering finds only the faults of templates that some page uses today."""
+    try:
+        # The folder may also hold overrides of the theme, in which MkDocs allows `trans`.
+        jinja2.Environment(extensions=["jinja2.ext.i18n"]).parse(text)
+    except jinja2.TemplateSyntaxError as error:
+        message, place = f"the template fails: {error.message}", Place(path, error.lineno)
+        raise Problem("template", message, "check the Jinja syntax here", place) from None
+    except RecursionError:
+        raise Problem("limit", "the template is nested too deeply", "simplify it") from None

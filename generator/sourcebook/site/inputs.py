@@ -1,0 +1,131 @@
+"""The files and folders from which a site is made: output must spare them, a preview watch them."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.files import File, Folder
+from sourcebook.base.settings import SETTINGS_FOLDER, Settings
+from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
+from sourcebook.records.discovery import RECORDS_FOLDER, find_collections, fixed_part
+from sourcebook.render.html.templating import TEMPLATES_FOLDER
+from sourcebook.site.config import CONFIG_NAMES, config_files, layout_of
+from sourcebook.site.hooks import hook_files
+
+
+class TrackedFolder(Folder):
+    """Remembers each file that is asked for by name, such as a schema's `$ref` or a snapshot."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self.named: set[Path] = set()
+
+    def file(self, path: str) -> File:
+        file = super().file(path)
+        self.named.add(Path(file.location))
+        return file
+
+
+class Inputs:
+    """What a project is made from. `folder` must be the one through which it was read."""
+
+    def __init__(
+        self, folder: TrackedFolder, settings: Settings, config: MkDocsConfig | None
+    ) -> None:
+        self._folder, self._settings, self._config = folder, settings, config
+        root = folder.root
+        names = [RECORDS_FOLDER, SETTINGS_FOLDER, TEMPLATES_FOLDER, SNAPSHOT_FOLDER]
+        names.append(layout_of(config).folder if config else "content")
+        names += filter(None, [config.theme.custom_dir if config else None])
+        # Every file in these is an input. In a collection's `path`, only those that it selects.
+        self._whole = [root / name for name in names]
+        paths = (one.path for one in settings.collections.values())
+        self._searched = [root / fixed_part(path) for path in paths if path and "\0" not in path]
+
+    def check_site_folder(self, site: Path, place: Place, hint: str) -> None:
+        """Refuses a folder for the site that holds an input, or lies in a folder of inputs."""
+        around_site = _with_parents(site)
+        around_project = _with_parents(self._folder.root)
+        folders = [*self._whole, *self._searched]
+        for folder in folders:
+            if _identity(folder) in around_site - around_project:
+                message = f"the site would be written into {self._shown(folder)}, which is an input"
+                raise Problem("foreign-folder", message, hint, place)
+        identity = _identity(site)
+        for path in (*folders, *self._named, *self._links, *self._parents):
+            if identity in _with_parents(path):
+                message = f"the site would replace {self._shown(path)}, which is an input"
+                raise Problem("foreign-folder", message, hint, place)
+
+    def includes(self, file: Path) -> bool:
+        return _identity(file) in map(_identity, (*self._named, *self._found))
+
+    @cached_property
+    def watched(self) -> list[Path]:
+        """Folders, and the files that can change without a change in one of those."""
+        folders = [*self._whole, *self._searched]
+        real = [_real(one) for one in folders]
+
+        def is_covered(path: Path) -> bool:
+            return any(map(_real(path).is_relative_to, real))
+
+        others = (one for one in (*self._named, *self._parents) if not is_covered(one))
+        return list(dict.fromkeys([*folders, *self._links, *others]))
+
+    @cached_property
+    def _named(self) -> list[Path]:
+        return [*theme_paths(self._folder, self._config), *sorted(self._folder.named)]
+
+    @cached_property
+    def _found(self) -> list[Path]:
+        folder, log = self._folder, Log()  # Reading the project has reported any mistake.
+        files = [
+            entry.file
+            for entries in find_collections(folder, self._settings, log).values()
+            for entry in entries
+        ]
+        for path in self._whole:
+            files += folder.walk(str(path), log, also_inside=str(path))
+        return [Path(one) for one in dict.fromkeys(file.location for file in files)]
+
+    @cached_property
+    def _links(self) -> list[Path]:
+        return [path for path in self._found if path.is_symlink()]
+
+    @cached_property
+    def _parents(self) -> list[Path]:
+        return list(dict.fromkeys(path.parent for path in self._found))
+
+    def _shown(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self._folder.root)).as_posix()
+
+
+def theme_paths(folder: Folder, config: MkDocsConfig | None) -> list[Path]:
+    """The files and folders that decide how MkDocs runs."""
+    paths: list[str | Path] = list(CONFIG_NAMES)
+    if config:
+        paths += [*config_files(config), *hook_files(config), *config.watch]
+        paths += filter(None, [config.theme.custom_dir])
+    return [folder.root / path for path in paths]
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a loop of links.
+
+
+def _identity(path: Path) -> object:
+    """Equal for all names of one file: through links, and in another letter case."""
+    try:
+        status = path.stat()
+    except OSError:
+        return _real(path)
+    return status.st_dev, status.st_ino
+
+
+def _with_parents(path: Path) -> set[object]:
+    """The identities of a path and of the folders above it, both as written and past its links."""
+    forms = {Path(os.path.abspath(path)), _real(path)}
+    return {_identity(one) for form in forms for one in (form, *form.parents)}
