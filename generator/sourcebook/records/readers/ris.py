@@ -15,7 +15,7 @@ from sourcebook.base.located import Parsed, Raw
 from sourcebook.records.readers.source_draft import SourceDraft, as_parsed
 from sourcebook.records.readers.source_text import NAME_SUFFIX, iso_date, uninverted, without_html
 
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s\s-(.*)")
+_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s\s[-–](.*)")  # A word processor makes - into –.
 _LOOSE_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s*-(\s.*|)")  # In files that were typed or pasted.
 _PUBMED_LINE = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)")
 _HEADER = re.compile(r"\d+\.|Record #\d+ of \d+|(Provider|Content|Database|Tagformat): ?.*")
@@ -71,7 +71,8 @@ def _entries(text: str) -> list[_RisEntry]:
             pattern = _RIS_LINE if _RIS_LINE.fullmatch(line) else _LOOSE_LINE
         match = pattern.fullmatch(line)
         if not match and pattern is _RIS_LINE and loose and loose[1] in _FACTS and line[0] != " ":
-            match = loose
+            # One mistyped line. But "ER - positive" is wrapped text, since ER has no value.
+            match = None if loose[1] == "ER" and loose[2].strip() else loose
         if not match:
             follows_gap = not line.strip() or (
                 follows_gap and bool(_HEADER.fullmatch(line.strip()))
