@@ -88,7 +88,6 @@ def test_syntax(project, markdown, text):
         ("{% for a in b %}", 5, "foreign-syntax", "table block"),
         ("{{< include a.md >}}", 5, "foreign-syntax", "{{ record.field }}"),
         ("{cite}`review`", 5, "foreign-syntax", "[@key]"),
-        ("[see @review]", 5, "foreign-syntax", "[@key"),
         ("```{note}\nx\n```", 5, "foreign-syntax", "!!! note"),
         ("<div>\n{{ alder.stages }}\n</div>", 6, "foreign-syntax", "blank line"),
         ("> " * 100 + "deep", 5, "limit", "flatten"),
@@ -249,6 +248,7 @@ ODD = [
     "[^1]",
     "1. ",
     "\u00a0",
+    *("$", "$x$", "$$", "%%", "+++", "[!x]", "@s", "[see @s]", "[-@s]", "[@", '(u "t")', "见"),
 ]
 
 
@@ -256,5 +256,7 @@ ODD = [
 @settings(max_examples=1500)
 def test_the_short_cut_for_notes_agrees_with_the_full_parser(text):
     origin, text = Origin(Locator("a.yml", "", dict)), f"Start {text} end"
-    full = parse_blocks(text, origin, Log(), allows_html=False)
-    assert _shape(parse_notes(text, origin, Log()).nodes) == _shape(full.nodes)
+    full_log, short_log = Log(), Log()
+    full = parse_blocks(text, origin, full_log, allows_html=False, sources={"s"})
+    assert _shape(parse_notes(text, origin, short_log, {"s"}).nodes) == _shape(full.nodes)
+    assert set(short_log) == set(full_log)

@@ -20,6 +20,11 @@ class MarkdownFile:
     body_line: int
 
 
+def is_yes(raw: object) -> bool:
+    """Whether a flag in front matter is on, as MkDocs's YAML reads it."""
+    return str(raw).lower() in ("true", "yes", "on")
+
+
 def split_front_matter(path: str, text: str, log: Log) -> MarkdownFile:
     opening = _OPENING.match(text)
     if not opening:

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any, Literal
 
 from sourcebook.base.diagnostics import Log, closest
+from sourcebook.base.front_matter import is_yes
 from sourcebook.base.shapes import Flag, ListOf, Options, Text
 from sourcebook.link.addresses import is_index
 from sourcebook.link.anchors import assign_anchors
@@ -76,6 +77,10 @@ def _front_matter(chapter: Chapter, log: Log) -> dict[str, Any]:
     if not chapter.is_report and closest(str(meta.get("type")), ["report"]):
         message = f'"{meta["type"]}" is no type, so this is an article'
         log.warning("bad-setting", origin.child("type").place, message, 'did you mean "report"?')
+    if is_yes(meta.get("draft")):
+        message = "this page is marked as a draft, but it is published"
+        hint = f"to leave it out, add `draft_docs: /{chapter.path}` to mkdocs.yml"
+        log.warning("published-draft", origin.child("draft").place, message, hint)
     return FRONT_MATTER.read(ours, origin, log) or {}
 
 
@@ -83,7 +88,14 @@ def _read(chapter: Chapter, given: dict[str, Any], resolver: Resolver) -> tuple[
     file, origin, log = chapter.file, chapter.file.front.origin, resolver.log
     title = resolver.inline(given.get("title", ""), origin.child("title"))
     body = resolver.prose(
-        parse_blocks(file.body, origin, log, allows_html=True, first_line=file.body_line)
+        parse_blocks(
+            file.body,
+            origin,
+            log,
+            allows_html=True,
+            first_line=file.body_line,
+            sources=resolver.source_ids,
+        )
     )
     heading = n.Heading(title or [n.Text(_title_from_name(chapter.path))], 1, n.Spot(origin, "", 1))
     first = next((at for at, node in enumerate(body) if isinstance(node, n.Heading)), 0)

@@ -8,7 +8,7 @@ from typing import Literal
 from sourcebook.base.located import Origin, Raw
 from sourcebook.link.addresses import REPORT_PAGES, report_page
 from sourcebook.link.labels import Labels
-from sourcebook.prose.nodes import Heading, Link, Node, one_line, walk
+from sourcebook.prose.nodes import Captioned, Heading, Link, Node, one_line, walk
 from sourcebook.records.model import Fact, Record
 
 
@@ -90,6 +90,11 @@ class Document:
     def links(self) -> list[tuple[str, Link]]:
         """Each link, picture and cross-reference, with the page that it stands on."""
         return [(section.page, node) for section, node in self.walk() if isinstance(node, Link)]
+
+    @cached_property
+    def block_names(self) -> set[str]:
+        """`Table 1`, `Figure 1` and so on."""
+        return {node.name for _, node in self.walk() if isinstance(node, Captioned)}
 
     @cached_property
     def sections_using(self) -> dict[Record, list[Section]]:

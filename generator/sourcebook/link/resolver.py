@@ -12,15 +12,14 @@ from sourcebook.expr.parser import claim_of
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
+from sourcebook.prose.citations import cited_keys
 from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
-from sourcebook.prose.rules.foreign import ADVICE
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Fact, Record
+from sourcebook.records.model import SOURCES, Fact, Record
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
 
-_CITED = re.compile(r"\s*@([^\s,;]+)\s*,?(.*)", re.S)
-_NEXT_CITED = re.compile(r"[;,]\s*(?=@)")
+_MARKUP = re.compile(r"[*_`\\&]")
 _SETTLED = frozenset({n.Text, n.Break, n.Code})
 
 
@@ -30,6 +29,8 @@ class Resolver:
     def __init__(self, catalog: Catalog, log: Log, record: Record | None = None) -> None:
         self.catalog, self.log, self.record = catalog, log, record
         self.evaluator = Evaluator(catalog)
+        sources = catalog.collections.get(SOURCES)
+        self.source_ids = sources.records if sources else {}
         self._footnotes: dict[str, Footnote] = {}
         self._numbers: dict[str, int] = {}
         self._footnote_count = self._footnote_depth = 0
@@ -53,13 +54,13 @@ class Resolver:
     def markdown(self, fact: Fact) -> list[n.Node]:
         """The blocks of a record's notes, or of a field of type `markdown`."""
         text = "\n\n".join(part.written for part in fact.value.parts)
-        return self.prose(parse_notes(text, fact.origin, self.log))
+        return self.prose(parse_notes(text, fact.origin, self.log, self.source_ids))
 
     def inline(self, text: str, origin: Origin, scope: Cursor | None = None) -> list[n.Node]:
         outer = self._scope, self._in_cell
         # A text that names the qualifier places it itself.
         self._scope, self._in_cell = scope, scope is not None and ".qualifier" not in text
-        nodes = self._resolve(parse_inline(text, origin, self.log))
+        nodes = self._resolve(self._parse(text, origin))
         self._scope, self._in_cell = outer
         return nodes
 
@@ -76,6 +77,9 @@ class Resolver:
         source = self.catalog.source(name)
         self.evaluator.reads.add(source.key)
         return source
+
+    def _parse(self, text: str, origin: Origin) -> list[n.Node]:
+        return parse_inline(text, origin, self.log, self.source_ids, in_record=bool(self.record))
 
     def _refuse_unseen_footnotes(self, nodes: list[n.Node]) -> None:
         pictures = (node for node in n.walk(nodes) if isinstance(node, (n.Diagram, n.Image)))
@@ -95,7 +99,7 @@ class Resolver:
         if fact and value.kind is Kind.MARKDOWN and not self._in_value:
             inner = Resolver(self.catalog, Log(), self.catalog.by_key[fact.record])
             inner._in_value = True
-            nodes = inner._resolve(parse_inline(value.text, fact.origin, inner.log))
+            nodes = inner._resolve(inner._parse(value.text, fact.origin))
             self.evaluator.reads |= inner.evaluator.reads
             return nodes
         return [n.Text(value.text)]
@@ -106,7 +110,7 @@ class Resolver:
             if type(node) in _SETTLED:
                 resolved.append(node)
             elif isinstance(node, n.Written):
-                resolved.append(self._written(node))
+                resolved += self._written(node)
             elif isinstance(node, n.Fence):
                 resolved += [block] if (block := build_block(node, self)) else []
             elif isinstance(node, n.FootnoteMark):
@@ -120,11 +124,14 @@ class Resolver:
                 resolved += _safe_link(node) if self.record and isinstance(node, n.Link) else [node]
         return resolved
 
-    def _written(self, node: n.Written) -> n.Node:
+    def _written(self, node: n.Written) -> list[n.Node]:
         try:
             if node.syntax == "value":
-                return self._value(node)
-            if node.syntax != "foreign" and "{{" in node.inner:
+                return [self._value(node)]
+            if node.syntax == "bad_citation":
+                hint = r"write [@key] or [@key, p. 12], or \[@ to keep it as text"
+                raise Problem("syntax", f"the citation {node.spot.words} {node.inner}", hint)
+            if "{{" in node.inner:
                 hint = "put the value outside the brackets"
                 raise Problem(
                     "foreign-syntax", f"a value is not read inside {shorten(node.spot.words)}", hint
@@ -133,15 +140,11 @@ class Resolver:
                 name, _, text = (part.strip() for part in node.inner.partition("|"))
                 record = self.catalog.record(name.removesuffix("\\"))
                 self.evaluator.reads.add(record.key)
-                return n.RecordLink(record, text or record.name)
-            if node.syntax == "citation":
-                return self._citation(node)
-            if not self.record:
-                what, hint = ADVICE[node.inner]
-                raise Problem("foreign-syntax", f"{shorten(node.spot.words)} is {what}", hint)
+                return [n.RecordLink(record, text or record.name)]
+            return self._citation(node)
         except Problem as problem:
             self._report(problem, node.spot)
-        return n.Text(node.spot.words)
+        return [n.Text(node.spot.words)]
 
     def _report(self, problem: Problem, spot: n.Spot) -> None:
         # The text of a column fails once, not once for each row.
@@ -168,20 +171,20 @@ class Resolver:
             self.evaluator.evaluate(node.inner, self._scope), node.spot, self._in_cell
         )
 
-    def _citation(self, node: n.Written) -> n.Node:
-        cited = []
-        pieces = _NEXT_CITED.split(node.inner.rstrip("; "))
-        for piece in pieces:
-            match = _CITED.fullmatch(piece)
-            name, locator = (match[1], " ".join(match[2].split())) if match else (piece, "")
+    def _citation(self, node: n.Written) -> list[n.Node]:
+        keys, citation = cited_keys(node.inner, self.catalog.find_source), n.Citation([])
+        for at, (prefix, key, locator) in enumerate(keys):
             try:
-                if locator.startswith(";") or "@" in locator:
-                    message = f'"{locator.lstrip("; ")}" is neither a source nor a place in one'
-                    raise Problem("unknown-source", message, "write [@a; @b], or [@a, p. 12]")
-                cited.append((self.cite(name), locator))
+                citation.cited.append((self.cite(key), _plain(locator, node.spot)))
             except Problem as problem:
                 self._report(problem, node.spot)
-        return n.Citation(cited) if len(cited) == len(pieces) else n.Text(node.spot.words)
+            if prefix:
+                citation.prefixes[at] = _plain(prefix, node.spot)
+        if len(citation.cited) < len(keys):
+            return [n.Text(node.spot.words)]
+        # In the text, a citation is part of the sentence, so it needs words as well as a label.
+        name = [n.Text(f"{citation.cited[0][0].name} ")] if node.syntax == "mention" else []
+        return [*name, citation]
 
     def _footnote(self, mark: n.FootnoteMark) -> n.Node:
         if mark.label in self._numbers:
@@ -201,6 +204,13 @@ class Resolver:
             mark.children = self._resolve(self._footnotes[mark.label].blocks) or [n.Paragraph([])]
             self._footnote_depth -= 1
         return mark if mark.number else n.Text(mark.spot.words)
+
+
+def _plain(words: str, spot: n.Spot) -> str:
+    """The words beside a cited key, without their emphasis, code marks and escapes."""
+    if not _MARKUP.search(words):
+        return words
+    return n.plain_text(parse_inline(words, spot.origin, Log())) + " " * words.endswith(" ")
 
 
 def _safe_link(link: n.Link) -> list[n.Node]:

@@ -10,6 +10,7 @@ from sourcebook.base.diagnostics import Hints, Log, Problem, shorten
 from sourcebook.link import addresses
 from sourcebook.link.documents import Document
 from sourcebook.prose import nodes as n
+from sourcebook.prose.rules.cross_reference import possible_ids
 from sourcebook.records.catalog import Catalog
 
 
@@ -29,11 +30,13 @@ class Targets:
             self.names[addresses.collection_json(name)] = f"{collection.title} as JSON"
             self.names[addresses.compare_page(name)] = "Compare"
         self.owners: dict[str, Document] = {}
+        self._made_by: dict[str, Document] = {}
         self._hints = Hints()
         for document in self.documents:
             for name, path in document.made_pages.items():
                 self.names[path] = name.replace("-", " ").capitalize()
                 self.anchors[path] = _made_anchors(document, name)
+                self._made_by[path] = document
             if document.offers_pdf:
                 self.names[addresses.pdf_path(document.main_page)] = f"{document.title} as PDF"
             for path, page in document.pages.items():
@@ -45,11 +48,22 @@ class Targets:
         link.target, link.name = None, ""
         try:
             if isinstance(link, n.CrossReference):
-                link.target, link.name = self._referred(link.url, self.owners.get(page))
+                self._refer(link, self.owners.get(page))
             elif not link.is_external:
                 link.target, link.name = self._linked(link, "" if link.is_from_record else page)
         except Problem as problem:
             log.add(problem, link.spot.place, "warning" if link.is_from_record else "error")
+
+    def _refer(self, link: n.CrossReference, own: Document | None) -> None:
+        anchor = link.url
+        if link.rest:
+            link.rest.text = ""
+            pages = [self.anchors[page] for page in self.owners]
+            known = (one for one in possible_ids(anchor) if any(one in page for page in pages))
+            anchor = next(known, anchor)
+        link.target, link.name = self._referred(anchor, own)
+        if link.rest:
+            link.rest.text = link.url.removeprefix(anchor)
 
     def _referred(self, anchor: str, own: Document | None) -> tuple[n.Target, str]:
         found = [
@@ -106,6 +120,10 @@ class Targets:
                 self._hints.give(anchor, anchors, "choose from: " + ", ".join(islice(anchors, 10))),
             )
         name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
+        # Every document has a Table 1.
+        document = self.owners.get(path) or self._made_by.get(path)
+        if document and document is not self.owners.get(page) and name in document.block_names:
+            name = f"{name} of {document.title}"
         return n.Target(path, anchor, query), name
 
     def _path(self, written: str, page: str) -> str | None:

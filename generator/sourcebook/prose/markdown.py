@@ -1,27 +1,33 @@
 """The Markdown dialect: CommonMark, GitHub's and Material's additions, and our rules."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline, image, link
+from markdown_it.rules_core import StateCore
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote.index import footnote_def
 
 from sourcebook.base import limits
+from sourcebook.prose.blanking import blanked
 from sourcebook.prose.rules.autolinks import autolinks
 from sourcebook.prose.rules.boxes import box
-from sourcebook.prose.rules.citation import citation
+from sourcebook.prose.rules.citation import citation, mention
 from sourcebook.prose.rules.cross_reference import cross_reference
+from sourcebook.prose.rules.emphasis import emphasis
 from sourcebook.prose.rules.escape import escaped_opening
 from sourcebook.prose.rules.footnote import footnote_mark
-from sourcebook.prose.rules.foreign import foreign
+from sourcebook.prose.rules.links import link_or_picture
+from sourcebook.prose.rules.marks import with_span
 from sourcebook.prose.rules.record_link import record_link
 from sourcebook.prose.rules.table_rows import checked_table
+from sourcebook.prose.rules.tex import tex, tex_block
 from sourcebook.prose.rules.value import value
 
 # The library stops at every character that any plugin might want, and at each `w`.
-_RULE_STARTS = re.compile(r"[\n!&*:<@\[\\\]_`{~]|www\.")
+_RULE_STARTS = re.compile(r"[\n!$&*:<@\[\\\]_`{~]|www\.")
+# The library's rules whose text is not printed as it stands.
+_SPANNED = re.compile("escape|backticks|entity|html_inline|.*autolink.*")
 
 
 @cache
@@ -38,21 +44,26 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
     parser.block.ruler.at("table", checked_table, {"alt": interrupts[:2]})
     parser.block.ruler.before("table", "box", box, {"alt": interrupts})
     parser.block.ruler.before("reference", "footnote", footnote_def, {"alt": interrupts[:2]})
-    for rule in (escaped_opening, foreign, value, cross_reference):
-        parser.inline.ruler.before("escape", rule.__name__, rule)
-    for rule in (record_link, citation, footnote_mark):
-        parser.inline.ruler.before("link", rule.__name__, rule)
-    parser.inline.ruler.at("link", _link_with_offset)
+    parser.block.ruler.before("table", "tex_block", tex_block, {"alt": interrupts[:1]})
+    ruler = parser.inline.ruler
+    for name, theirs in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
+        if _SPANNED.fullmatch(name):
+            ruler.at(name, partial(with_span, theirs))
+    for rule in (escaped_opening, tex, value, cross_reference, mention):
+        ruler.before("escape", rule.__name__, rule)
+    for rule in (record_link, footnote_mark):
+        ruler.before("link", rule.__name__, rule)
+    ruler.at("emphasis", emphasis)
+    ruler.at("link", link_or_picture)
+    ruler.after("link", "citation", citation)
+    ruler.disable("image")
     parser.inline.terminator_re = _RULE_STARTS
+    parser.core.ruler.before("text_join", "blank", _note_blanked_text)
     return parser
 
 
-def _link_with_offset(state: StateInline, silent: bool) -> bool:
-    """The library's links and pictures, with the offset that a diagnostic needs."""
-    start, count = state.pos, len(state.tokens)
-    if not (link(state, silent) or image(state, silent)):
-        return False
-    for token in state.tokens[count : count + 2]:
-        if token.type in ("link_open", "image"):
-            token.meta.setdefault("offset", start)
-    return True
+def _note_blanked_text(state: StateCore) -> None:
+    """This runs while escapes are still tokens of their own."""
+    for token in state.tokens:
+        if token.type == "inline":
+            token.meta["blanked"] = blanked(token.content, token.children or ())

@@ -69,7 +69,7 @@ class Html(Node):
 
     html: str
     is_block: bool
-    links: list[Node]  # One for each relative address in it.
+    links: list[Node]  # One for each address in it that leads into the site.
     branches = ("links",)
 
     def with_urls(self, url_of: Callable[["Target"], str]) -> str:
@@ -128,14 +128,24 @@ class Image(Link):
 
 @dataclass(slots=True, eq=False)
 class CrossReference(Link):
-    """`@sec-scope`: `url` is the id."""
+    """`@sec-scope`: `url` is the id.
+
+    In `@tbl-z所示`, only linking can tell where the id ends. Then `url` holds all that may belong
+    to it, and linking puts what does not into `rest`, which is the next node.
+    """
+
+    rest: Text | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Written(Node):
-    """Our own syntax, not yet linked. `spot.words` is all of it, and `inner` what it holds."""
+    """Our own syntax, not yet linked. `spot.words` is all of it, and `inner` what it holds.
 
-    syntax: Literal["value", "record", "citation", "foreign"]
+    A `mention` is a citation in the text, such as `@a [p. 3]`. For a `bad_citation`, `inner` says
+    what is wrong.
+    """
+
+    syntax: Literal["value", "record", "citation", "mention", "bad_citation"]
     inner: str
     spot: Spot
 
@@ -178,6 +188,8 @@ class Citation(Node):
 
     cited: list[tuple[Record, str]]
     style: Literal["brackets", "bare", "silent"] = "brackets"
+    # The words before a source, such as "see ", by its position in `cited`.
+    prefixes: dict[int, str] = field(default_factory=dict)
 
 
 # Blocks

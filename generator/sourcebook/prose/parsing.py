@@ -1,19 +1,22 @@
 """Markdown to nodes, by way of markdown-it's tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, cast
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.located import Origin
 from sourcebook.prose import nodes as n
+from sourcebook.prose.foreign import TEX, Form, Setting, foreign_forms
 from sourcebook.prose.markdown import markdown_parser
 from sourcebook.prose.raw_html import addresses_in
+from sourcebook.prose.rules.cross_reference import possible_ids
 from sourcebook.prose.simple import simple_blocks
 
 BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
@@ -39,26 +42,44 @@ class Prose:
 
 
 def parse_blocks(
-    text: str, origin: Origin, log: Log, *, allows_html: bool, first_line: int = 0
+    text: str,
+    origin: Origin,
+    log: Log,
+    *,
+    allows_html: bool,
+    first_line: int = 0,
+    sources: Collection[str] = (),
 ) -> Prose:
-    """Parse the body of a file, which starts on `first_line`, or else a value at `origin`."""
-    tree = _Tree(origin, first_line, log)
-    return Prose(tree.read(markdown_parser(allows_html).parse(text), text), tree.footnotes)
+    """Parse the body of a file, which starts on `first_line`, or else a value at `origin`.
+
+    `sources` are the ids of the sources, which tell a citation from a handle.
+    """
+    tree = _Tree(origin, first_line, log, in_record=not allows_html)
+    tokens = markdown_parser(allows_html).parse(text, {"sources": sources})
+    return Prose(tree.read(tokens, text), tree.footnotes)
 
 
-def parse_notes(text: str, origin: Origin, log: Log) -> Prose:
+def parse_notes(text: str, origin: Origin, log: Log, sources: Collection[str] = ()) -> Prose:
     """Parse Markdown from a record, in which HTML is text."""
-    blocks = simple_blocks(text, origin, lambda words: parse_inline(words, origin, log))
-    return Prose(blocks) if blocks else parse_blocks(text, origin, log, allows_html=False)
+    blocks = simple_blocks(
+        text, origin, lambda words: parse_inline(words, origin, log, sources, in_record=True)
+    )
+    if blocks:
+        return Prose(blocks)
+    return parse_blocks(text, origin, log, allows_html=False, sources=sources)
 
 
-def parse_inline(text: str, origin: Origin, log: Log) -> list[n.Node]:
-    return _Tree(origin, 0, log).read(markdown_parser(False).parseInline(text.strip()), text)
+def parse_inline(
+    text: str, origin: Origin, log: Log, sources: Collection[str] = (), *, in_record: bool = False
+) -> list[n.Node]:
+    tokens = markdown_parser(False).parseInline(text.strip(), {"sources": sources})
+    return _Tree(origin, 0, log, in_record).read(tokens, text)
 
 
 class _Tree:
-    def __init__(self, origin: Origin, first_line: int, log: Log) -> None:
+    def __init__(self, origin: Origin, first_line: int, log: Log, in_record: bool) -> None:
         self.origin, self.first_line, self.log = origin, first_line, log
+        self.in_record = in_record
         self.footnotes: dict[str, Footnote] = {}
         self.line = 0  # Of the latest token that had one, from 0.
         self.inline_text = ""
@@ -107,8 +128,8 @@ class _Tree:
     def block(self, token: Token, tokens: Iterator[Token]) -> n.Node:
         match token.type:
             case "paragraph_open":
-                spot = self.spot("")
-                return n.Paragraph(self.blocks(tokens), token.hidden, spot)
+                spot, inline, _ = self.spot(""), next(tokens), next(tokens)
+                return n.Paragraph(self.inline_block(inline, "paragraph"), token.hidden, spot)
             case "heading_open":
                 return self.heading(int(token.tag[1]), tokens)
             case "bullet_list_open":
@@ -136,7 +157,7 @@ class _Tree:
             case "fence" | "code_block":
                 return self.code(token)
             case "html_block":
-                self.warn_of_hidden_syntax(token.content)
+                self.report_foreign(token.content, token.content, "html")
                 return self.html(token, is_block=True)
             case "hr":
                 return n.Rule()
@@ -145,34 +166,40 @@ class _Tree:
     def heading(self, level: int, tokens: Iterator[Token]) -> n.Heading:
         inline, _ = next(tokens), next(tokens)
         heading = n.Heading([], level, self.spot(inline.content))
+        if match := _HEADING_ID.search(inline.content):
+            inline.meta["blanked"] = inline.meta["blanked"][: match.start()].rstrip()
         heading.children = self.inline_block(inline)
         last = heading.children[-1] if heading.children else None
-        if (match := _HEADING_ID.search(inline.content)) and isinstance(last, n.Text):
+        if match and isinstance(last, n.Text):
             heading.anchor, last.text = match[1], last.text.removesuffix(match[0]).rstrip()
         return heading
 
     def row(self, is_cut: bool, tokens: Iterator[Token]) -> n.Row:
-        spot, cells = self.spot("|"), self.blocks(tokens)
+        spot = self.spot("|")
         if not is_cut:
-            return n.Row(cells)
+            return n.Row(self.blocks(tokens))
         report = self.log.error if self.first_line else self.log.warning
         hint = r"inside a cell, write | as \|, also in [[id\|text]] and {{ value \| filter }}"
         report("too-many-cells", spot.place, "a | cuts this row into more cells than meant", hint)
-        # In a chapter, the halves of what was cut would each be reported too.
-        return n.Row([n.Cell([]) for _ in cells] if self.first_line else cells)
+        if not self.first_line:
+            return n.Row(self.blocks(tokens))
+        # In a chapter the cells are not read, or both halves of what was cut would be reported too.
+        inside = takewhile(lambda token: token.type != "tr_close", tokens)
+        return n.Row([n.Cell([]) for token in inside if token.type == "inline"])
 
     def html(self, token: Token, is_block: bool) -> n.Html:
-        links: list[n.Node] = [
-            n.Link([], url, self.spot(url)) for url in addresses_in(token.content)
-        ]
+        line, counted = self.spot("", token).line, 0
+        links: list[n.Node] = []
+        for url, start, end in addresses_in(token.content):
+            line, counted = line + token.content.count("\n", counted, start), start
+            links.append(n.Link([], url, n.Spot(self.origin, token.content[start:end], line)))
         return n.Html(token.content, is_block, links)
 
     def code(self, token: Token) -> n.Node:
         language = (unescapeAll(token.info).split() or [""])[0]
         if self.first_line and language.lower() in BLOCK_KINDS:
             return n.Fence(language.lower(), token.content, self.spot(token.markup))
-        if self.first_line and re.fullmatch(r"\{[a-z][\w-]*\}", language):
-            return n.Paragraph([n.Written("foreign", "directive", self.spot(language))])
+        self.report_foreign(info := token.info.strip(), info, "info")
         return n.CodeBlock(token.content, language)
 
     def footnote(self, label: str, tokens: Iterator[Token]) -> None:
@@ -182,16 +209,21 @@ class _Tree:
             message = f"the footnote [^{label}] is defined twice"
             self.log.error("footnote", spot.place, message, "rename one of them")
 
-    def warn_of_hidden_syntax(self, html: str) -> None:
-        """Markdown is not read inside an HTML block, so a value there would show as typed."""
-        verbatim = re.match(r"\s*<(?:!--|script|style|pre|code|textarea)", html, re.I)
-        if not verbatim and (match := re.search(r"\{\{[^{}\n]+\}\}|\[@[^\[\]\n]+\]", html)):
-            self.line += html.count("\n", 0, match.start())
-            message = f"{match[0]} stands in an HTML block, where it is not read"
-            hint = "put a blank line between the tag and the text"
-            self.log.error("foreign-syntax", self.spot(match[0]).place, message, hint)
+    def report_foreign(self, source: str, blanked: str, setting: Setting) -> None:
+        line, counted = self.line, 0
+        for form, start, end in foreign_forms(blanked, setting, self.in_record):
+            line, counted = line + source.count("\n", counted, start), start
+            spot = n.Spot(
+                self.origin, source[start:end], self.first_line and self.first_line + line
+            )
+            self.report(form, spot)
 
-    def inline_block(self, token: Token) -> list[n.Node]:
+    def report(self, form: Form, spot: n.Spot) -> None:
+        problem = Problem("foreign-syntax", f"{shorten(spot.words)} is {form.what}", form.hint)
+        self.log.add(problem, spot.place, form.severity)
+
+    def inline_block(self, token: Token, setting: Setting = "phrase") -> list[n.Node]:
+        self.report_foreign(token.content, token.meta["blanked"], setting)
         self.inline_text, self.counted = token.content, 0
         return self.inlines(iter(token.children or ()), 0)
 
@@ -203,7 +235,10 @@ class _Tree:
             if token.nesting < 0:
                 break
             if token.type not in ("text", "text_special"):
-                found.append(self.inline(token, tokens, depth + 1))
+                found.append(node := self.inline(token, tokens, depth + 1))
+                if isinstance(node, n.CrossReference) and len(possible_ids(node.url)) > 1:
+                    node.rest = n.Text("")
+                    found.append(node.rest)
             elif token.content:
                 found.append(n.Text(token.content))
         return found
@@ -229,7 +264,10 @@ class _Tree:
                 return n.CrossReference([], token.content, self.spot(token.markup, token))
             case "footnote_mark":
                 return n.FootnoteMark([], token.content.lower(), self.spot(token.markup, token))
-            case "value" | "record" | "citation" | "foreign":
+            case "tex":
+                self.report(TEX, self.spot(token.markup, token))
+                return n.Text(token.markup)
+            case "value" | "record" | "citation" | "mention" | "bad_citation":
                 return n.Written(kind, token.content, self.spot(token.markup, token))
         return n.Styled(self.inlines(tokens, depth), cast(Any, token.tag))
 

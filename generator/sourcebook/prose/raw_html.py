@@ -1,30 +1,64 @@
-"""The ids and the relative addresses in a chapter's raw HTML."""
+"""The ids, the addresses and the text in a chapter's raw HTML."""
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-_NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1>|\Z)"
-_TAG = re.compile(rf"{_NOT_MARKUP}|(?P<tag><[a-z][^<>]*>)", re.I | re.S)
-_ID = re.compile(r"""\s(?:id|name)=["']?([^\s"'<>]+)""", re.I)
-_ADDRESS = re.compile(
-    r"""(\s(?:href|src|poster)=)(["'])((?![a-z][a-z0-9+.-]*:|/|#["'])[^"']+)\2""", re.I
+_NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<[?!][^<>]*+>"
+_OPENING = r"""<(?P<name>[a-z][^\s/<>]*+)(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
+# What a script, style or text area holds is not markup either.
+_TAG = re.compile(
+    rf"{_NOT_MARKUP}|</[a-z][^<>]*+>|(?:(?=<(?P<raw>script|style|textarea)\b)|){_OPENING}"
+    r"(?(raw).*?(?:</(?P=raw)>|\Z))",
+    re.I | re.S,
 )
+_ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
+_CODE = re.compile(r"<(pre|code)\b.*?(?:</\1>|\Z)", re.I | re.S)
+_WHOLE = re.compile(r"(\S(?:.*\S)?)", re.S)
+# In a `srcset`, each address may have a size after it: `a.png 1x, b.png 2x`.
+_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,|[^,]*+)")
+_ADDRESSES = {"href": _WHOLE, "src": _WHOLE, "poster": _WHOLE, "srcset": _CANDIDATE}
+_NOT_IN_SITE = re.compile(r"[a-z][a-z0-9+.-]*:|//|#$", re.I)
 
 
 def ids_in(markup: str) -> list[str]:
-    return [one for tag in _TAG.finditer(markup) for one in _ID.findall(tag["tag"] or "")]
+    values = (
+        markup[start:end] for name, start, end in _attributes(markup) if name in ("id", "name")
+    )
+    return [html.unescape(value) for value in values if value]
 
 
-def addresses_in(markup: str) -> list[str]:
-    tags = (tag["tag"] or "" for tag in _TAG.finditer(markup))
-    return [html.unescape(match[3]) for tag in tags for match in _ADDRESS.finditer(tag)]
+def addresses_in(markup: str) -> Iterator[tuple[str, int, int]]:
+    """Each address that leads into the site, with its start and end."""
+    for name, start, end in _attributes(markup):
+        for match in _ADDRESSES[name].finditer(markup, start, end) if name in _ADDRESSES else ():
+            if not _NOT_IN_SITE.match(url := html.unescape(match[1])):
+                yield url, *match.span(1)
 
 
 def with_addresses(markup: str, new: Callable[[str], str]) -> str:
-    """`markup` with each relative address replaced, unless `new` gives nothing for it."""
+    """`markup` with each address in the site replaced, unless `new` gives nothing for it."""
+    parts, done = [], 0
+    for url, start, end in addresses_in(markup):
+        # These would end the attribute, which may have either kind of quotes or none.
+        safe = re.sub(r"""[ "'>]""", lambda one: f"%{ord(one[0]):02X}", new(url))
+        parts += [markup[done:start], safe or markup[start:end]]
+        done = end
+    return "".join(parts) + markup[done:]
 
-    def address(match: re.Match[str]) -> str:
-        return f"{match[1]}{match[2]}{new(html.unescape(match[3])) or match[3]}{match[2]}"
 
-    return _TAG.sub(lambda tag: _ADDRESS.sub(address, tag[0]) if tag["tag"] else tag[0], markup)
+def without_markup(markup: str) -> str:
+    """`markup` with NUL for each character of its tags, comments, scripts and code."""
+
+    def blank(match: re.Match[str]) -> str:
+        return "\0" * len(match[0])
+
+    return _TAG.sub(blank, _CODE.sub(blank, markup))
+
+
+def _attributes(markup: str) -> Iterator[tuple[str, int, int]]:
+    """The name of each attribute that has a value, with the start and end of that value."""
+    for tag in _TAG.finditer(markup):
+        for match in _ATTRIBUTE.finditer(markup, *tag.span("attributes")) if tag["name"] else ():
+            if match.lastindex and match.lastindex > 1:
+                yield match[1].lower(), *match.span(match.lastindex)

@@ -10,28 +10,32 @@ from typing import Literal
 
 from sourcebook.base.located import Origin
 from sourcebook.prose import nodes as n
-from sourcebook.prose.rules.citation import CITATION
+from sourcebook.prose.rules.citation import OPENING
 from sourcebook.prose.rules.record_link import RECORD_LINK
 from sourcebook.prose.rules.value import VALUE
 
 _LETTER = r"[^\W_]"
 # A line that can neither start another kind of block nor end in a hard break.
 _LINE = (
-    rf"(?=[^\W\d_]|[(\"]|\d++(?![.)])|\*\*?{_LETTER}|`[^`\n]|\{{\{{|\[(?![ xX]\]))[^\n]++(?<=\S)"
+    rf"(?=[^\W\d_]|[(\"]|\d++(?![.)])|\*\*?{_LETTER}|`[^`\n]|\{{\{{|\[(?![ xX]\]|!))[^\n]++(?<=\S)"
 )
 _PARAGRAPH = re.compile(rf"{_LINE}(?:\n{_LINE})*+")
 _LIST = re.compile(rf"- {_LINE}(?:\n- {_LINE})*+")
 
 _WORDS = rf"(?={_LETTER})(?:[^\W_]|[ ,;'()/-])++(?<={_LETTER})"
-_STARTS = re.compile(r"[*`\[\]{\\<@_&~:!]")
+_STARTS = re.compile(r"[*`\[\]{\\<@_&~:!$]")
 _EMPHASIS = re.compile(rf"(?<![\w*])(\*\*?)({_WORDS})\1(?![\w*])")
 _CODE = re.compile(r"`([^`\s][^`\n]*+)(?<=\S)`(?!`)")
 _LINK = re.compile(rf"\[({_WORDS})\]\((https?://[a-z0-9]+(?:[.-][a-z0-9]+)*(?:/[\w./?=#~-]*)?)\)")
-_HARMLESS = re.compile(rf"(?<={_LETTER})_(?={_LETTER})|&(?![#\w])|~(?!~)|:(?= )|!(?!\[)")
+_HARMLESS = re.compile(
+    rf"(?<={_LETTER})_(?={_LETTER})|&(?![#\w])|~(?!~)|:(?= )|!(?!\[)|\$(?=[^$]*+\Z)"
+)
+# With these characters in it, or a bracket after it, it may be a link.
+_CITATION = re.compile(rf"(?={OPENING.pattern})\[([^\[\]`<{{\\]++)\](?!\()")
 _OURS: dict[Literal["value", "record", "citation"], re.Pattern[str]] = {
     "value": VALUE,
     "record": RECORD_LINK,
-    "citation": CITATION,
+    "citation": _CITATION,
 }
 
 
@@ -39,7 +43,7 @@ def simple_blocks(
     text: str, origin: Origin, parse_inline: Callable[[str], list[n.Node]]
 ) -> list[n.Node] | None:
     """The blocks of `text`, or None if it needs the full parser."""
-    if "]:" in text or "\0" in text or "\r" in text:
+    if "]:" in text or "$$" in text or "%%" in text or "\0" in text or "\r" in text:
         return None
 
     def paragraph(words: str, is_tight: bool) -> n.Node:

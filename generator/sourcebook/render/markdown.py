@@ -208,8 +208,11 @@ class _Writer:
                 )
             case n.Citation(style="brackets" | "bare"):
                 labels = [
-                    escape(", ".join(filter(None, (self.document.labels[source], at))))
-                    for source, at in node.cited
+                    escape(
+                        node.prefixes.get(at, "")
+                        + ", ".join(filter(None, (self.document.labels[source], locator)))
+                    )
+                    for at, (source, locator) in enumerate(node.cited)
                 ]
                 return (
                     f"[{'; '.join(labels)}]"

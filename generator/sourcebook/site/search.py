@@ -9,13 +9,14 @@ title is also a term with `!` after it, and a whole name or id is one with `=` b
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from operator import sub
 from typing import NamedTuple
 from urllib.parse import quote
 
 from sourcebook.base.diagnostics import shorten
+from sourcebook.base.front_matter import is_yes
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
@@ -85,6 +86,12 @@ def page_entry(title: str, url: str, text: str, where: str = "") -> Entry:
     return Entry(title, where, url, text[:_SECTION_EXCERPT], "", text, (title,))
 
 
+def is_excluded(front_matter: Mapping[str, object]) -> bool:
+    """Whether a page has Material's `search: {exclude: true}`."""
+    options = front_matter.get("search")
+    return isinstance(options, dict) and is_yes(options.get("exclude"))
+
+
 def _unless_mark(match: re.Match[str]) -> str:
     return "" if unicodedata.category(match[0])[0] == "M" else match[0]
 
@@ -112,6 +119,8 @@ def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[
 def _sections(press: Press) -> Iterator[Entry]:
     for document in press.book.documents:
         for at, section in enumerate(document.sections):
+            if is_excluded(document.pages[section.page].meta):
+                continue
             url, texts = press.urls.url(section.page), [n.plain_text(section.body)]
             if at and document.kind != "folder":
                 url += "#" + quote(section.heading.anchor)

@@ -4,11 +4,23 @@ import re
 
 from markdown_it.rules_inline import StateInline
 
-from sourcebook.prose.rules.marks import push_mark
+from sourcebook.prose.rules.marks import CJK, SPACED_LETTER, push_mark
 
-_CROSS_REFERENCE = re.compile(r"(?<![^\W_])(?<!/)@((?:sec|tbl|fig)-[\w-]*[^\W_])")
+# `张三@sec-urity.org` is an e-mail address.
+_CROSS_REFERENCE = re.compile(
+    rf"(?<!{SPACED_LETTER})(?<!/)(?!(?<=[{CJK}])@[a-z0-9-]++\.[a-z]{{2}})"
+    r"@((?:sec|tbl|fig)-[\w-]*[^\W_])"
+)
+_WORD_BREAK = re.compile(rf"(?<=[{CJK}])|(?=[{CJK}])")
+_LONGEST_ID = 100
 
 
 def cross_reference(state: StateInline, silent: bool) -> bool:
     match = _CROSS_REFERENCE.match(state.src, state.pos, state.posMax)
     return bool(match and push_mark(state, silent, "cross_reference", match[1], match.end()))
+
+
+def possible_ids(typed: str) -> list[str]:
+    """Longest first. With no space after an id, as in `tbl-z所示`, it may end at any CJK letter."""
+    ends = {match.start() for match in _WORD_BREAK.finditer(typed[:_LONGEST_ID])} - {0}
+    return [typed[:end] for end in sorted(ends | {len(typed)}, reverse=True)]

@@ -2,11 +2,11 @@
 
 from markdown_it.rules_inline import StateInline
 
+from sourcebook.prose.rules.marks import push_mark
+
 
 def escaped_opening(state: StateInline, silent: bool) -> bool:
     if not state.src.startswith(("\\{{", "\\[@"), state.pos, state.posMax):
         return False
-    if not silent:
-        state.push("text_special", "", 0).content = state.src[state.pos + 1 : state.pos + 3]
-    state.pos += 3
-    return True
+    opening = state.src[state.pos + 1 : state.pos + 3]
+    return push_mark(state, silent, "text_special", opening, state.pos + 3)

@@ -89,7 +89,10 @@ class InlineWriter:
             case n.Shown():
                 return self.shown(node)
             case n.Citation(style="brackets"):
-                links = (self.label_link(source, at) for source, at in node.cited)
+                links = (
+                    escape(node.prefixes.get(at, "")) + self.label_link(*cited)
+                    for at, cited in enumerate(node.cited)
+                )
                 return f'<span class="sb-citation">[{"; ".join(links)}]</span>'
             case n.Citation(style="bare"):
                 return self.label_links(source for source, _ in node.cited)

@@ -138,7 +138,8 @@ class InlineWriter:
             case n.Citation(style="brackets"):
                 parts = [self.text("[")]
                 for at, (source, locator) in enumerate(node.cited):
-                    parts += [self.text("; ") if at else "", self.label(source, locator)]
+                    before = "; " * bool(at) + node.prefixes.get(at, "")
+                    parts += [before and self.text(before), self.label(source, locator)]
                 return "".join(parts) + self.text("]")
             case n.Citation(style="bare"):
                 return self.labels(source for source, _ in node.cited)

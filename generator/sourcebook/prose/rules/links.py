@@ -1,0 +1,22 @@
+"""The library's links and pictures, with their spans."""
+
+from markdown_it.helpers import parseLinkLabel
+from markdown_it.rules_inline import StateInline, image, link
+
+from sourcebook.prose.rules.marks import with_span
+
+
+def link_or_picture(state: StateInline, silent: bool) -> bool:
+    start, count = state.pos, len(state.tokens)
+    if state.src[start] == "!":
+        # The text of a picture cannot show a citation, so there `@name` stays text.
+        sources, state.env["sources"] = state.env["sources"], ()
+        found = with_span(image, state, silent)
+        state.env["sources"] = sources
+        return found
+    if not with_span(link, state, silent):
+        return False
+    if not silent:
+        opening = next(one for one in state.tokens[count : count + 2] if one.type == "link_open")
+        opening.meta["text_end"] = parseLinkLabel(state, start)
+    return True
