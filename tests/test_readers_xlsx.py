@@ -1,4 +1,6 @@
 import datetime
+import io
+import zipfile
 
 import pytest
 
@@ -51,6 +53,39 @@ def test_a_value_reads_as_the_sheet_shows_it(empty, value, number_format, shown)
 
     book = workbook([["id", "v"], ["a", value]], set_format)
     assert read(empty, NAME, book) == [{"id": "a", "v": shown}]
+
+
+@pytest.mark.parametrize(
+    ("rename", "rewrite"),
+    [
+        (lambda name: name.replace("/", "\\"), lambda xml: xml),
+        (str.upper, lambda xml: xml.replace(b"/xl/worksheets/", b"worksheets\\")),
+        (
+            str,
+            lambda xml: xml.replace(
+                b"schemas.openxmlformats.org/spreadsheetml/2006",
+                b"purl.oclc.org/ooxml/spreadsheetml",
+            ).replace(
+                b"schemas.openxmlformats.org/officeDocument/2006",
+                b"purl.oclc.org/ooxml/officeDocument",
+            ),
+        ),
+    ],
+    ids=["backslashes", "capitals", "strict"],
+)
+def test_other_programs_pack_a_workbook_differently(empty, rename, rewrite):
+    old = zipfile.ZipFile(io.BytesIO(workbook([["id", "v"], ["a", 5]])))
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(rename(name), rewrite(old.read(name)))
+    assert read(empty, NAME, saved.getvalue()) == [{"id": "a", "v": "5"}]
+
+
+def test_dates_may_be_stored_as_text(empty):
+    def use_iso(sheet):
+        sheet.parent.iso_dates = True
+
+    assert read(empty, NAME, workbook([["id", "v"], ["a", DAY]], use_iso))[0]["v"] == "2026-09-28"
 
 
 def test_dates_may_count_from_1904(empty):

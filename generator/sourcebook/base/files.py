@@ -14,6 +14,7 @@ _NOT_CONTENT = (".", "~$", "#", "__MACOSX")
 class File(NamedTuple):
     path: str  # As diagnostics show it: from the project's root, with forward slashes.
     location: str  # As the system opens it.
+    encoding: str = ""  # For a file of records: its collection's. Any other file is UTF-8.
 
     @property
     def suffix(self) -> str:
@@ -42,13 +43,23 @@ class File(NamedTuple):
 
     def text(self) -> str:
         """The file's text, with every line ending as `\\n`."""
+        content = self.bytes()
         try:
-            text = self.bytes().decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            place = Place(self.path, error.object.count(b"\n", 0, error.start) + 1)
-            hint = 'save it as UTF-8 (in Excel: "CSV UTF-8")'
-            raise Problem("encoding", "the file is not UTF-8 text", hint, place) from None
+            text = content.decode(self.encoding or "utf-8").removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise self.wrong_encoding(line) from None
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    def wrong_encoding(self, line: int) -> Problem:
+        hint = "save it as UTF-8"
+        if self.encoding:
+            hint += (
+                ' (in Excel: "CSV UTF-8"), or name its encoding in the collection\'s settings, '
+                "such as `encoding: windows-1252` or `encoding: utf-16`"
+            )
+        message = f"the file is not {self.encoding or 'UTF-8'} text"
+        return Problem("encoding", message, hint, Place(self.path, line))
 
 
 class Folder:

@@ -14,6 +14,18 @@ Raw: TypeAlias = "str | list[Raw] | dict[str, Raw] | None"
 Keys: TypeAlias = tuple[str | int, ...]
 
 
+class Formatted(str):
+    """A workbook's cell as it shows, such as `2 kg`, with what it stores: `2.4` and ` kg`."""
+
+    exact: str  # The stored number or date, spelled as it would be typed.
+    suffix: str  # What the format writes after a number. It may be a unit.
+
+    def __new__(cls, shown: str, exact: str = "", suffix: str = "") -> "Formatted":
+        cell = super().__new__(cls, shown)
+        cell.exact, cell.suffix = exact, suffix
+        return cell
+
+
 class Locator:
     """Finds keys in one file. `index` may leave keys out: they get the place of their parent."""
 

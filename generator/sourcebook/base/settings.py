@@ -6,15 +6,31 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sourcebook.base.codes import CODES
-from sourcebook.base.diagnostics import Log, Place, did_you_mean
+from sourcebook.base.diagnostics import Log, Place, did_you_mean, shorten
 from sourcebook.base.files import File, Folder
-from sourcebook.base.located import Locator, Origin
+from sourcebook.base.located import Locator, Origin, Raw
 from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, Text, TextOr
 from sourcebook.base.yaml_text import parse_yaml
 
 SETTINGS_FOLDER = "site_config"
 _TEXTS = ListOf(Text())
 _TYPES = ("text", "markdown", "number", "date", "boolean", "url")
+
+
+class _EncodingName(Text):
+    """The name of a text encoding that Python knows."""
+
+    def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
+        if (name := super().read(raw, origin, log)) is None:
+            return None
+        try:
+            "a".encode(name)
+        except (LookupError, ValueError):
+            hint = "write a name such as windows-1252, utf-16 or shift_jis"
+            log.error("bad-setting", origin.place, f'"{shorten(name)}" is no encoding', hint)
+            return None
+        return name
+
 
 _REFERENCE_GROUP = Options(
     {
@@ -62,6 +78,8 @@ COLLECTION_SHAPE = Options(
         "notes_from": (_TEXTS, "The key or keys that hold the notes, or none."),
         "sources_from": (_TEXTS, "The key or keys that hold the sources, or none."),
         "schema": (Text(), "A JSON Schema that each record must fit."),
+        "encoding": (_EncodingName(), "The encoding of the text files, if it is not UTF-8."),
+        "order": (Choice(("id", "file")), "The order of the records in tables and the index."),
         "decimal": (Choice((".", ",")), "The decimal mark of the numbers."),
         "dates": (Choice(("day-first", "month-first")), "How to read 03/04/2026."),
         "missing": (_TEXTS, "Further spellings of n/d."),
@@ -109,6 +127,8 @@ class CollectionSettings:
     notes_from: tuple[str, ...] = ()
     sources_from: tuple[str, ...] = ()
     schema: str = ""
+    encoding: str = "UTF-8"
+    order: str = "id"
     decimal: str = ""
     dates: str = ""
     missing: tuple[str, ...] = ()

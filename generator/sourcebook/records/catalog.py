@@ -30,7 +30,7 @@ class Collection:
     name: str
     settings: CollectionSettings
     dialects: Dialects
-    records: dict[str, Record]
+    records: dict[str, Record]  # By id, in the order of the files and of the rows in each.
     unread: str = ""  # A slug of the name and text of each file that could not be read.
     _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
 
@@ -40,7 +40,9 @@ class Collection:
 
     @cached_property
     def in_order(self) -> list[Record]:
-        """By id, with numbers in ids as numbers."""
+        """By id, with numbers in ids as numbers, unless the settings say `order: file`."""
+        if self.settings.order == "file":
+            return list(self.records.values())
         return sorted(self.records.values(), key=lambda record: natural_key(record.id))
 
     def keys_under(self, path: tuple[str, ...]) -> dict[str, None]:

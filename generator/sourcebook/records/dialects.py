@@ -1,16 +1,21 @@
 """The dialect of each field of a collection, with a memory of the values already read."""
 
+import re
+import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 
-from sourcebook.base.diagnostics import Log, did_you_mean
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean
+from sourcebook.base.located import Formatted
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.records.spelling import Dialect, read_value
 from sourcebook.records.units import Unit, parse_unit
-from sourcebook.records.values import Value
+from sourcebook.records.values import Kind, Value, text_value
 
 TEXT_FIELD = Field(type="text")
 MARKDOWN_FIELD = Field(type="markdown")
 UNIT_HINT = "see the list of units in the manual; add your own under `units` in sourcebook.yml"
+_WIDE_NUMBER = re.compile("[－＋]?[０-９][０-９．，／－]*％?")  # As East Asian keyboards type one.
 
 
 class Dialects:
@@ -27,14 +32,36 @@ class Dialects:
         return self._dialects[field]
 
     def read(self, text: str, field: Field) -> Value:
+        if isinstance(text, Formatted):  # Cells that show alike may hold different numbers.
+            return self._read_formatted(text, field)
         known = self.known_values[field]
         value = known.get(text)
         if value is None:
-            value = read_value(text, self._dialects[field])
+            dialect = self._dialects[field]
+            is_wide = dialect.type != "text" and _WIDE_NUMBER.fullmatch(text)
+            value = read_value(unicodedata.normalize("NFKC", text) if is_wide else text, dialect)
             self.has_met_doubt |= bool(value.doubt)
             if len(text) < 64:
                 known[text] = value
         return value
+
+    def _read_formatted(self, cell: Formatted, field: Field) -> Value:
+        """The value that a workbook's cell stores, with the text that the cell shows."""
+        shown, stored = str(cell), cell.exact + cell.suffix
+        if self._dialects[field].type in ("text", "markdown", "url"):
+            return self.read(shown, field)
+        if not field.unit and self.read(stored, PLAIN_FIELD).kind is Kind.TEXT:
+            stored = cell.exact  # The suffix is no unit, as in `5 pcs`.
+        value = self.read(stored, field)
+        if value.kind is Kind.TEXT:
+            return text_value(shown)
+        is_converted = field.show and field.show != (cell.suffix.strip() or field.unit)
+        if value.is_missing or (is_converted and not shown.endswith(field.show)):
+            return value
+        with suppress(Problem):
+            if (as_typed := self.read(shown, field)).kind is Kind.AMOUNT:
+                shown = as_typed.text  # With the field's unit.
+        return replace(value, text=shown)
 
     def _declare(self, field: Field, log: Log) -> None:
         unit, show = self._unit(field, "unit", log), self._unit(field, "show", log)

@@ -3,19 +3,21 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.located import Origin, Parsed, Raw
 from sourcebook.base.names import slug
-from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD, Dialects
-from sourcebook.records.facts import FactReader, is_flat, shared
+from sourcebook.records.facts import FactReader, is_flat, key_among, shared
 from sourcebook.records.model import SOURCES, Fact, Record
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
 
 MEANINGS = ("id", "name", "title", "status", "confidence", "updated", "source", "sources", "notes")
+_LABELS = ("id", "name", "title")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,10 @@ class RecordMaker:
     settings: CollectionSettings
     dialects: Dialects
     seen_keys: set[str] = field(default_factory=set)
+    found_keys: set[str] = field(default_factory=set)  # Those of the settings that a record has.
     _chosen: dict[str, tuple[str, ...]] = field(init=False)
+    # For each key under `fields`, its other spellings in the records.
+    _spellings: dict[str, dict[str, None]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._chosen = {
@@ -99,17 +104,27 @@ class RecordMaker:
         record_id = given_id or self._id(entry, id_keys, name)
         reader = FactReader(f"{self.collection}/{record_id}", entry.origin, self.dialects, log)
         own: dict[str, Fact] = {}
-        rest = dict(data)
+        rest, root = dict(data), self._root_for(data)
+        source_keys = self._source_keys(data, spelled)
+        named = (name for key in source_keys for name in reader.sources(data[key], (key,)))
+        sources = tuple(dict.fromkeys(named))
 
-        def keep(meaning: str, value: Value, keys: list[str]) -> None:
+        def keep(meaning: str, value: Value, keys: list[str], is_backed: bool = False) -> None:
             path, written = shared((meaning,)), shared(tuple(keys[:1]))
-            own[meaning] = Fact(reader.record, path, value, (), entry.origin, written, PLAIN_FIELD)
+            backing = sources if is_backed else ()
+            own[meaning] = Fact(
+                reader.record, path, value, backing, entry.origin, written, PLAIN_FIELD
+            )
             if len(keys) == 1:
                 own[keys[0]] = own[meaning]
                 rest.pop(keys[0], None)
 
-        keep("id", text_value(record_id), id_keys)
-        keep("name", text_value(name or record_id), name_keys)
+        for meaning, text, keys in (("id", record_id, id_keys), ("name", name, name_keys)):
+            figure = self._figure_in(keys[0], data, root) if len(keys) == 1 else None
+            if figure:
+                keep(meaning, replace(figure, text=text), keys, keys[0].lower() not in _LABELS)
+            else:
+                keep(meaning, text_value(text or record_id), keys)
         if note_keys := self._text_keys("notes", data, spelled, "notes"):
             notes = "\n\n".join(str(data[key]).strip("\n") for key in note_keys)
             keep("notes", Value(Kind.MARKDOWN, notes, notes), note_keys)
@@ -118,18 +133,60 @@ class RecordMaker:
                 rest.pop(key, None)
         for meaning in ("status", "confidence", "updated"):
             if meaning in spelled and (value := self._own_value(meaning, data[spelled[meaning]])):
-                keep(meaning, value, [spelled[meaning]])
-        sources: list[str] = []
-        for key in self._source_keys(data, spelled):
-            sources += reader.sources(rest.pop(key, None), (key,))
+                keep(meaning, value, [spelled[meaning]], is_backed=True)
+        for key in source_keys:
+            rest.pop(key, None)
         for key in spelled.values():
             if key in rest and not rest[key]:
                 del rest[key]
-        facts = reader.group(rest, (), self.settings.root, tuple(dict.fromkeys(sources)), False)
+        facts = reader.group(rest, (), root, sources, False)
         shown = name or record_id
         return Record(
             self.collection, record_id, shown, entry.origin, facts, own, reader.named_sources
         )
+
+    def settings_as_used(self) -> CollectionSettings:
+        """The settings, with each key under `fields` spelled as the records spell it."""
+        if not self._spellings:
+            return self.settings
+        fields: dict[str, Field] = {}
+        for key, declared in self.settings.root.fields.items():
+            others = self._spellings.get(key, {})
+            fields |= dict.fromkeys([key] if key in self.seen_keys or not others else [], declared)
+            fields |= dict.fromkeys(others, declared)
+        return replace(self.settings, root=replace(self.settings.root, fields=fields))
+
+    def _root_for(self, data: dict[str, Raw]) -> Field:
+        """The declared fields under this record's keys, which may differ in letter case."""
+        root, respelled = self.settings.root, {}
+        for key, declared in root.fields.items():
+            # A formula `mass` may compute from a column `Mass`.
+            if not declared.formula and (found := key_among(key, data)) not in root.fields:
+                respelled[key] = found
+                self._spellings.setdefault(key, {})[found] = None
+        if not respelled:
+            return root
+        return replace(root, fields={respelled.get(k, k): one for k, one in root.fields.items()})
+
+    def _chosen_keys(self, meaning: str, data: dict[str, Raw]) -> list[str]:
+        """Those keys of a record that a setting such as `name_from` names."""
+        keys = []
+        for key in self._chosen[meaning]:
+            if (found := key if key == "none" else key_among(key, data)) in data:
+                self.found_keys.add(key)
+                keys.append(found)
+        return keys
+
+    def _figure_in(self, key: str, data: dict[str, Raw], root: Field) -> Value | None:
+        """The number or date that a record's id or name spells, if any."""
+        with suppress(Problem):
+            if isinstance(raw := data[key], str) and any(map(str.isdigit, raw)):
+                value = self.dialects.read(raw, root.child(key))
+                # Under `name`, `3 GB` and `5 W` are two names, which must still sort.
+                if key.lower() in _LABELS and (value.doubt or value.unit is not ONE):
+                    return None
+                return value if value.doubt or value.kind in (Kind.AMOUNT, Kind.DATE) else None
+        return None
 
     def _meaningful_keys(self, entry: Entry, log: Log) -> dict[str, str]:
         spelled: dict[str, str] = {}
@@ -148,14 +205,14 @@ class RecordMaker:
         self, meaning: str, data: dict[str, Raw], spelled: dict[str, str], *usual: str
     ) -> list[str]:
         """The keys that give `meaning`: all that the settings name, else the first usual one."""
-        if chosen := self._chosen[meaning]:
-            return [key for key in chosen if self._is_text(data.get(key))]
+        if self._chosen[meaning]:
+            return [key for key in self._chosen_keys(meaning, data) if self._is_text(data[key])]
         keys = (spelled[word] for word in usual if word in spelled)
         return [key for key in keys if self._is_text(data[key])][:1]
 
     def _source_keys(self, data: dict[str, Raw], spelled: dict[str, str]) -> list[str]:
-        if chosen := self._chosen["sources"]:
-            return [key for key in chosen if key in data]
+        if self._chosen["sources"]:
+            return self._chosen_keys("sources", data)
         usual = () if self.collection == SOURCES else ("source", "sources")
         return [spelled[word] for word in usual if word in spelled and is_flat(data[spelled[word]])]
 

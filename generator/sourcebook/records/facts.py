@@ -1,6 +1,7 @@
 """Turns the values of one record into facts, groups and rows."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from sys import intern
@@ -41,6 +42,14 @@ def is_flat(raw: Raw) -> bool:
     if isinstance(raw, list):
         return all(item is None or isinstance(item, str) for item in raw)
     return not isinstance(raw, dict)
+
+
+def key_among(key: str, keys: Collection[str]) -> str:
+    """The one of `keys` that a setting's `key` means, in any letter case; else `key`."""
+    if key in keys:
+        return key
+    fitting = [one for one in keys if one.casefold() == key.casefold()]
+    return fitting[0] if len(fitting) == 1 else key
 
 
 def _names(text: str) -> list[str]:
@@ -92,7 +101,7 @@ class FactReader:
         declared = field.fields
         for key, child in declared.items():
             if key in raw and is_flat(raw[key]):
-                taken.update(child.basis_from, child.source_from)
+                taken.update(key_among(one, raw) for one in child.basis_from + child.source_from)
         items: dict[str, Item] = {}
         known = self.dialects.known_values[PLAIN_FIELD]
         for key, one in raw.items():
@@ -114,7 +123,7 @@ class FactReader:
 
     def _source_keys(self, raw: dict[str, Raw], field: Field) -> list[str]:
         if field.source_from:
-            return [key for key in field.source_from if key in raw]
+            return [key for one in field.source_from if (key := key_among(one, raw)) in raw]
         if _SOURCE_KEYS.isdisjoint(raw):
             return []
         return [key for key in raw if key in _SOURCE_KEYS and is_flat(raw[key])]
@@ -234,9 +243,9 @@ class FactReader:
         return notes
 
     def _take_from_siblings(self, fact: Fact, siblings: dict[str, Raw], path: Keys) -> None:
-        for key in fact.field.source_from:
+        for key in (key_among(one, siblings) for one in fact.field.source_from):
             fact.sources = self.sources(siblings.get(key), (*path, key)) or fact.sources
-        for key in fact.field.basis_from:
+        for key in (key_among(one, siblings) for one in fact.field.basis_from):
             basis = self.value(siblings.get(key), (*path, key), TEXT_FIELD)
             if not basis.is_missing:
                 if earlier := fact.evidence.note("basis"):

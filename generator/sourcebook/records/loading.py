@@ -92,7 +92,7 @@ class _CollectionLoader:
         records = self._with_unique_ids(log)
         self._check_chosen_keys(records, log)
         unread = "".join(batch.unread for batch in batches.values())
-        return Collection(self.name, self.settings, self.dialects, records, unread)
+        return Collection(self.name, self.maker.settings_as_used(), self.dialects, records, unread)
 
     def _load_schema(self, log: Log) -> None:
         from sourcebook.records.schema import Schema  # Few projects need its library.
@@ -105,7 +105,7 @@ class _CollectionLoader:
         log = Log()
         records: list[Record] = []
         slugged: dict[Record, Entry] = {}
-        files = [entry.file for entry in group]
+        files = [entry.file._replace(encoding=self.settings.encoding) for entry in group]
         parsed_files = read_files(files, self.name == SOURCES, log, self.settings.decimal)
         for parsed in parsed_files:
             found = list(entries(parsed, group[0].path_id, log))
@@ -126,7 +126,7 @@ class _CollectionLoader:
         )
 
     def _with_unique_ids(self, log: Log) -> dict[str, Record]:
-        """The records by id. Written ids are settled first, so that a slug never takes one."""
+        """The records by id, in the files' order. A slug never takes an id that is written."""
         seen: dict[str, Record] = {}
         for batch in self.batches.values():
             for record in batch.records:
@@ -138,12 +138,14 @@ class _CollectionLoader:
                     hint = "ids must differ in more than letter case"
                     log.error("repeated-id", record.own["id"].origin.place, message, hint)
         last_numbers: dict[str, int] = {}
+        unique: dict[str, Record] = {}
         for batch in self.batches.values():
-            for record, entry in batch.slugged.items():
-                if _folded(record.id) in seen:
+            for record in batch.records:
+                if (entry := batch.slugged.get(record)) and _folded(record.id) in seen:
                     record = self._renumbered(record, entry, seen, last_numbers, log)
-                seen[_folded(record.id)] = record
-        return {record.id: record for record in seen.values()}
+                if seen.setdefault(_folded(record.id), record) is record:
+                    unique[record.id] = record
+        return unique
 
     def _renumbered(
         self, record: Record, entry: Entry, seen: dict[str, Record], last: dict[str, int], log: Log
@@ -162,7 +164,7 @@ class _CollectionLoader:
         """A mistyped `name_from` would silently leave every record without its name."""
         for setting in ("id_from", "name_from", "notes_from", "sources_from"):
             for key in getattr(self.settings, setting):
-                if records and key != "none" and key not in self.maker.seen_keys:
+                if records and key != "none" and key not in self.maker.found_keys:
                     hint = did_you_mean(key, sorted(self.maker.seen_keys))
                     message = f'no record in {self.name} has the key "{key}"'
                     log.error(

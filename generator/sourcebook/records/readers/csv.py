@@ -9,8 +9,8 @@ from sourcebook.base.diagnostics import Log, Place, Problem
 from sourcebook.base.files import File
 from sourcebook.base.located import Parsed
 from sourcebook.records.readers.csv_rows import SeparatedText
-from sourcebook.records.readers.places import Lines
-from sourcebook.records.readers.table import Row, Tables, find_header, names_records, too_large
+from sourcebook.records.readers.places import Lines, Row
+from sourcebook.records.readers.table import Tables, find_header, names_records, too_large
 
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*$', re.I | re.M)
 _SAMPLE_CHARACTERS = 2**16
@@ -32,9 +32,7 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
     written = file.text()
     text = written.removesuffix("\x1a")  # DOS's end-of-file mark.
     if "\0" in text:
-        place = Place(file.path, text.count("\n", 0, text.index("\0")) + 1)
-        hint = 'save it as UTF-8 (in Excel: "CSV UTF-8")'
-        raise Problem("encoding", "the file is not UTF-8 text: it has zero bytes", hint, place)
+        raise file.wrong_encoding(text.count("\n", 0, text.index("\0")) + 1)
     if declared := _SEP_LINE.match(text):
         text = text[declared.end() :]
     sample = Lines(file.path, text[:_SAMPLE_CHARACTERS])

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Place, Problem
-from sourcebook.records.readers.places import Lines
-from sourcebook.records.readers.table import Row, trimmed
+from sourcebook.records.readers.places import Lines, Row
+from sourcebook.records.readers.table import trimmed
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 

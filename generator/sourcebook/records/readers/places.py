@@ -1,12 +1,21 @@
-"""Helpers for the index that a reader gives its Locator."""
+"""Where things stand in a file: its rows, its lines, and the index for a reader's Locator."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Place
 from sourcebook.base.located import Keys
+
+
+class Row(NamedTuple):
+    """A row that is not blank."""
+
+    line: int
+    cells: dict[int, str]  # Those that hold something, by column from 0, in order.
+    follows_blank: bool = False
 
 
 class Lines:

@@ -3,29 +3,36 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Place, Problem, shorten
-from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
+from sourcebook.base.located import Formatted, Keys, Locator, Origin, Parsed, Raw
 from sourcebook.base.scalars import core_type
-from sourcebook.records.readers.places import OnDemand
+from sourcebook.records.readers.places import OnDemand, Row
+from sourcebook.records.readers.stray_rows import TITLE_LABEL, has_figure, stray_rows
 
 TITLE_ROWS = 20  # How far down a header is looked for.
 _NAMING_KEYS = frozenset({"id", "name", "title"})
 # A year may head a column. No other number or date does.
 _FIGURE = re.compile(r"(?!(?:19|20)\d\d$)[-+]?\d[\d.,:/ -]*%?")
-_TOTAL = re.compile(r"(grand )?totals?:?", re.I)
+# Under these headings, a row `name,Alder` is data.
+_KEY_HEADINGS = frozenset({"key", "value", "field", "property", "attribute", "column", "parameter"})
 _PADDED_NUMBER = re.compile(r"[-+]?0[0-9xo]")
-
-
-class Row(NamedTuple):
-    """A row that is not blank."""
-
-    line: int
-    cells: dict[int, str]  # Those that hold something, by column from 0, in order.
-    follows_blank: bool = False
-
+_STRAY_ROW_WORDS = {
+    "total": (
+        'the row "{}" is read as a record',
+        "if it adds up the others, delete it: a sum over the records would count it too",
+    ),
+    "units": (
+        'the row with "{}" holds units, and is not read',
+        "delete it, and give each field a `unit` in the collection's settings",
+    ),
+    "remark": (
+        'the row "{}" looks like a title, a header or a remark, but is read as a record',
+        "if it is no record, delete it, or the rows above it if it is the header; "
+        "otherwise write n/d in one of its empty cells",
+    ),
+}
 
 Locate = Callable[[int, int], Place]  # From the line of a row and a column.
 
@@ -65,12 +72,34 @@ def find_header(rows: Sequence[Row]) -> int:
             is_set_off = widest <= 1 or row.follows_blank
             if is_table and is_set_off and not any(map(_FIGURE.fullmatch, row.cells.values())):
                 return at
+        if at and widest == 2 <= width and _is_under_pairs(rows, at):
+            return at
         if names_records(row) or (at and width > 2 and width == widest):
             break
         is_comment = next(iter(row.cells.values())).startswith("# ")
         if not (is_comment and any(map(names_records, rows[at + 1 : TITLE_ROWS + 1]))):
             widest = max(widest, width)
     return 0
+
+
+def _is_under_pairs(rows: Sequence[Row], at: int) -> bool:
+    """Whether the row at `at` is a header under titles of two cells, such as `Period,March`."""
+    row, below = rows[at], rows[at + 1 : at + 1 + TITLE_ROWS]
+    if not below or has_figure(row):
+        return False
+    first = next(one for one in rows if len(one.cells) == 2)
+    if names_records(row):
+        is_key_table = any(cell.lower() in _KEY_HEADINGS for cell in first.cells.values())
+        has_figures = 2 * sum(map(has_figure, below)) > len(below)
+        return _is_labelled(first) or (has_figures and not is_key_table)
+    may_be_later = any(one.follows_blank or names_records(one) for one in below[:3])
+    is_above_data = has_figure(below[0]) and not _is_labelled(below[0])
+    return _is_labelled(first) and is_above_data and not (may_be_later or _is_labelled(row))
+
+
+def _is_labelled(row: Row) -> bool:
+    """Whether a row is a label and its value, unlike the headings `Part:,Mass:`."""
+    return [bool(TITLE_LABEL.fullmatch(cell)) for cell in row.cells.values()] == [True, False]
 
 
 @dataclass
@@ -85,6 +114,7 @@ class Tables:
 
     def add(self, header: Row, body: Iterable[Row], locate: Locate) -> None:
         rows = [row for row in body if row.cells != header.cells]  # Joined files repeat it.
+        rows = self._without_units(rows, min(header.cells), locate)
         columns = self._columns(header, rows, locate)
         self._cell_count += len(columns) * len(rows)
         if self._cell_count > limits.SHEET_CELLS:
@@ -103,10 +133,6 @@ class Tables:
                 self.log.error("too-many-cells", place, message, hint)
             self._records.append({key: cells.get(column) for key, column in columns.items()})
             self._origins.append((line, columns, locate))
-        if len(rows) > 1 and _TOTAL.fullmatch(word := next(iter(rows[-1].cells.values()))):
-            message = f'the row "{word}" is read as a record'
-            hint = "if it adds up the others, delete it: a sum over the records would count it too"
-            self.log.warning("bad-record", locate(rows[-1].line, 0), message, hint)
 
     def parsed(self, text: str, decimal: str) -> Parsed:
         def typed() -> object:
@@ -117,6 +143,16 @@ class Tables:
 
         locator = Locator(self.path, text, lambda: OnDemand(self._place))
         return Parsed([*self._records], Origin(locator), typed)
+
+    def _without_units(self, rows: list[Row], first_column: int, locate: Locate) -> list[Row]:
+        """Warns of each row that looks like no data. Only rows of units are surely none."""
+        strays = stray_rows(rows, first_column)
+        for kind, row, column in strays:
+            message, hint = _STRAY_ROW_WORDS[kind]
+            message = message.format(shorten(row.cells[column]))
+            self.log.warning("bad-record", locate(row.line, column), message, hint)
+        skipped = {stray.row.line for stray in strays if stray.kind == "units"}
+        return [row for row in rows if row.line not in skipped]
 
     def _columns(self, header: Row, rows: list[Row], locate: Locate) -> dict[str, int]:
         used = set(header.cells).union(*(row.cells for row in rows))
@@ -149,4 +185,6 @@ def _typed(cell: str, decimal: str) -> object:
     if _PADDED_NUMBER.match(cell):
         return cell
     value = core_type(cell.replace(".", "").replace(",", ".") if decimal == "," else cell)
-    return cell if isinstance(value, str) else value
+    if isinstance(value, str):
+        return str(cell)
+    return _typed(cell.exact, decimal) if isinstance(cell, Formatted) else value
