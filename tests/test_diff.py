@@ -226,6 +226,12 @@ def test_a_sheet_s_dotted_column_is_the_same_fact_outside_its_group(project):
     assert brief(found["arrangement"], "new") == [("rpm; air.flow; hum",)]
 
 
+def test_a_diagram_that_is_only_indented_was_edited(empty):
+    commit(empty.say("```mermaid\nmindmap\n  a\n    b\n    c\n```").root)
+    edit(empty, "content/a.md", "    c", "      c")
+    assert brief(changes(empty)["passages"], "kind", "edited") == [("diagram", True)]
+
+
 def test_another_order_of_sources_is_no_change_of_a_fact(project):
     commit(project.write({"records/fans/f.yml": FAN}).root)
     edit(project, "records/fans/f.yml", "review, alder-sheet", "alder-sheet, review")

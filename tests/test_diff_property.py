@@ -38,6 +38,7 @@ markdown_extensions:
     "content/dot.png": b"\x89PNG\r\n\x1a\n\0one",
     "content/.well-known/security.txt": "Contact: desk\n",
     SNAPSHOT: "Power: 900 W at most\nStages: 2\n" + "Other words.\n" * 30 + "Footer\n",
+    PUMPS: PARTS[PUMPS] + "  twice: {formula: stages * 2}\n",
     FANS: "id,rpm,flow,source\nf1,2517,32 L,review\nf2,900,,review\n",
     ALDER: PARTS[ALDER] + "prices:\n  - {region: east, price: 1}\n  - {region: west, price: 2}\n",
     MAIN: """\
@@ -193,6 +194,12 @@ EDITS = {
     "label": (PUMPS, "Power per", "Watts per", "Power per stage → Watts per stage"),
     "collection's title": (PUMPS, "fields:", "title: Machines\nfields:", "title added: Machines"),
     "index": (PUMPS, "fields:", "index: [name, stages]\nfields:", "index added: name, stages"),
+    "formulas swapped": (
+        PUMPS,
+        None,
+        PARTS[PUMPS].replace("fields:", "fields:\n  twice: {formula: stages * 2}"),
+        "order of formulas",
+    ),
     "shown unit": (PUMPS, "unit: W", "unit: W, show: kW", "show added: kW"),
     "group's prefix": (SITE, "prefix: N", "prefix: M", "prefix: M"),
     "group's title": (SITE, "News", "Press", "title: Press"),

@@ -70,6 +70,17 @@ def test_a_named_folder_beside_the_project_less_what_git_ignores(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("named", ["vendor/theme", "linked"])
+def test_a_theme_in_a_submodule_or_behind_a_symlink(empty, named):
+    settings = f"site_name: S\ntheme: {{name: material, custom_dir: {named}}}\n"
+    empty.write({"mkdocs.yml": settings, "vendor/theme/a.html": "One\n"})
+    (empty.root / "linked").symlink_to("vendor/theme")
+    commit(empty.root / "vendor")
+    commit(empty.root)
+    empty.write({"vendor/theme/a.html": "Two\n"})
+    assert f"{named}/a.html:1: text: One → Two" in empty.run("diff", "HEAD").out
+
+
 @pytest.mark.parametrize("revision", ["v1", "HEAD~1", "main^"])
 def test_any_name_for_a_commit(project, revision):
     commit(project.root)

@@ -135,4 +135,4 @@ def _cells(node: n.Node) -> Grid:
 def _fence_text(spot: n.Spot) -> str:
     """The text of the fence that opens at `spot`. The spot's words are the fence's marker."""
     body = spot.origin.locator.text.split("\n", spot.line)[-1]
-    return " ".join(body.partition(spot.words)[0].split())
+    return body.partition(spot.words)[0].strip()

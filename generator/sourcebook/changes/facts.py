@@ -13,12 +13,13 @@ from sourcebook.changes.model import (
     RecordChange,
     change_of,
 )
-from sourcebook.changes.pairing import pair
+from sourcebook.changes.pairing import is_reordered, pair
 from sourcebook.link.records import LinkedRecord
 from sourcebook.project import Edition
 from sourcebook.records.model import Conflict, Fact, Formula, Group, Rows
 from sourcebook.records.values import Kind, Value
 
+_IDS_SHOWN = 8
 _OWN = ("name", "status", "confidence", "updated", "notes")
 # Every field of a value counts, except how the file spelled it.
 _VALUE_FIELDS = [
@@ -93,7 +94,7 @@ def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
         # Edited facts explain the items that a list gained or lost, but not its order.
         is_edited = any(not fact.formula or one.change != "changed" for fact, one in found)
         for name, listed, relisted in lists:
-            if _is_reordered(listed, relisted) or not is_edited:
+            if is_reordered(listed, relisted) or not is_edited:
                 texts = describe(listed), describe(relisted)
                 alike.setdefault((now.record.origin.locator.path, name, *texts), []).append(now)
     for (_, name, listed_text, relisted_text), (first, *rest) in alike.items():
@@ -108,15 +109,17 @@ def _order_of_records(old: Edition, new: Edition) -> Iterator[NamedChange]:
     for name, collection in new.book.catalog.collections.items():
         earlier = old.book.catalog.collections.get(name)
         was, now = list(earlier.records if earlier else ()), list(collection.records)
-        if _is_reordered(was, now):
-            first = next(one for other, one in zip(was, now, strict=False) if one != other)
-            place = collection.records[first].origin.place
-            yield NamedChange("changed", f"order of {name}", place, describe(was), describe(now))
+        if is_reordered(was, now):
+            first = next(at for at, one in enumerate(now) if one != was[at])
+            place = collection.records[now[first]].origin.place
+            texts = (describe(_few_from(first, ids)) for ids in (was, now))
+            yield NamedChange("changed", f"order of {name}", place, *texts)
 
 
-def _is_reordered(old: list[str], new: list[str]) -> bool:
-    shared = {*old} & {*new}
-    return [one for one in old if one in shared] != [one for one in new if one in shared]
+def _few_from(start: int, ids: list[str]) -> list[str]:
+    """A sorted sheet moves thousands of records; the first few that differ are enough."""
+    end = start + _IDS_SHOWN
+    return ["…"] * bool(start) + ids[start:end] + ["…"] * (end < len(ids))
 
 
 def _compare(old: _Flat, new: _Flat, lists: _Relisted) -> Iterator[tuple[Fact, FactChange]]:

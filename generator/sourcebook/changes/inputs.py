@@ -18,6 +18,7 @@ from sourcebook.base.settings import SETTINGS_FOLDER
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.changes.fingerprints import describe, given_fields
 from sourcebook.changes.model import NamedChange, change_of
+from sourcebook.changes.pairing import is_reordered
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
 from sourcebook.project import Edition
 from sourcebook.records.discovery import RECORDS_FOLDER
@@ -32,7 +33,22 @@ _LARGEST_TEXT = 200_000  # In bytes. Aligning the lines of a larger file could t
 
 
 def compare_settings(old: Edition, new: Edition) -> Iterator[NamedChange]:
-    yield from compare_keyed(_settings(old), _settings(new))
+    before, after = _settings(old), _settings(new)
+    yield from compare_keyed(before, after)
+    for name, collection in new.book.catalog.settings.collections.items():
+        # Record pages show derived values in the order of their formulas.
+        start = f"collections.{name}.fields."
+        old_keys, new_keys = (
+            [
+                key.removeprefix(start)
+                for key in side
+                if key.startswith(start) and key.endswith(".formula")
+            ]
+            for side in (before, after)
+        )
+        if is_reordered(old_keys, new_keys):
+            texts = describe(old_keys), describe(new_keys)
+            yield NamedChange("changed", "order of formulas", collection.origin.place, *texts)
     yield from compare_keyed(_mkdocs_settings(old.folder), _mkdocs_settings(new.folder))
     if bool(old.verdicts) != bool(new.verdicts):
         was, now = ("on" if one.verdicts else "off" for one in (old, new))
@@ -128,13 +144,12 @@ def _files(edition: Edition, pages: str, named: set[str], known: list[str]) -> d
         else:
             key = path
             is_input = f"{path}/".startswith(starts) and not path.startswith(_COMPARED_AS_DATA)
-        location = folder.root / path
-        if is_input and "__pycache__" not in path and location.is_file():
-            # A symlink out of the project may lead to a secret, which must not be printed.
-            with suppress(Problem):
-                found[key] = (
-                    folder.file(path) if location.is_symlink() else File(path, str(location))
-                )
+        if is_input and "__pycache__" not in path:
+            if (location := folder.root / path).is_symlink():
+                # `walk` refuses a link out of the project, which might lead to a secret.
+                found |= {key + one.path[len(path) :]: one for one in folder.walk(path, Log())}
+            elif location.is_file():
+                found[key] = File(path, str(location))
     return found
 
 

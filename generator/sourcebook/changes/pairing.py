@@ -47,6 +47,12 @@ def pair(
     ]
 
 
+def is_reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the items that are in both lists come in another order."""
+    shared = {*old} & {*new}
+    return [one for one in old if one in shared] != [one for one in new if one in shared]
+
+
 def unmoved(positions: Sequence[int]) -> set[int]:
     """The longest increasing subsequence: of old positions [2, 0, 1], only 2 has moved."""
     ends: list[int] = []  # The least last position of a subsequence of each length.

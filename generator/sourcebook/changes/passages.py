@@ -132,10 +132,9 @@ def _regrouped(run: _Kept) -> Iterator[NamedChange]:
     """Finds a list or quote that was split in two, or two that were joined."""
     for (was_above, now_above), (was, now) in pairwise(run):
         old, new = _shared_parent(was_above, was), _shared_parent(now_above, now)
-        if old != new and (was.container, was_above.container) == (
-            now.container,
-            now_above.container,
-        ):
+        # Another container is reported with the passage itself.
+        is_told = was.container != now.container or was_above.container != now_above.container
+        if old != new and not is_told:
             name = f"what {_title(now)} shares with {_title(now_above)}"
             yield NamedChange("changed", name, now.place, old, new)
 

@@ -70,7 +70,13 @@ def known_files(folder: Folder, commit: str) -> list[str]:
     """
     which = "--cached", "--others", "--exclude-standard", f"--with-tree={commit}"
     paths = _git(folder.root, "ls-files", "-z", *which, "--", ":/").split("\0")
-    return list(filter(None, paths))
+    found = list(filter(None, paths))
+    for path in found[:]:
+        if (folder.root / path / ".git").exists():  # Git lists a submodule as one entry.
+            with suppress(Problem):
+                inner = known_files(Folder(folder.root / path), "HEAD")
+                found += [f"{path.removesuffix('/')}/{one}" for one in inner]
+    return found
 
 
 def _top(folder: Folder) -> Path:
