@@ -13,7 +13,7 @@ import urllib3
 from git_support import ENVIRONMENT, call, replace_in
 from sourcebook.base.files import Folder
 from sourcebook.site.preview import Preview
-from support import Html, assert_sound, tree
+from support import REPOSITORY, Html, assert_sound, tree
 
 SITE = {
     "mkdocs.yml": """\
@@ -61,7 +61,8 @@ def joined(project):
 
 
 def mkdocs_build(project, status=0):
-    return call(project.root, "mkdocs", "build", "--strict", status=status)
+    source = str(REPOSITORY / "generator")
+    return call(project.root, "mkdocs", "build", "--strict", status=status, PYTHONPATH=source)
 
 
 @pytest.mark.parametrize("has_directory_urls", [True, False])
@@ -83,6 +84,37 @@ def test_the_site_keeps_what_it_had_and_both_commands_agree(joined, has_director
             assert own in page
     assert all(word in files["search/search_index.json"] for word in (b"guzzles", b"PSU"))
     assert tree(joined.build("--strict").site) == files
+
+
+def test_only_is_the_reverse_of_passthrough(joined):
+    def choose(setting):
+        return joined.write(
+            {"mkdocs.yml": SITE["mkdocs.yml"].replace("passthrough: [legacy/**]", setting)}
+        )
+
+    choose("only: [study/**]").build("--strict")
+    assert "guzzles 1.5 kW" in joined.page("study/01-power")
+    assert "{{ alder.power }}" in joined.page("")
+    choose("{only: ['*.md'], passthrough: [legacy/**]}").build("--strict")
+    assert "takes 900 W" in joined.page("")
+    assert "[[alder]]" in joined.page("legacy/manual")
+    assert (
+        '"studies/**" under `only` matches no page' in choose("only: [studies/**]").run("check").err
+    )
+
+
+@pytest.mark.parametrize("theme", ["", "theme: material\n", "theme: readthedocs\n"])
+def test_pages_of_mkdocs_gain_only_a_script(empty, theme):
+    settings = f"site_name: A\nrepo_url: https://example.org/a\n{theme}plugins:\n  - search\n"
+    empty.write({"docs/index.md": "# Hi\n\n## Café {{ x }}\n", "docs/r.md": "# R\n"})
+
+    def pages(plugin):
+        mkdocs_build(empty.write({"mkdocs.yml": settings + plugin}))
+        texts = [(empty.site / name).read_text("utf-8") for name in ("index.html", "404.html")]
+        added = r'<script src="[^"]*/main\.js" type="module"></script>|Build Date UTC.*'
+        return [re.sub(added, "", text).split() for text in texts]
+
+    assert pages("  - sourcebook: {only: [r.md]}\n") == pages("")
 
 
 def test_a_site_with_the_default_folder_and_theme_settings(project):

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
+from pathspec import GitIgnoreSpec
 
 from sourcebook.base.diagnostics import Log, did_you_mean
 from sourcebook.base.located import Keys
 from sourcebook.link.documents import Page
-from sourcebook.site.config import config_origin
+from sourcebook.site.config import PLUGIN_NAME, config_origin
 from sourcebook.site.publication import Publication
 
 # Front matter that names a file of the theme, and where the theme looks for it.
@@ -28,6 +29,18 @@ def check_for_mkdocs(config: MkDocsConfig, publication: Publication, log: Log) -
     for document in publication.book.documents:
         for page in document.pages.values():
             _check_front_matter(page, config, log)
+    _check_only(config, publication, log)
+
+
+def _check_only(config: MkDocsConfig, publication: Publication, log: Log) -> None:
+    """After a slip in `only`, MkDocs would publish the reports with their `{{ values }}` raw."""
+    book = publication.book
+    paths = [*book.others, *(path for one in book.documents for path in one.pages)]
+    for pattern in config.plugins[PLUGIN_NAME].config["only"] or ():
+        if not any(map(GitIgnoreSpec.from_lines([pattern.lstrip("!")]).match_file, paths)):
+            place = config_origin(publication.edition.folder).child("plugins").place
+            message = f'"{pattern}" under `only` matches no page'
+            log.warning("bad-setting", place, message, "a pattern starts in the folder of pages")
 
 
 def _check_front_matter(page: Page, config: MkDocsConfig, log: Log) -> None:

@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.theme import Theme
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from pathspec import GitIgnoreSpec
 
@@ -18,7 +16,7 @@ from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
 from sourcebook.base.located import Locator, Origin
 from sourcebook.base.yaml_text import parse_yaml
-from sourcebook.link.addresses import ASSETS, Urls
+from sourcebook.link.addresses import Urls
 from sourcebook.link.content import Layout
 from sourcebook.site.hooks import without_bytecode
 from sourcebook.site.messages import mkdocs_messages
@@ -28,21 +26,6 @@ PLUGIN_NAME = "sourcebook"
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 # MkDocs needs a folder of pages. This one holds only a hidden file, so it yields none.
 _NO_CONTENT = Path(__file__).parent / "no_content"
-_THEME_DEFAULTS: dict[str, Any] = {
-    "font": False,  # Or Material asks another host for its fonts.
-    "features": ["navigation.footer", "navigation.indexes"],
-    "palette": [
-        {
-            "media": f"(prefers-color-scheme: {media})",
-            "scheme": scheme,
-            "toggle": {"icon": f"material/{icon}", "name": f"Switch to {other} mode"},
-        }
-        for media, scheme, icon, other in (
-            ("light", "default", "weather-night", "dark"),
-            ("dark", "slate", "weather-sunny", "light"),
-        )
-    ],
-}
 
 
 def config_name(folder: Folder) -> str:
@@ -54,7 +37,7 @@ def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
     place = Place(config_name(folder))
     config = MkDocsConfig(config_file_path=str(folder.root / place.path))
     with log.catching(place), mkdocs_messages(place, log), without_bytecode():
-        config.load_dict(_with_defaults(_read(config), folder))
+        config.load_dict(_with_defaults(written_settings(config), folder))
         errors, warnings = config.validate()
         known = MkDocsConfig.__dict__.keys() & config.keys()
         for report, found in ((log.error, errors), (log.warning, warnings)):
@@ -90,11 +73,13 @@ def layout_of(config: MkDocsConfig) -> Layout:
     pages = os.path.relpath(config.docs_dir, os.path.dirname(config.config_file_path))
     # MkDocs itself leaves out a folder named templates.
     excluded = [GitIgnoreSpec.from_lines(["/templates/"]), config.exclude_docs, config.draft_docs]
-    passed = GitIgnoreSpec.from_lines(config.plugins[PLUGIN_NAME].config["passthrough"])
+    options = config.plugins[PLUGIN_NAME].config
+    passed = GitIgnoreSpec.from_lines(options["passthrough"])
+    ours = GitIgnoreSpec.from_lines(["*"] if options["only"] is None else options["only"])
     return Layout(
         "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
         lambda path: any(spec and spec.match_file(path) for spec in excluded),
-        passed.match_file,
+        lambda path: passed.match_file(path) or not ours.match_file(path),
     )
 
 
@@ -103,23 +88,8 @@ def options_of(config: MkDocsConfig) -> SiteOptions:
     return SiteOptions(config.site_name, config.site_url or "", urls, "mermaid2" in config.plugins)
 
 
-def complete(config: MkDocsConfig) -> None:
-    """Add our styles and script, and each theme setting that the project does not make itself."""
-    given = _read(config).get("theme")
-    if given is None:
-        config.theme = Theme("material")
-    if config.theme.name == "material":
-        for key, value in _THEME_DEFAULTS.items():
-            if not (isinstance(given, dict) and key in given):
-                config.theme[key] = value
-    script = ExtraScriptValue(f"{ASSETS}/main.js")
-    script.type = "module"
-    if script.path not in map(str, config.extra_javascript):
-        config.extra_css.insert(0, f"{ASSETS}/sourcebook.css")
-        config.extra_javascript.append(script)
-
-
-def _read(config: MkDocsConfig) -> dict[str, Any]:
+def written_settings(config: MkDocsConfig) -> dict[str, Any]:
+    """The settings that the project makes itself, without any default."""
     path = Path(config.config_file_path)
     if not path.is_file():
         return {}

@@ -21,8 +21,9 @@ from sourcebook.project import Project
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import Templates
 from sourcebook.site import frames
-from sourcebook.site.config import complete, config_origin, layout_of, options_of
+from sourcebook.site.config import config_origin, layout_of, options_of
 from sourcebook.site.inputs import Inputs, TrackedFolder
+from sourcebook.site.look import Look
 from sourcebook.site.menu import complete_menu
 from sourcebook.site.output import files_in, write_manifest
 from sourcebook.site.publication import Publication
@@ -34,6 +35,9 @@ _FIRST, _LAST = 100, -100
 
 
 class Options(Config):
+    """Which pages are ours: those that match `only`, if it is set, and not `passthrough`."""
+
+    only = config_options.Optional(config_options.ListOfItems(config_options.Type(str)))
     passthrough = config_options.ListOfItems(config_options.Type(str), default=[])
 
 
@@ -42,6 +46,7 @@ class SourcebookPlugin(BasePlugin[Options]):
     nav: Navigation
     log: Log
     inputs: Inputs
+    look: Look
     is_driven = False
     progress: Progress = staticmethod(no_progress)
     # The preview wants only the theme's own files from a run, and asks for pages one by one.
@@ -58,7 +63,8 @@ class SourcebookPlugin(BasePlugin[Options]):
 
     @event_priority(_FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        complete(config)
+        # With `only`, we are a guest in a site that MkDocs renders, and its theme stays.
+        self.look = Look(config, "material" if self.config.only is None else "mkdocs")
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """This comes before MkDocs empties the site's folder, so a mistake leaves it whole."""
@@ -122,22 +128,24 @@ class SourcebookPlugin(BasePlugin[Options]):
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
         self.theming.mark_collection(page.file.src_uri, is_active=True)
+        self.look.begin_page(is_ours=page.file.src_uri in self.theming.paths)
 
     @event_priority(_LAST)
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
-        output, path = _without_repository_facts(output), page.file.src_uri
+        output, path = self.look.end_page(output), page.file.src_uri
         if not frames.is_frame(path):
             return output
         self.theming.mark_collection(path, is_active=False)
         self.theming.frames[path] = frames.Frame(output)
         return ""
 
+    def on_template_context(self, context: TemplateContext, /, **_: Any) -> None:
+        """For the theme's own pages, such as the 404 page."""
+        self.look.begin_page(is_ours=self.config.only is None)
+
     def on_post_template(self, output: str, /, *, template_name: str, **_: Any) -> str:
-        return (
-            self.theming.sitemap(output)
-            if template_name == "sitemap.xml"
-            else _without_repository_facts(output)
-        )
+        output = self.look.end_page(output)
+        return self.theming.sitemap(output) if template_name == "sitemap.xml" else output
 
     @event_priority(_LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -152,8 +160,3 @@ class SourcebookPlugin(BasePlugin[Options]):
             # MkDocs keeps hidden files such as .git in the folder, and they are not ours.
             ours = {file.dest_uri for file in self.files}
             write_manifest(site, (one for one in files_in(site) if one[0] != "." or one in ours))
-
-
-def _without_repository_facts(html: str) -> str:
-    """With this mark, Material asks the repository's host for its stars on every visit."""
-    return html.replace(' data-md-component="source"', "")

@@ -1,7 +1,7 @@
 // Runs on every page, and fetches each other script once a page needs it.
 
 import { watchCards } from "./cards.js";
-import { addSearchButton } from "./search-button.js";
+import { offerSearch } from "./search-button.js";
 
 const PARTS = [
   [".sb-table:not(.sb-index *)", () => import("./tables.js")],
@@ -10,7 +10,18 @@ const PARTS = [
   ["div.mermaid", () => import("./diagrams.js")],
 ];
 
+let placedStyles = findStyles();
+
+function findStyles() {
+  return document.querySelector('link[href*="/sourcebook.css"]');
+}
+
 function enhancePage() {
+  // A page that MkDocs renders lacks our styles, and is left as it is.
+  const styles = findStyles();
+  offerSearch(Boolean(styles));
+  if (!styles) return;
+  putAfterTheme(styles);
   // Mermaid would draw these itself on load: in one colour scheme, and with no size in a closed tab.
   if (window.mermaid?.render) {
     for (const diagram of document.querySelectorAll("div.mermaid")) diagram.dataset.processed = "true";
@@ -21,6 +32,14 @@ function enhancePage() {
   }
 }
 
+/** Coming from a page without them, instant navigation adds styles last, over the project's own. */
+function putAfterTheme(styles) {
+  const [main, palette] = ["main", "palette"].map((name) => document.querySelector(`link[href*="assets/stylesheets/${name}."]`));
+  if (!main || styles === placedStyles) return;
+  placedStyles = styles;
+  main.after(...[palette, styles].filter(Boolean));
+}
+
 /** Instant navigation assigns to the `href` of every link, and gives up at one in a drawing. */
 function allowLinksInDrawings() {
   Object.defineProperty(SVGAElement.prototype, "href", { set() {} });
@@ -29,7 +48,6 @@ function allowLinksInDrawings() {
 allowLinksInDrawings();
 document.documentElement.classList.add("sb-scripted");
 watchCards();
-addSearchButton();
 // Under `navigation.instant`, Material swaps the content in and announces it here.
 if (window.document$) window.document$.subscribe(enhancePage);
 else enhancePage();

@@ -1,10 +1,22 @@
-// The way into search from every page. Nothing else of search is fetched until it is used.
+// The way into search from each of our pages. Nothing else of search is fetched until it is used.
 
 import { el } from "./dom.js";
 
 const open = () => import("./search-dialog.js").then((dialog) => dialog.openSearch());
 
-export function addSearchButton() {
+export function offerSearch(isOffered) {
+  const button = document.querySelector(".sb-search-button");
+  if (isOffered) {
+    if (!button) addButton();
+    document.addEventListener("keydown", onKey, true);
+  } else {
+    button?.remove();
+    document.querySelector("dialog.sb-search")?.close();
+    document.removeEventListener("keydown", onKey, true);
+  }
+}
+
+function addButton() {
   // Material's own search knows only the pages, so beside it ours is named for what it adds.
   const theirs = document.querySelector(".md-header label[for=__search]");
   const name = theirs ? "Search records" : "Search";
@@ -18,7 +30,6 @@ export function addSearchButton() {
   const next = theirs ?? document.querySelector(".md-header__source");
   if (next) next.before(button);
   else document.querySelector(".md-header__inner")?.append(button);
-  document.addEventListener("keydown", onKey, true);
 }
 
 function onKey(event) {
