@@ -204,7 +204,11 @@ def _shape(nodes):
     shaped = []
     for node in nodes:
         node = n.Text("\n") if isinstance(node, n.Break) and not node.hard else node
-        fields = {name: getattr(node, name) for name in node.__dataclass_fields__ if name != "spot"}
+        fields = {
+            name: getattr(node, name)
+            for name in node.__dataclass_fields__
+            if name not in ("spot", "rest")
+        }
         fields |= {branch: _shape(fields[branch]) for branch in node.branches}
         if isinstance(node, n.Text) and shaped and shaped[-1][0] is n.Text:
             fields["text"] = shaped.pop()[1]["text"] + node.text

@@ -31,6 +31,7 @@ TEXT = {
     "me@review, @reviews, @review.com, @review@example.social, \\@review, x/@review": (
         "me@review, @reviews, @review.com, @review@example.social, @review, x/@review"
     ),
+    "[see@example.org]": "[see@example.org]",
     "[*Photo* by @jane] @jane [sic]": "[Photo by @jane] @jane [sic]",
     '[by @review](https://example.org) [@review](https://example.org "t")': "by @review @review",
     "Follow [@harbour], [@review][h].\n\n[@harbour]: https://example.org\n[h]: #one": (

@@ -25,7 +25,7 @@ _CITING_WORDS = (
     r"(?:(?i:(?:but )?see(?: also)?|also|cf|compare|e\.g|i\.e|vgl|siehe|voir|véase)[.,:]*+\s*+)++"
     r"|(?:参见|详见|另见|见|参照)\s*+"
 )
-_CITING_OPENING = re.compile(rf"\[(?:{_CITING_WORDS})-?@(?!{_REFERS})\w")
+_CITING_OPENING = re.compile(rf"\[(?:{_CITING_WORDS})(?<![a-zA-Z.])-?@(?!{_REFERS})\w")
 _SHORT_PREFIX = re.compile(r"\[[a-z.]+(?: [a-z.]+){0,2} -?@")
 _LOCATOR = re.compile(r"[,\s]*+(?:pp?\.|pages?|ch\.|chap\.|chapter|sec\.|section|§)\s*+[0-9]")
 _MISPLACED_AT = re.compile(r"\[@\s++([^\s,;\[\]]++)|@\[([^\s,;\[\]]++)")
