@@ -100,6 +100,11 @@ def test_a_form_is_found_on_a_later_line_and_in_a_title(project):
     assert project.problems() == [f"content/a.md:{line} foreign-syntax" for line in (2, 6)]
 
 
+def test_a_definition_or_address_that_is_read_as_text(project):
+    project.say("<!-- term -->\n\n:   A definition.\n\nSee [it].\n[it]: https://example.org")
+    assert project.problems() == [f"content/a.md:{line} foreign-syntax" for line in (7, 10)]
+
+
 def test_ordinary_prose_is_not_reported(project):
     assert project.say("\n\n".join(ORDINARY)).diagnostics() == []
     assert "$2-$4, $2/US$" in project.export()

@@ -211,6 +211,18 @@ FORMS = (
         r'\[=[0-9][0-9./%]*+(?: "[^"]*+")?\]',
     ),
     Form(
+        "a definition, but no term stands above it",
+        "put the term, as Markdown, on the line before",
+        r"\A: {2,3}\S.*",
+        ("paragraph",),
+    ),
+    Form(
+        "the address of a link, but it is read as text",
+        "put a blank line before it, and nothing after the address but a title in quotes",
+        r"^\[[^\[\]\n]++\]: (?=\0|https?\0|\S+\.md\b).*",
+        ("paragraph",),
+    ),
+    Form(
         "an MDX import",
         "delete it; components do not run here",
         r"""^import [^\n'"]+ from ['"].*""",
