@@ -49,11 +49,16 @@ def test_a_right_table_gives_no_warning(empty, rows):
     assert empty.eval("count(p)") == str(len(rows.replace("\n\n", "\n").split("\n")))
 
 
-@pytest.mark.parametrize("units", [",kg,EUR", "Unit,stone,each", "text,(kg),W"])
+@pytest.mark.parametrize("units", [",kg,EUR", ",-,-", "Unit,stone,each", "text,(kg),W"])
 def test_a_row_of_units_is_left_out_with_a_warning(empty, units):
     empty.write({NAME: f"name,mass,cost\n{units}\nbolt,1,5\nnut,2,6\n"})
     assert empty.problems() == [f"{NAME}:2 bad-record"]
     assert empty.eval("sum(p.mass)") == "3"
+
+
+def test_a_record_with_an_empty_first_cell_is_no_row_of_units(empty):
+    records = read(empty, NAME, "group,name,n\nSmall,bolt,1\n,nut,(none)\n,pin,2\n")
+    assert [record["name"] for record in records] == ["bolt", "nut", "pin"]
 
 
 @pytest.mark.parametrize(

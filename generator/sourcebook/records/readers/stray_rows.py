@@ -35,7 +35,7 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sub-?total\b.*", re.I)
 _REMARK = re.compile(
     r"(sources?|notes?|remarks?|n\.?b\.?) ?(:|$)|[*†‡©]|# |\(\w\) |\d\) |[¹²³]", re.I
 )
-_UNIT = re.compile(r"\(.+\)|\[.+\]|in \S+|[$€£¥].*|USD|EUR|GBP|pcs|min|years?|days?")
+_UNIT = re.compile(r"\(.+\)|\[.+\]|in \S+|[$€£¥].*|USD|EUR|GBP|pcs|min|years?|days?|[-–]")
 _LONGEST_LABEL = 40
 _SAMPLE_ROWS = 1000
 TITLE_LABEL = re.compile(r".*:|\w+ed (by|on|at)|as (of|at)", re.I)  # As in `Exported by,Ann`.
@@ -168,8 +168,9 @@ class _UsualRows:
         label = row.cells.get(self.first_column, "")
         if label.lower().strip("(:)[]") in ("unit", "units"):
             return True
-        if label in ("", "-") or _UNIT.fullmatch(label):
-            return any(_UNIT.fullmatch(cell) or parse_unit(cell[:20], ()) for cell in misfits)
+        unlike = [cell for cell in row.cells.values() if not _is_unit(cell)]
+        if not label or _UNIT.fullmatch(label):  # The row has no name.
+            return len(unlike) < len(misfits) and all(cell in misfits for cell in unlike)
         units = (parse_unit(cell[:20].strip("()[]"), ()) for cell in misfits)
         return row is self.rows[0] and all(units)
 
@@ -188,6 +189,10 @@ class _UsualRows:
             return True
         is_marked = _REMARK.match(text) and self.most_words < math.inf
         return bool(is_marked) or (is_alone and _is_prose(text, self.most_words))
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell) or parse_unit(cell[:20], ()))
 
 
 def _is_prose(text: str, most_words: float) -> bool:
