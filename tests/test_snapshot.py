@@ -353,6 +353,15 @@ def test_a_page_with_no_usable_charset_is_utf_8(empty, serve, head):
     assert saved(empty) == "5 µm\n"
 
 
+def test_a_label_counts_in_markup_and_not_in_plain_text(empty, serve):
+    for kind, text, codec in (
+        ("application/xml", '<?xml version="1.0" encoding="koi8-r"?><a>5 Вт</a>', "koi8-r"),
+        ("text/markdown", "Write <meta charset=koi8-r> for 5 Вт", "utf-8"),
+    ):
+        take(point(empty, serve((200, {"Content-Type": kind}, text.encode(codec))).url))
+        assert saved(empty) == f"{text}\n"
+
+
 @pytest.mark.parametrize("algorithm", ["AES-128", "AES-256"])
 def test_an_encrypted_pdf_that_opens_without_a_password_is_read(empty, serve, algorithm):
     take(point(empty, serve((200, {}, encrypted(algorithm))).url))

@@ -9,17 +9,17 @@ import re
 import subprocess
 import sys
 from email.message import Message
-from itertools import chain
 from typing import NamedTuple
 
 import webencodings
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
-from sourcebook.evidence.fetching.html_text import html_text, meta_charsets, refresh_target
+from sourcebook.evidence.fetching.html_text import declared_charsets, html_text, refresh_target
 
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.I)
 _TEXT_TYPE = re.compile(r"text/.*|.*[/+](json|xml|yaml|x-yaml|toml|x-tex|octet-stream)|")
+_MAY_BE_MARKUP = re.compile(r".*(html|xml|octet-stream)|", re.I)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _REFUSED = 3  # The exit status with which the reason is on standard output.
 
@@ -83,7 +83,9 @@ def _decoded(content: bytes, content_type: str) -> str:
     """As in a browser, a byte-order mark decides, then the header, then the page's own label."""
     header = Message()
     header["Content-Type"] = content_type
-    labels = chain([header.get_content_charset("")], meta_charsets(content))
+    labels = [header.get_content_charset("")]
+    if _MAY_BE_MARKUP.fullmatch(content_type.partition(";")[0].strip()):
+        labels += declared_charsets(content)
     named = next(filter(None, map(webencodings.lookup, labels)), None)
     try:
         return str(

@@ -16,21 +16,24 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")  # No-break spaces stay: they group thousa
 _WIDEST_SPAN = 50
 _HEAD_BYTES = 2**16
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.I)
+_XML_ENCODING = re.compile(r"""^<\?xml[^>]*encoding=["']([\w.:-]+)""")
 _REFRESH = re.compile(
     r"""\s*([0-9.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S
 )
 _LONGEST_STUB = 500  # In characters.
 
 
-def meta_charsets(content: bytes) -> Iterator[str]:
-    """The charset labels in a page's `<meta>` tags."""
-    for meta in LexborHTMLParser(content[:_HEAD_BYTES].decode("latin-1")).css("meta"):
-        label = meta.attributes.get("charset") or ""
-        if not label and meta.css_matches("[http-equiv=content-type i]"):
-            named = _CHARSET.search(meta.attributes.get("content") or "")
-            label = named[1] if named else ""
-        # The HTML standard's rule: a tag that could be read byte by byte is not in UTF-16.
-        yield "utf-8" if label.lower().startswith("utf-16") else label
+def declared_charsets(content: bytes) -> list[str]:
+    """The charset labels in a page's `<meta>` tags and XML declaration."""
+    head, labels = content[:_HEAD_BYTES].decode("latin-1"), []
+    for meta in LexborHTMLParser(head).css("meta"):
+        if label := meta.attributes.get("charset"):
+            labels.append(label)
+        elif meta.css_matches("[http-equiv=content-type i]"):
+            labels += _CHARSET.findall(meta.attributes.get("content") or "")
+    labels += _XML_ENCODING.findall(head)
+    # The HTML standard's rule: a label that could be read byte by byte is not in UTF-16.
+    return ["utf-8" if label.lower().startswith("utf-16") else label for label in labels]
 
 
 def refresh_target(html: str, text: str, url: str) -> str:
