@@ -43,7 +43,7 @@ pin:
 clean:
 	rm -rf .venv site site-mermaid2 build node_modules
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml hatch_build.py generator/sourcebook/starter/merman_wheels.py constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) --editable '.[charts,pdf]'
 	touch $@

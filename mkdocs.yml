@@ -1,5 +1,6 @@
 site_name: Sourcebook example
 site_description: AWS's AI infrastructure from 2015 to 2026, with every figure traced to its source.
+site_url: !ENV SITE_URL  # The workflow supplies it.
 docs_dir: content
 
 theme:

@@ -86,7 +86,9 @@ def test_a_folder_with_its_own_project_gets_no_sample_and_builds(empty, own):
 
 def test_an_existing_site_keeps_its_plugins_installed(empty):
     empty.write({"mkdocs.yml": "site_name: M\n", "requirements.txt": "mkdocs-redirects\n"})
-    assert "add `sourcebook` under `plugins`" in empty.run("init", ".").err
+    said = empty.run("init", ".").err
+    assert "add `sourcebook` under `plugins`" in said
+    assert "add `site_url: !ENV SITE_URL`" in said
     assert "\n-r requirements.txt\n" in (empty.root / "requirements-sourcebook.txt").read_text()
 
 
@@ -103,7 +105,9 @@ def test_a_place_that_cannot_be_written_is_a_diagnostic(empty):
 
 def test_sourcebook_is_installed_from_a_wheel_in_the_project(started):
     lines = (started.root / "requirements-sourcebook.txt").read_text().splitlines()
-    [required] = [line for line in lines if not line.startswith("#")]
+    required, links, diagrams = [line for line in lines if not line.startswith("#")]
+    assert links == "--find-links ./vendor"
+    assert "+" in diagrams  # No package on PyPI can have such a version.
     assert required.startswith("./vendor/sourcebook-")
     names = zipfile.ZipFile(started.root / required.partition("[")[0]).namelist()
     assert "sourcebook/site/no_content/.keep" in names

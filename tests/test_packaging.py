@@ -1,5 +1,6 @@
 """Real installations, outside the checkout, from whatever package index pip is set to use."""
 
+import re
 import shutil
 import sys
 import zipfile
@@ -18,6 +19,19 @@ from git_support import (
 from support import REPOSITORY, assert_sound, tree
 
 pytestmark = pytest.mark.install
+# As uv names them, each with whether merman has a wheel for it.
+PLATFORMS = {
+    "x86_64-manylinux_2_35": True,
+    "aarch64-apple-darwin": True,
+    "x86_64-pc-windows-msvc": True,
+    "aarch64-manylinux_2_28": False,
+    "x86_64-apple-darwin": False,
+    "aarch64-unknown-linux-musl": False,
+    "x86_64-unknown-linux-musl": False,
+    "x86_64-manylinux_2_28": False,
+}
+# These may come as source packages, since they need no compiler where they have no wheel.
+PURE_PYTHON = ("pymeeus", "ummalqura", "watchdog")
 
 
 @pytest.fixture
@@ -36,6 +50,21 @@ def source(tmp_path):
 def fresh_bin(tmp_path):
     call(tmp_path, sys.executable, "-m", "venv", "venv")
     return tmp_path / "venv/bin"
+
+
+def uv(where, *words):
+    return call(where, "uv", *words, UV_SYSTEM_CERTS="1").stdout
+
+
+def resolved(where, requirements, platform):
+    """The packages that an installer picks for a platform, none of which needs a compiler."""
+    target = ("--python", sys.executable, "--python-platform", platform)
+    pins = uv(where, "pip", "compile", requirements, *target, "--no-header", "--no-annotate")
+    from_index = [line for line in pins.splitlines() if "sourcebook" not in line]
+    compiled = [line for line in from_index if not line.startswith(PURE_PYTHON)]
+    only_wheels = ("--dry-run", "--no-deps", "--only-binary", ":all:", "--target", where / "unused")
+    uv(where, "pip", "install", *target, *only_wheels, *compiled)
+    return {line.partition("==")[0] for line in from_index}
 
 
 def try_out(tmp_path, sourcebook):
@@ -65,6 +94,7 @@ def test_a_wheel_holds_every_file_and_its_project_needs_nothing_else(source, tmp
     outcomes, summary = run_workflow(clone, installs=True)
     assert not failures(outcomes)
     assert "Breeze → **Gust**" in summary
+    call(clone, ".venv/bin/python", "-c", "import merman")
     assert_sound(clone / "site")
 
 
@@ -89,3 +119,56 @@ def test_this_repository_s_workflow_installs_and_builds(source):
     outcomes, summary = run_workflow(clone, installs=True)
     assert not failures(outcomes)
     assert "144 GiB → **145 GiB**" in summary
+
+
+def test_every_platform_resolves_and_gets_merman_if_it_can(source, tmp_path):
+    programs = fresh_bin(tmp_path)
+    uv(tmp_path, "build", "--wheel", source, "--out-dir", ".")
+    [wheel] = tmp_path.glob("*.whl")
+    uv(tmp_path, "pip", "install", "--python", programs / "python", wheel)
+    call(tmp_path, programs / "sourcebook", "init", "new")
+    project = tmp_path / "new"
+    vendored = (project / "requirements-sourcebook.txt").read_text()
+    for platform, has_merman in PLATFORMS.items():
+        extras = "[pdf]" if "musl" in platform else "[charts,pdf]"  # vl-convert needs glibc.
+        (project / "a.txt").write_text(vendored.replace(".whl\n", f".whl{extras}\n"))
+        packages = resolved(project, "a.txt", platform)
+        assert ("merman" in packages) == has_merman, platform
+        assert packages & {"cryptography", "pycryptodome"}, platform
+        # A wheel built here has only markers, which take all x86-64 Linux for the same.
+        if has_merman or not re.match("x86_64.*linux", platform):
+            (project / "b.txt").write_text(f"{wheel}{extras}\n")
+            assert resolved(project, "b.txt", platform) == packages, platform
+
+
+def test_a_checkout_installs_on_x86_64_linux_that_merman_s_wheel_does_not_fit(source, tmp_path):
+    programs = fresh_bin(tmp_path)
+    # The standard way for a Python to turn down wheels (PEP 600). Here, as with glibc 2.34.
+    [packages] = programs.parent.glob("lib/*/site-packages")
+    (packages / "_manylinux.py").write_text(
+        "def manylinux_compatible(major, minor, arch):\n    return minor < 35\n"
+    )
+    call(tmp_path, programs / "pip", "install", "hatchling")
+    call(tmp_path, programs / "pip", "install", "--no-compile", "--no-build-isolation", source)
+    project = try_out(tmp_path, programs / "sourcebook")
+    call(project, programs / "pip", "install", "--requirement", "requirements-sourcebook.txt")
+    assert not list(packages.glob("merman*"))
+
+
+def test_the_lowest_declared_versions_build_the_example_and_take_snapshots(source, tmp_path):
+    programs = fresh_bin(tmp_path)
+    install = ("pip", "install", "--python", programs / "python")
+    uv(source, *install, "--resolution", "lowest-direct", "--editable", ".[charts,pdf]")
+    call(source, programs / "sourcebook", "build", "--strict")
+    assert_sound(source / "site")
+    call(source, programs / "sourcebook", "export", "content/aws", "--to", "pdf", "-o", "a.pdf")
+    uv(source, *install, "pytest", "hypothesis")
+    # What a build does not show: pypdf 6.0 splits words and figures, MkDocs 1.6.0 dates the
+    # sitemap by the time zone, and webencodings 0.5 garbles Japanese and Korean.
+    tests = (
+        "tests/test_snapshot.py",
+        "tests/test_readers_xlsx.py",
+        "tests/test_pdf.py::test_an_article_prints_every_kind_of_block_from_its_first_page",
+        "tests/test_site.py::test_the_same_input_gives_the_same_bytes_on_one_core_and_on_all",
+    )
+    call(source, programs / "pytest", *tests)

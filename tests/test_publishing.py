@@ -55,12 +55,38 @@ def test_only_the_deploy_job_may_write_and_it_runs_no_code_of_the_project(starte
         workflow = yaml.safe_load(path.read_text("utf-8"))
         build, deploy = workflow["jobs"].values()
         assert workflow["permissions"] == {"contents": "read"}
-        assert "permissions" not in build
+        assert build["permissions"] == {"contents": "read", "pages": "read"}
         assert deploy["permissions"] == {"pages": "write", "id-token": "write"}
         assert deploy["if"].startswith("github.event_name != 'pull_request' &&")
         assert [step["uses"].partition("@")[0] for step in deploy["steps"]] == [
             "actions/deploy-pages"
         ]
+
+
+@pytest.mark.parametrize(
+    ("setting", "supplied", "style"),
+    [
+        ("!ENV SITE_URL", "https://example.org/reports", "/reports/assets/"),
+        ("!ENV SITE_URL", "", "/assets/"),  # As in a pull request.
+        ("https://example.org/own/", "https://example.org/reports", "/own/assets/"),
+    ],
+)
+def test_the_404_page_finds_its_styles_at_the_address_from_pages(started, setting, supplied, style):
+    replace_in(started.root / "mkdocs.yml", "!ENV SITE_URL", setting)
+    call(started.root, "sourcebook", "build", "--strict", SITE_URL=supplied)
+    assert f'href="{style}stylesheets/main' in (started.site / "404.html").read_text("utf-8")
+
+
+def test_the_workflows_supply_the_address_and_upload_hidden_files(started):
+    for root in (started.root, REPOSITORY):
+        [path] = (root / ".github/workflows").glob("s*.yml")
+        steps = yaml.safe_load(path.read_text("utf-8"))["jobs"]["build"]["steps"]
+        named = {step.get("name") or step["uses"].partition("@")[0]: step for step in steps}
+        pages, build = named["actions/configure-pages"], named["Build"]
+        assert steps.index(pages) < steps.index(build)
+        assert f"steps.{pages['id']}.outputs.base_url" in build["env"]["SITE_URL"]
+        assert "site_url: !ENV SITE_URL" in (root / "mkdocs.yml").read_text("utf-8")
+        assert named["actions/upload-pages-artifact"]["with"]["include-hidden-files"] is True
 
 
 def test_gh_deploy_pushes_the_site_and_never_a_faulty_one(started, tmp_path):
@@ -84,6 +110,10 @@ def test_the_manual_s_gitlab_jobs(started):
     commit(started.root)
     (started.root / ".venv").mkdir()
     (started.root / ".venv/bin").symlink_to(BIN)
-    for line in (*jobs["check"]["script"], *jobs["pages"]["script"]):
-        call(started.root, "bash", "-ec", line, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD")
-    assert_sound(started.root / jobs["pages"]["artifacts"]["paths"][0])
+    publish = jobs["publish"]
+    variables = {"CI_PAGES_URL": "https://example.org/reports"}
+    for line in (*jobs["check"]["script"], *publish["script"]):
+        call(started.root, "bash", "-ec", line, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD", **variables)
+    site = started.root / publish["artifacts"]["paths"][0]
+    assert publish["pages"] is True
+    assert "https://example.org/reports/report/" in (site / "sitemap.xml").read_text("utf-8")

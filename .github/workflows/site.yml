@@ -19,12 +19,15 @@ jobs:
   build:
     runs-on: ubuntu-latest
     timeout-minutes: 20
+    permissions:
+      contents: read
+      pages: read  # For the site's address.
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2  # A pull request comes as a merge, whose first parent is its base.
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install
@@ -34,16 +37,22 @@ jobs:
           .venv/bin/pip install --quiet --constraint constraints.txt '.[charts,pdf]'
       - name: Check
         run: .venv/bin/sourcebook check --strict --format github
+      - uses: actions/configure-pages@v6
+        id: pages
+        if: github.event_name != 'pull_request'
       - name: Build
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}  # mkdocs.yml reads it.
         run: .venv/bin/sourcebook build --strict --out site
       - name: Summarise the changes
         # Also after a failed check, since the summary shows what broke an assertion.
         if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.install.outcome == 'success' }}
         run: .venv/bin/sourcebook diff HEAD^1 --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         if: github.event_name != 'pull_request'
         with:
           path: site
+          include-hidden-files: true  # Or .well-known/ is dropped.
 
   deploy:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
@@ -57,5 +66,5 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
         id: deploy

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from typing import Any
 
-from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.base.diagnostics import Log, Place, Problem
 from sourcebook.blocks.svg_ids import with_own_ids
-from sourcebook.prose.nodes import DRAWING_ID, Drawing
+from sourcebook.prose.nodes import DRAWING_ID, Diagram, Drawing, Node, walk
 
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 _LIGHT = {
@@ -33,8 +35,37 @@ _DARK = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Undrawn(Drawing):
+    """Stands for a diagram where merman is not installed. Markdown and mermaid2 need no drawing,
+    so only the outputs that do need one report it."""
+
+    place: Place
+
+    def problem(self, remedy: str) -> Problem:
+        message = "the diagram cannot be drawn, because merman is not installed"
+        platforms = "x86-64 Linux with glibc 2.35 or later, x86-64 Windows and Arm Macs"
+        hint = f"{remedy}; merman installs only on {platforms}"
+        return Problem("missing-extra", message, hint, self.place)
+
+
+def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
+    """For a site that draws its diagrams at build time."""
+    if find_spec("merman"):
+        return
+    remedy = (
+        "to draw it in the browser, install mkdocs-mermaid2-plugin"
+        " and list `mermaid2` under `plugins` in mkdocs.yml"
+    )
+    for node in walk(nodes):
+        if isinstance(node, Diagram) and isinstance(node.drawing, Undrawn):
+            log.add(node.drawing.problem(remedy), node.drawing.place)
+
+
 def draw(source: str, first_line: Place) -> Drawing:
     """Both colour schemes of a diagram. A syntax error is placed by counting from `first_line`."""
+    if not find_spec("merman"):
+        return Undrawn("", "", first_line)
     import merman
 
     try:
@@ -50,7 +81,7 @@ def draw(source: str, first_line: Place) -> Drawing:
 
 
 def edited(drawing: Drawing, edit: Callable[[str], str]) -> Drawing:
-    return Drawing(edit(drawing.light), edit(drawing.dark))
+    return replace(drawing, light=edit(drawing.light), dark=edit(drawing.dark))
 
 
 @cache

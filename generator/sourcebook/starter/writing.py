@@ -17,12 +17,21 @@ _WORKFLOW = ".github/workflows/sourcebook.yml"
 # For a file that was kept: the words that show it does our file's job, and else what to do.
 _ADVICE = {
     **dict.fromkeys(
-        _CONFIGS, ("sourcebook", "add `sourcebook` under `plugins`, for the `mkdocs` commands")
+        _CONFIGS,
+        (
+            ("sourcebook", "add `sourcebook` under `plugins`, for the `mkdocs` commands"),
+            (
+                "site_url",
+                "add `site_url: !ENV SITE_URL`, so that the workflow can give the address",
+            ),
+        ),
     ),
-    ".gitignore": ("site", "add /site/ and /.venv/ to it"),
+    ".gitignore": (("site", "add /site/ and /.venv/ to it"),),
     ".vscode/settings.json": (
-        "sourcebook.schema.json",
-        "for help with settings, name the two schemas beside it under `yaml.schemas`",
+        (
+            "sourcebook.schema.json",
+            "for help with settings, name the two schemas beside it under `yaml.schemas`",
+        ),
     ),
 }
 
@@ -86,12 +95,11 @@ def _create(path: Path, content: bytes) -> bool:
 
 def _advice(folder: Folder, started: Started) -> Iterator[str]:
     for path in filter(_ADVICE.__contains__, started.kept):
-        words, advice = _ADVICE[path]
         try:
-            if words not in folder.file(path).text():
-                yield f"{path}: {advice}."
+            text = folder.file(path).text()
         except Problem:
             continue
+        yield from (f"{path}: {advice}." for words, advice in _ADVICE[path] if words not in text)
     top = next(
         (one for one in (folder.root, *folder.root.parents) if (one / ".git").exists()), None
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
+from sourcebook.blocks.drawing import Undrawn
 from sourcebook.prose import nodes as n
 from sourcebook.render.pdf.engine import Engine
 from sourcebook.render.pdf.source import call, one_line, string
@@ -25,6 +26,8 @@ class Vector:
 
 
 def vector(drawing: n.Drawing, engine: Engine) -> Vector | None:
+    if isinstance(drawing, Undrawn):
+        raise drawing.problem("make the PDF on a machine that has merman")
     box = re.search(f'viewBox="{_NUMBER * 4}', drawing.light)
     if not box or min(float(box[3]), float(box[4])) <= 0:
         return None

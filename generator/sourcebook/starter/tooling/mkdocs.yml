@@ -1,6 +1,6 @@
 site_name: My reports
-# Once the site has an address, give it here, for the sitemap and the 404 page.
-# site_url: https://example.org/reports/
+# For the sitemap and the 404 page. The workflow supplies it; or write the address in its place.
+site_url: !ENV SITE_URL
 docs_dir: content
 
 theme:
