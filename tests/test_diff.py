@@ -232,6 +232,16 @@ def test_a_diagram_that_is_only_indented_was_edited(empty):
     assert brief(changes(empty)["passages"], "kind", "edited") == [("diagram", True)]
 
 
+def test_details_hold_only_what_the_text_does_not_show(project):
+    commit(project.say("Alder is the one to buy, says [it](https://example.org/a).").root)
+    project.say("Alder is the `one` to buy, says [it](https://example.org/b). [@review]")
+    [passage] = changes(project)["passages"]
+    assert passage["edited"]
+    assert brief(passage["details"], "name", "old", "new") == [
+        ("link url", "https://example.org/a", "https://example.org/b")
+    ]
+
+
 def test_another_order_of_sources_is_no_change_of_a_fact(project):
     commit(project.write({"records/fans/f.yml": FAN}).root)
     edit(project, "records/fans/f.yml", "review, alder-sheet", "alder-sheet, review")

@@ -92,11 +92,11 @@ def describe(value: object) -> str:
 
 
 def given_fields(instance: Any) -> dict[str, Any]:
-    """The fields of a dataclass, except places and those that have their default value."""
+    """The fields of a dataclass, except places, empty mappings and default values."""
     return {
         field.name: value
         for field in fields(instance)
-        if (value := getattr(instance, field.name)) != field.default
+        if (value := getattr(instance, field.name)) not in (field.default, {})
         and not isinstance(value, _PLACES)
     }
 

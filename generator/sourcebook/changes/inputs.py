@@ -69,7 +69,7 @@ def flattened(value: object, origin: Origin, name: str = "") -> Keyed:
         origin = getattr(value, "origin", origin)
         given = given_fields(value)
         given |= given_fields(given.pop("root")) if "root" in given else {}
-        value = {key: one for key, one in given.items() if key not in _NO_EFFECT and one != {}}
+        value = {key: one for key, one in given.items() if key not in _NO_EFFECT}
     elif not (isinstance(value, Mapping) and value):
         return {name: (describe(value), origin)} if name else {}
     found: Keyed = {}
@@ -86,11 +86,13 @@ def _settings(edition: Edition) -> Keyed:
 def _mkdocs_files(folder: Folder) -> Iterator[tuple[dict[str, Raw], Parsed]]:
     """`mkdocs.yml` and the files that it inherits from, read as data so that nothing runs."""
     name, seen = config_name(folder), set()
-    with suppress(Problem):
+    with suppress(Problem, yaml.YAMLError):
         while name not in seen:
             seen.add(name)
             parsed = parse_yaml(name, File(name, str(folder.root / name)).text(), Log())
-            data = parsed.data if isinstance(parsed.data, dict) else {}
+            # Of a repeated key our reader keeps the first value, but MkDocs the last.
+            loaded = yaml.load(parsed.origin.locator.text, yaml.CBaseLoader)
+            data = loaded if isinstance(loaded, dict) else {}
             yield {key: data[key] for key in data if key not in _NO_EFFECT_IN_MKDOCS}, parsed
             if isinstance(parent := data.get("INHERIT"), str) and "\0" not in parent:
                 name = posixpath.normpath(posixpath.join(posixpath.dirname(name), parent))
@@ -99,7 +101,7 @@ def _mkdocs_files(folder: Folder) -> Iterator[tuple[dict[str, Raw], Parsed]]:
 def _mkdocs_settings(folder: Folder) -> Keyed:
     found: Keyed = {}
     for data, parsed in _mkdocs_files(folder):
-        # Our reader drops tags, but `!!python/name:…` holds its value in the tag.
+        # Loading drops tags, but `!!python/name:…` holds its value in the tag.
         events = yaml.parse(parsed.origin.locator.text, yaml.CBaseLoader)
         if tags := [tag for event in events if (tag := getattr(event, "tag", None))]:
             data[f"tags in {parsed.origin.locator.path}"] = list(tags)

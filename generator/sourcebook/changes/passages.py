@@ -106,8 +106,10 @@ def _attributes(block: ProseBlock) -> Counter[NodeAttribute]:
 
 def _is_in_text(attribute: NodeAttribute, block: ProseBlock) -> bool:
     """Whether the old and new text show it already, as they do a citation or a piece of code."""
-    is_text = attribute.name.endswith(("text", "citation", "HTML"))
-    return is_text and " ".join(attribute.text.split()) in block.reading.text
+    is_text = attribute.name.endswith(("text", "HTML"))
+    return attribute.name.startswith("citation") or (
+        is_text and " ".join(attribute.text.split()) in block.reading.text
+    )
 
 
 def _paired_by_name(old: list[NodeAttribute], new: list[NodeAttribute]) -> list[Detail]:

@@ -53,7 +53,10 @@ def _shown(node: n.Shown) -> tuple[str, str, str]:
 
 
 def _cited(node: n.Citation) -> tuple[str, str, str]:
-    cited = [", ".join(filter(None, (source.id, at))) for source, at in node.cited]
+    cited = [
+        node.prefixes.get(at, "") + ", ".join(filter(None, (source.id, locator)))
+        for at, (source, locator) in enumerate(node.cited)
+    ]
     if node.style == "brackets":
         text = f"[{'; '.join(cited)}]"
         return text, text, text
