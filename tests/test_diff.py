@@ -242,6 +242,21 @@ def test_details_hold_only_what_the_text_does_not_show(project):
     ]
 
 
+def test_a_workbook_s_cell_that_shows_the_same_digits(empty):
+    def save(number):
+        book = pytest.importorskip("openpyxl").Workbook()
+        book.active.append(["id", "size"])
+        book.active.append(["p", number])
+        book.active["B2"].number_format = "0"
+        book.save(empty.root / "records/parts.xlsx")
+
+    (empty.root / "records").mkdir()
+    save(2.4)
+    commit(empty.root)
+    save(2.3)
+    assert "2.4 → 2.3" in empty.run("diff", "HEAD").out
+
+
 def test_another_order_of_sources_is_no_change_of_a_fact(project):
     commit(project.write({"records/fans/f.yml": FAN}).root)
     edit(project, "records/fans/f.yml", "review, alder-sheet", "alder-sheet, review")
