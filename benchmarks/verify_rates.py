@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from sourcebook.evidence.verdicts import Verdict, Verifier
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.loading import RecordLoader
 from sourcebook.records.model import Evidence, Fact, Group
+from sourcebook.records.numbers import as_decimal
 from sourcebook.records.units import ONE, Unit
 from sourcebook.records.values import Kind, Value, computed
 
@@ -31,13 +32,13 @@ Slip = Callable[[Verdict, list[Verdict]], list[Value]]
 
 
 def swapped_digits(true: Verdict, _: list[Verdict]) -> list[Value]:
-    text = f"{true.value.number:f}"
+    text = f"{as_decimal(true.value.number):f}"
     places = [digit.start() for digit in re.finditer(r"[0-9]", text)]
     slips = []
     for left, right in pairwise(places):
         swapped = list(text)
         swapped[left], swapped[right] = text[right], text[left]
-        slips.append(computed(Decimal("".join(swapped)), true.value.unit))
+        slips.append(computed(Fraction("".join(swapped)), true.value.unit))
     return slips
 
 

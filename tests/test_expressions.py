@@ -1,5 +1,3 @@
-from fractions import Fraction
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -216,22 +214,3 @@ def test_any_text_gives_a_value_or_a_diagnostic(evaluator, text):
     except Problem as problem:
         assert problem.message
         assert problem.hint
-
-
-def _joined(parts):
-    (left, one), sign, (right, other) = parts
-    return f"({left} {sign} {right})", {"+": one + other, "-": one - other, "*": one * other}[sign]
-
-
-NUMBERS = st.decimals(-999, 999, places=2).map(lambda number: (str(number), Fraction(number)))
-SUMS = st.recursive(
-    NUMBERS,
-    lambda inner: st.tuples(inner, st.sampled_from("+-*"), inner).map(_joined),
-    max_leaves=8,
-)
-
-
-@given(SUMS)
-def test_arithmetic_is_exact(evaluator, case):
-    text, expected = case
-    assert Fraction(evaluator.evaluate(text).value.number) == expected

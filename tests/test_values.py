@@ -1,6 +1,6 @@
 """Values stay as written, and are worked out for sorting and arithmetic."""
 
-from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -195,5 +195,4 @@ def test_conversion_round_trips(data, family, number):
         parse_unit(data.draw(PREFIXES) + data.draw(st.sampled_from(family))) for _ in "ab"
     )
     assert one.dimension == other.dimension
-    back = convert(convert(number, one, other), other, one)
-    assert abs(back - number) <= abs(number) * Decimal("1e-25")
+    assert convert(convert(Fraction(number), one, other), other, one) == number

@@ -36,6 +36,7 @@ Code = Literal[
     "division-by-zero",
     "formula-cycle",
     "false-assertion",
+    "silent-gap",
     # Chapters and blocks
     "unknown-reference",
     "broken-link",

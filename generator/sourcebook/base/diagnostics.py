@@ -105,7 +105,10 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint that names the closest known word, else says `otherwise`, else lists the words."""
     known = list(known)
-    if match := closest(word, known):
+    # `h100` is more likely short for `h100-sxm` than a slip for `v100`.
+    start = word.casefold()
+    longer = [one for one in known if one.casefold().startswith((f"{start}-", f"{start}_"))]
+    if match := min(longer, key=lambda one: (len(one), one), default=None) or closest(word, known):
         return f'did you mean "{match}"?'
     listed = ", ".join(known[:15]) + (", …" if len(known) > 15 else "")
     return otherwise or (f"choose from: {listed}" if known else "there are none to choose from")

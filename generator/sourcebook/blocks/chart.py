@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sourcebook.base.located import Origin
+from sourcebook.base.names import natural_key
 from sourcebook.base.shapes import Choice, ListOf, Options, Text, TextOr
 from sourcebook.blocks import chart_kinds
 from sourcebook.blocks.chart_drawing import draw
@@ -139,6 +140,8 @@ def _chart(data: _Data, body: Body, context: Context) -> list[n.Node]:
         hint = "check its keys; records with n/d or n/a are left out"
         context.log.warning("empty-block", body.origin.place, "the chart has nothing to draw", hint)
         return [n.Chart([], n.Drawing("", ""), _left_out(data))]
+    if kind == "line" and "from" in body.options and "sort" not in body.options:
+        drawn = _in_order_of_files(drawn, data, context)
     name = data.name.only(drawn)
     needed, series = ([one.only(drawn) for one in part] for part in (data.needed, data.series))
     x = needed[0] if needed else name
@@ -168,6 +171,17 @@ def _chart(data: _Data, body: Body, context: Context) -> list[n.Node]:
     columns = [TableColumn(one.heading, one.cells) for one in measures]
     table = table_of([data.rows[at] for at in drawn], columns, context)
     return [n.Chart([table], draw(plot), _left_out(data))]
+
+
+def _in_order_of_files(drawn: list[int], data: _Data, context: Context) -> list[int]:
+    """Along an axis of texts, such as months, the order of ids would be alphabetical."""
+    if not all(_is_words(data.needed[0].values[at]) for at in drawn):
+        return drawn
+    collections = context.evaluator.catalog.collections
+    names = dict.fromkeys(data.rows[at].record.collection for at in drawn)
+    listed = (record for name in names for record in collections[name].records.values())
+    places = {one: (natural_key(one.origin.locator.path), at) for at, one in enumerate(listed)}
+    return sorted(drawn, key=lambda at: places[data.rows[at].record])
 
 
 def _is_words(value: Value) -> bool:

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from sourcebook.expr.ordering import as_date
 from sourcebook.records.dates import Date
+from sourcebook.records.numbers import as_decimal
 from sourcebook.records.units import ONE, Unit, convert
 from sourcebook.records.values import Kind, Value
 
@@ -32,7 +33,7 @@ def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool =
     title = f"{label} ({notes})" if label and notes else label or notes
 
     def number(value: Value) -> Decimal:
-        return convert(value.number, value.unit, unit)
+        return as_decimal(convert(value.number, value.unit, unit))
 
     numbers = [number(value) for value in values]
     ticks = _powers(numbers, from_zero) if is_log else _steps(numbers, from_zero)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from sourcebook.blocks.chart_axes import Axis, axis_of, places_axis
@@ -108,14 +108,14 @@ def points(
 def roofline(peak: Measure, ridge: Measure) -> Plot:
     """Each roof rises with its bandwidth to the ridge point, and is flat from there."""
     least, most = (pick(ridge.values, key=lambda value: value.number) for pick in (min, max))
-    left, right = _times(least, Decimal("0.2")), _times(most, Decimal(3))
+    left, right = _times(least, Fraction("0.2")), _times(most, Fraction(3))
     across = axis_of("Arithmetic intensity", [left, right], is_log=True)
     # How far the axis starts before `left`, as a factor: positions on it are logarithms.
-    decades = 1 / (across.position(_times(left, Decimal(10))) - across.position(left))
-    start = left.number / Decimal(10 ** (across.position(left) * decades))
+    decades = 1 / (across.position(_times(left, Fraction(10))) - across.position(left))
+    start = left.number / Fraction(10 ** (across.position(left) * decades))
     pairs = list(zip(peak.values, ridge.values, strict=True))
     feet = [_times(top, start / knee.number) for top, knee in pairs]
-    headroom = [_times(top, Decimal("1.1")) for top in peak.values]
+    headroom = [_times(top, Fraction("1.1")) for top in peak.values]
     up = axis_of("Attainable rate", feet + headroom, is_log=True)
     series = []
     for name, foot, (top, knee) in zip(peak.names, feet, pairs, strict=True):
@@ -133,7 +133,7 @@ def _point(across: Axis, x: Value, up: Axis, y: Value) -> Point:
     return across.position(x) * WIDTH, (1 - up.position(y)) * HEIGHT
 
 
-def _times(value: Value, factor: Decimal) -> Value:
+def _times(value: Value, factor: Fraction) -> Value:
     return replace(value, number=value.number * factor)
 
 

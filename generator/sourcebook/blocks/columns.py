@@ -18,18 +18,21 @@ class Column:
     origin: Origin
 
     def result(self, row: Cursor, evaluator: Evaluator) -> Result:
-        if holder := evaluator.paths.scope_with(self.text, row):
-            return evaluator.result_at([evaluator.paths.step(holder, self.text)])
+        if found := evaluator.paths.field_named(self.text, row):
+            return evaluator.field(*found)
         return evaluator.evaluate(self.text, row)
 
     def label(self, row: Cursor, evaluator: Evaluator) -> str:
         """The label of the field that the column shows, else the column as written."""
-        keys = [self.text] if evaluator.paths.scope_with(self.text, row) else self._keys(evaluator)
-        holder = evaluator.paths.scope_with(keys[0], row) if keys else None
-        if not holder:
+        paths = evaluator.paths
+        keys = [self.text] if paths.field_named(self.text, row) else self._keys(evaluator)
+        found = paths.field_named(keys[0], row) if keys else None
+        if not found:
             return self.text
+        holder, first = found
         field = holder.item.field if isinstance(holder.item, Group) else PLAIN_FIELD
-        return evaluator.catalog.label(field, keys)
+        # A heading in capitals is no better a label than the author's own spelling of it.
+        return evaluator.catalog.label(field, [first, *keys[1:]] if first in field.fields else keys)
 
     def _keys(self, evaluator: Evaluator) -> list[str]:
         expression = parse(self.text, evaluator.units)

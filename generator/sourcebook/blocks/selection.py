@@ -4,14 +4,16 @@ import re
 from collections.abc import Mapping
 
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
+from sourcebook.base.located import Origin
 from sourcebook.base.shapes import ListOf, Shape, Text
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Body, Context
-from sourcebook.expr.filtering import matching
-from sourcebook.expr.ordering import sort_order
+from sourcebook.expr.ordering import SERIAL_HINT, sort_order
 from sourcebook.expr.parser import as_condition, parse
 from sourcebook.expr.paths import Cursor, at_record
+from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Path
+from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import UNIT_HINT
 from sourcebook.records.model import Group
 from sourcebook.records.values import Kind, Value
@@ -44,7 +46,7 @@ def candidates(body: Body, context: Context) -> list[Cursor]:
             context.evaluator.reads.add(rows[-1].record.key)
     if "from" in options:
         with log.catching(origin.child("from").place):
-            rows = _everything_from(options["from"], context)
+            rows = _everything_from(options["from"], origin.child("from"), context)
             if not (rows or context.evaluator.catalog.has_unread):
                 message = f'"{options["from"]}" has no records or rows'
                 log.warning("empty-block", origin.child("from").place, message, "add some")
@@ -59,8 +61,11 @@ def narrowed(
     if rows and "where" in options:
         with log.catching(origin.child("where").place):
             test = as_condition(parse(options["where"], context.evaluator.units))
-            rows = matching(test, rows, context.evaluator)
-            if not rows:
+            with context.evaluator.paths.one_expression() as warnings:
+                rows = context.evaluator.select([test], rows)
+            for warning in warnings.values():
+                log.add(warning, origin.child("where").place, "warning")
+            if not (rows or warnings):
                 hint = "check the spelling and letter case of its values; n/d never matches"
                 log.warning("empty-block", origin.child("where").place, "nothing meets this", hint)
     for key in reversed(options.get("sort", ())):
@@ -71,7 +76,7 @@ def narrowed(
     return rows
 
 
-def _everything_from(name: str, context: Context) -> list[Cursor]:
+def _everything_from(name: str, origin: Origin, context: Context) -> list[Cursor]:
     paths, collections = context.evaluator.paths, context.evaluator.catalog.collections
     if name in collections:
         return paths.everything_in(name)
@@ -80,7 +85,11 @@ def _everything_from(name: str, context: Context) -> list[Cursor]:
         message = f'there is no collection "{shorten(name)}"'
         raise Problem("bad-block", message, did_you_mean(name, collections))
     rows = []
-    for found in context.evaluator.follow(path, None):
+    with paths.one_expression() as warnings:
+        cursors = context.evaluator.follow(path, None)
+    for warning in warnings.values():
+        context.log.add(warning, origin.place, "warning")
+    for found in cursors:
         for row in paths.spread(found):
             if isinstance(row.item, Group):
                 rows.append(row._replace(outer=at_record(row.record) if row.path else None, via=()))
@@ -99,7 +108,11 @@ def _are_unread_amounts(values: list[Value]) -> bool:
 
 
 def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Context) -> list[Cursor]:
-    values = [column.result(row, context.evaluator).value for row in rows]
+    results = [column.result(row, context.evaluator) for row in rows]
+    for warning in results[0].warnings if results else ():
+        if not isinstance(warning, GapInTotal):
+            context.log.add(warning, column.origin.place, "warning")
+    values = [result.value for result in results]
     text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
     if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in values):
         message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
@@ -108,4 +121,9 @@ def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Conte
     elif text and _are_unread_amounts(values):
         message = f'"{shorten(text.text)}" and its like have no known unit, and sort as text'
         context.log.warning("mixed-sort", column.origin.place, message, UNIT_HINT)
+    elif any(value.date for value in values) and (
+        serial := next((value.text for value in values if is_serial(value.text)), "")
+    ):
+        message = f"{serial} is a number, so it sorts after every date"
+        context.log.warning("mixed-sort", column.origin.place, message, SERIAL_HINT)
     return [rows[at] for at in sort_order(values, descending)]

@@ -27,6 +27,8 @@ def command(folder: Folder, expression: str) -> None:
     with log.catching(Place("<expression>")):
         evaluator, claim = Evaluator(catalog), claim_of(text)
         result = evaluator.evaluate(text) if claim is None else evaluator.assertion(claim)
+        for warning in result.warnings:
+            log.add(warning, Place("<expression>"), "warning")
         for record in dict.fromkeys(result.records()):
             catalog.check_sources(catalog.by_key[record], log)
         if not log.fails():

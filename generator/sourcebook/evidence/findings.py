@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from sourcebook.evidence.figures import read_figures
 from sourcebook.evidence.page import Page, Spot, measure, plain, readings, size
+from sourcebook.records.numbers import as_decimal
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
 
@@ -33,9 +34,9 @@ def look_for(page: Page, value: Value, quote: str, topic: str, is_item: bool = F
     quoted = page.find_quote(quote) if quote else None
     if value.kind is not Kind.AMOUNT:
         return finding("found", quoted) if quoted else finding("missing", None, "quote")
-    if not (spots := page.find(value.number, value.unit)):
+    if not (spots := page.find(as_decimal(value.number), value.unit)):
         is_contradicted = quoted and _contradicts(page, quote, value)
-        nearest = quoted if is_contradicted else page.nearest(value.number, value.unit)
+        nearest = quoted if is_contradicted else page.nearest(as_decimal(value.number), value.unit)
         return finding("missing", nearest, "figure")
     if not quote:
         return finding("weak" if value.unit is ONE else "found", _on_topic(page, spots, topic))
@@ -53,10 +54,10 @@ def look_for(page: Page, value: Value, quote: str, topic: str, is_item: bool = F
 def _contradicts(page: Page, quote: str, value: Value) -> bool:
     """Whether the quote gives figures of the value's kind, and the value is none of them."""
     figures = read_figures(plain(quote), page.extra, page.decimal)
-    kind, wanted = measure(value.unit), size(value.number, value.unit)
+    kind, wanted = measure(value.unit), size(as_decimal(value.number), value.unit)
     if any((kind, wanted) in readings(figure) for figure in figures):
         return False
-    if value.unit is ONE and any(figure.number == value.number for figure in figures):
+    if value.unit is ONE and any(figure.number == as_decimal(value.number) for figure in figures):
         return False
     # `one` is a pronoun as often as a number.
     stated = [figure for figure in figures if not (figure.is_word and figure.number == 1)]

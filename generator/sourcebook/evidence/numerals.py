@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from sourcebook.base import limits
-from sourcebook.records.units import ARITHMETIC
+from sourcebook.records.numbers import DECIMALS
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -70,7 +70,7 @@ def numerals(text: str, decimal: str = ".") -> Iterator[Numeral]:
                     yield Numeral(Decimal(part[0]), start + part.start(), start + part.end())
             continue
         if power := match["e"] or match["power"] or match["raised"]:
-            number = number.scaleb(int(power.translate(_RAISED)), ARITHMETIC)
+            number = number.scaleb(int(power.translate(_RAISED)), DECIMALS)
         yield _signed(text, number, start, end)
 
 
@@ -79,7 +79,7 @@ def scaled(text: str, numeral: Numeral) -> Numeral | None:
     match = _SCALE.match(text, numeral.end)
     if not match:
         return None
-    number = numeral.number.scaleb(_POWERS[(match[1] or match[2]).lower()], ARITHMETIC)
+    number = numeral.number.scaleb(_POWERS[(match[1] or match[2]).lower()], DECIMALS)
     return numeral._replace(number=number, end=match.end())
 
 

@@ -13,7 +13,8 @@ from sourcebook.evidence.headings import Passage, apply_headings
 from sourcebook.evidence.layout import Lines, Table, blocks
 from sourcebook.evidence.printed_units import unit_at
 from sourcebook.evidence.quotes import QuoteIndex
-from sourcebook.records.units import ONE, Dimension, Unit, rescale
+from sourcebook.records.numbers import as_decimal
+from sourcebook.records.units import ONE, Dimension, Unit
 
 Measure: TypeAlias = tuple[Dimension, frozenset[str]]
 
@@ -48,7 +49,7 @@ def size(number: Decimal, unit: Unit) -> Decimal:
 
 @lru_cache(maxsize=1024)
 def _scale(unit: Unit) -> Decimal:
-    return rescale(Decimal(1), unit.scale)
+    return as_decimal(unit.scale)
 
 
 def readings(figure: Figure) -> Iterator[tuple[Measure, Decimal]]:

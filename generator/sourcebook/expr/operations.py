@@ -1,13 +1,16 @@
 """What each operator, function and filter does to its operands."""
 
-from functools import reduce
+from dataclasses import replace
+from fractions import Fraction
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.expr.ordering import equal, in_order, sort_order
 from sourcebook.expr.parser import COMPARISONS
-from sourcebook.expr.syntax import Call, Expression, Filter, ListOf, Literal, Operation
+from sourcebook.expr.syntax import Call, Expression, Filter, ListOf, Literal, Operation, paths_in
+from sourcebook.records.intervals import greatest
+from sourcebook.records.units import ONE, PERCENT, ratio
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,
@@ -15,6 +18,7 @@ from sourcebook.records.values import (
     YES,
     Kind,
     Value,
+    computed,
     list_value,
 )
 
@@ -33,8 +37,13 @@ def apply(
         return list_value(part for value in values for part in value.parts)
     if isinstance(node, Call) and node.function not in ("change", "abs"):
         values = [part for value in values for part in value.parts]
+    if isinstance(node, Operation) and node.operator in ("and", "or"):
+        # As in SQL, one operand can decide, whatever the other is: `yes or n/d` is yes.
+        deciding = node.operator == "or"
+        if deciding in [truth(value) for value in values if not value.is_missing]:
+            return YES if deciding else NO
     missing = [value.kind for value in values if value.is_missing]
-    if missing and not (isinstance(node, Operation) and any(map(_asks_for_missing, node.operands))):
+    if missing and not _asks_for_missing(node):
         return NOT_APPLICABLE if Kind.NOT_APPLICABLE in missing else NOT_ESTABLISHED
     if isinstance(node, Filter):
         return arithmetic.convert_to(values[0], unit) if unit else _filter(node, values[0])
@@ -48,16 +57,17 @@ def truth(value: Value) -> bool:
     return bool(value.number)
 
 
-def _texts(node: Expression) -> list[str]:
+def quoted_texts(node: Expression) -> list[str]:
     """The quoted texts that an operand consists of."""
     if isinstance(node, ListOf):
-        return [text for item in node.items for text in _texts(item)]
+        return [text for item in node.items for text in quoted_texts(item)]
     return [node.value.text] if isinstance(node, Literal) and node.value.kind is Kind.TEXT else []
 
 
 def _asks_for_missing(node: Expression) -> bool:
     """`tdp = "n/d"` is a question about the spelling, and has an answer."""
-    return not {"n/d", "n/a"}.isdisjoint(_texts(node))
+    operands = node.operands if isinstance(node, Operation) else ()
+    return any(text in ("n/d", "n/a") for one in operands for text in quoted_texts(one))
 
 
 def _operate(node: Operation, values: list[Value]) -> Value:
@@ -66,19 +76,34 @@ def _operate(node: Operation, values: list[Value]) -> Value:
         return arithmetic.negate(values[0])
     if sign in ("not", "and", "or"):
         truths = [truth(value) for value in values]
-        holds = {"not": not truths[0], "and": all(truths), "or": any(truths)}[sign]
-    elif sign in COMPARISONS:
-        left, right = values
-        by_spelling = any(map(_texts, node.operands))
-        if sign == "in":
-            holds = any(equal(a, b, by_spelling) for a in left.parts for b in right.parts)
-        elif sign in ("=", "!="):
-            holds = equal(left, right, by_spelling) == (sign == "=")
-        else:
-            holds = in_order(sign, left, right)
-    else:
-        return reduce(lambda left, right: arithmetic.operate(sign, left, right), values)
-    return YES if holds else NO
+        return YES if {"not": not truths[0], "and": all(truths), "or": any(truths)}[sign] else NO
+    if sign in COMPARISONS:
+        holds = _compare(sign, values[0], values[1], any(map(quoted_texts, node.operands)))
+        return NOT_ESTABLISHED if holds is None else YES if holds else NO
+    result = values[0]
+    for operand, value in zip(node.operands[1:], values[1:], strict=True):
+        is_share_of = sign == "*" and result.unit is PERCENT and value.unit is ONE
+        result = arithmetic.operate(sign, result, value)
+        if is_share_of and _is_amount_from_records(operand):
+            result = arithmetic.convert_to(result, ONE)
+    return result
+
+
+def _is_amount_from_records(node: Expression) -> bool:
+    """15% of `staff` is a number of people, but 15% times 2, or times `new / old`, is a share."""
+    if isinstance(node, Operation) and node.operator == "/" and paths_in(node.operands[1]):
+        return False
+    return bool(paths_in(node))
+
+
+def _compare(sign: str, left: Value, right: Value, by_spelling: bool) -> bool | None:
+    if sign == "in":
+        found = [equal(a, b, by_spelling) for a in left.parts for b in right.parts]
+        return True if True in found else None if None in found else False
+    if sign in ("=", "!="):
+        same = equal(left, right, by_spelling)
+        return same if same is None else same == (sign == "=")
+    return in_order(sign, left, right)
 
 
 def _call(function: str, values: list[Value]) -> Value:
@@ -93,8 +118,21 @@ def _call(function: str, values: list[Value]) -> Value:
             return arithmetic.total(values)
         case "mean":
             return arithmetic.operate("/", arithmetic.total(values), arithmetic.whole(len(values)))
-    ordered = [value if value.kind is Kind.DATE else arithmetic.amount(value) for value in values]
-    return ordered[sort_order(ordered, descending=function == "max")[0]]
+    return _extreme(values, is_max=function == "max")
+
+
+def _extreme(values: list[Value], is_max: bool) -> Value:
+    """The greatest or least. It is an estimate if another value's bound reaches past it."""
+    values = [value if value.kind is Kind.DATE else arithmetic.amount(value) for value in values]
+    best = values[sort_order(values, descending=is_max)[0]]
+    if not any(value.bounds for value in values) or any(value.date for value in values):
+        return best
+    sign = Fraction(1 if is_max else -1)  # The least of some numbers is minus the greatest of -x.
+    intervals = (one.interval.scaled(ratio(one.unit, best.unit) * sign) for one in values)
+    bounds = greatest(intervals).scaled(sign)
+    if bounds.is_point or best.bounds:
+        return replace(best, bounds=best.bounds and bounds)
+    return computed(best.number, best.unit, True, bounds)
 
 
 def _filter(node: Filter, value: Value) -> Value:

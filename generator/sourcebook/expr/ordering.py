@@ -1,51 +1,50 @@
 """Comparing and sorting values."""
 
-import operator
+import math
 import re
-from collections.abc import Callable, Sequence
-from decimal import Context
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.base.names import natural_key
 from sourcebook.expr.arithmetic import amount, mismatch, unsettled
-from sourcebook.records.dates import Date
+from sourcebook.records.dates import Date, is_serial, shifted
+from sourcebook.records.intervals import Interval
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
 
-# Fewer digits than arithmetic keeps, so that 1 / 3 * 3 equals 1.
-_COMPARING = Context(prec=50)
 _STARTS_LIKE_AMOUNT = re.compile(r"\W{0,3}[0-9]")
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+SERIAL_HINT = "if it is a spreadsheet's number for a date, give its field `type: date`"
 
 
 def as_date(value: Value) -> Date:
-    """The date, or the year that a plain number such as 2019 stands for; else nothing."""
-    is_year = value.kind is Kind.AMOUNT and value.unit is ONE and 1000 <= value.number <= 9999
-    return (int(value.number),) if is_year and not value.number % 1 else value.date
+    """The date, in UTC if it has a zone, or the year that a number such as 2019 stands for."""
+    if value.kind is not Kind.AMOUNT:
+        return shifted(value.date, -value.utc_offset) if value.utc_offset else value.date
+    number = value.number
+    is_year = value.unit is ONE and number.denominator == 1 and 1000 <= number.numerator <= 9999
+    return (number.numerator,) if is_year else ()
 
 
-def equal(left: Value, right: Value, by_spelling: bool) -> bool:
+def equal(left: Value, right: Value, by_spelling: bool) -> bool | None:
+    """Whether two values are equal, or None if a bound leaves that open."""
     if by_spelling:
         return not {left.written, left.text}.isdisjoint((right.written, right.text))
-    if left.kind is right.kind is Kind.AMOUNT and left.unit is right.unit:
-        return _COMPARING.plus(left.number) == _COMPARING.plus(right.number)
     if left.items or right.items:
-        pairs = zip(left.parts, right.parts, strict=False)
-        return len(left.parts) == len(right.parts) and all(equal(a, b, False) for a, b in pairs)
+        if len(left.parts) != len(right.parts):
+            return False
+        parts = [equal(a, b, False) for a, b in zip(left.parts, right.parts, strict=True)]
+        return False if False in parts else None if None in parts else True
     if left.kind is Kind.BOOLEAN or right.kind is Kind.BOOLEAN:
         return left.text == right.text.lower() or right.text == left.text.lower()
-    if keys := _comparable(left, right):
-        return bool(keys[0] == keys[1])
-    return left.written == right.written
+    if not (keys := _comparable(left, right)):
+        return left.written == right.written
+    return keys[0].equals(keys[1]) if type(keys[0]) is Interval else bool(keys[0] == keys[1])
 
 
-def in_order(sign: str, left: Value, right: Value) -> bool:
+def in_order(sign: str, left: Value, right: Value) -> bool | None:
+    """Whether `<`, `<=`, `>` or `>=` holds, or None if it holds for only part of a bound."""
     keys = _comparable(left, right)
     if not keys and left.kind is right.kind is Kind.TEXT:
         for value in (left, right):
@@ -55,22 +54,42 @@ def in_order(sign: str, left: Value, right: Value) -> bool:
     if not keys:
         message = f'"{shorten(left.text)}" and "{shorten(right.text)}" have no order'
         hint = "compare numbers with numbers and dates with dates, and write them without quotes"
-        raise Problem("not-a-number", message, hint)
-    return _ORDERS[sign](*keys)
+        has_serial = is_serial(left.written) or is_serial(right.written)
+        raise Problem("not-a-number", message, SERIAL_HINT if has_serial else hint)
+    # `a > b` is `b < a`, and `a <= b` is `not b < a`.
+    lower, upper = keys if sign in ("<", ">=") else keys[::-1]
+    is_below = lower.is_below(upper) if type(lower) is Interval else bool(lower < upper)
+    return is_below if is_below is None or "=" not in sign else not is_below
 
 
 def _comparable(left: Value, right: Value) -> tuple[Any, Any] | None:
+    """Two numbers, intervals or dates that compare as the values do. None if there are none."""
     for value in (left, right):
         if value.doubt:
             raise unsettled(value)
     if left.kind is right.kind is Kind.AMOUNT:
         if left.unit.dimension != right.unit.dimension and not _is_zero(left, right):
             raise mismatch(left, right)
-        return _COMPARING.plus(left.magnitude), _COMPARING.plus(right.magnitude)
-    first, second = as_date(left), as_date(right)
+        if left.bounds or right.bounds:
+            return left.interval.scaled(left.unit.scale), right.interval.scaled(right.unit.scale)
+        if left.unit is right.unit:
+            return left.number, right.number
+        return left.magnitude, right.magnitude
+    # Beside a date with no zone, a time counts as it is written.
+    are_instants = left.utc_offset is not None and right.utc_offset is not None
+    first, second = (
+        as_date(one) if are_instants else one.date or as_date(one) for one in (left, right)
+    )
     # Dates compare as far as both are known: 2024-12 is in 2024, not after it.
     shared = min(len(first), len(second))
     return (first[:shared], second[:shared]) if shared else None
+
+
+def _as_float(number: Fraction) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
 
 
 def _is_zero(*values: Value) -> bool:
@@ -99,7 +118,9 @@ def sort_order(values: Sequence[Value], descending: bool = False, strict: bool =
             fits = sample.unit.dimension == value.unit.dimension or _is_zero(value)
             if strict and not fits:
                 raise mismatch(sample, value)
-            amounts[at] = () if fits else value.unit.dimension, value.magnitude
+            # Floats compare many times faster than fractions, which only break their ties.
+            size = value.magnitude
+            amounts[at] = () if fits else value.unit.dimension, _as_float(size), size
         elif not value.is_missing:
             texts[at] = natural_key(values[at].text)
     known = [

@@ -269,5 +269,5 @@ def _fits(name: str, values: list[Value]) -> bool:
     if name == "to":
         return value.kind is Kind.TEXT
     lowest = 1 if name == "sig" else -30
-    is_whole = value.kind is Kind.AMOUNT and value.number == value.number.to_integral_value()
+    is_whole = value.kind is Kind.AMOUNT and value.number.denominator == 1
     return is_whole and value.unit is ONE and lowest <= value.number <= 30

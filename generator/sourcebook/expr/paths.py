@@ -1,13 +1,15 @@
 """Follows a path through records, groups, rows and links."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
 from sourcebook.expr.syntax import Expression, Path, Selector
-from sourcebook.records.catalog import Catalog
+from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
 
 
@@ -21,7 +23,7 @@ class Cursor(NamedTuple):
     via: tuple[Fact, ...] = ()  # The `link` facts that were followed to get here.
 
 
-Test = Callable[[Expression, Cursor], bool]
+Select = Callable[[Sequence[Expression], Sequence[Cursor]], list[Cursor]]
 
 
 def at_record(record: Record) -> Cursor:
@@ -34,13 +36,29 @@ class Paths:
     # What was looked at: keys of records, and names of collections that were looked through.
     reads: set[str]
     _listed: dict[str, list[Cursor]] = field(default_factory=dict)
+    _warnings: dict[str, Problem] = field(default_factory=dict)  # By message.
+    _links_followed: int = 0
 
-    def follow(self, path: Path, scope: Cursor | None, holds: Test) -> list[Cursor]:
+    @contextmanager
+    def one_expression(self) -> Iterator[dict[str, Problem]]:
+        """Collect the warnings of one expression, and count its links from zero."""
+        outer = self._warnings, self._links_followed
+        self._warnings, self._links_followed = {}, 0
+        try:
+            yield self._warnings
+        finally:
+            self._warnings, self._links_followed = outer
+
+    def warn(self, warnings: Iterable[Problem]) -> None:
+        for warning in warnings:
+            self._warnings[warning.message] = warning
+
+    def follow(self, path: Path, scope: Cursor | None, select: Select) -> list[Cursor]:
         """Where the path leads: to one point, or through rows and lists of links to many."""
         cursors, keys = self._start(path, scope)
         for step in (*keys, *path.steps):
             if isinstance(step, Selector):
-                cursors = self._select(cursors, step, scope, holds)
+                cursors = self._select(cursors, step, scope, select)
             else:
                 # A slip in a formula is told of the collection, and so once for all its records.
                 spread = (one for cursor in cursors for one in self.spread(cursor))
@@ -53,12 +71,23 @@ class Paths:
             scope = scope.outer
         return scope
 
+    def field_named(self, key: str, scope: Cursor | None) -> tuple[Cursor, str] | None:
+        """The scope that has the field, and the field's key, which may differ in letter case."""
+        if holder := self.scope_with(key, scope):
+            return holder, key
+        while scope:
+            if other_case := _in_other_case(key, self._known(scope)):
+                return scope, other_case
+            scope = scope.outer
+        return None
+
     def spread(self, cursor: Cursor) -> list[Cursor]:
         """The rows or linked records at a cursor; else the cursor."""
         item = cursor.item
         if isinstance(item, Rows):
             return [cursor._replace(item=row) for row in item.rows]
         if isinstance(item, Fact) and item.field.link and not item.value.is_missing:
+            self._count_links(len(item.value.parts))
             # A link to no record is a warning where it is written, and leads to n/d.
             targets = (self.catalog.linked(item, part) for part in item.value.parts)
             found = (self._enter(one) if one else cursor._replace(item=None) for one in targets)
@@ -86,12 +115,15 @@ class Paths:
             return Cursor(record, note, path, via=cursor.via)
         known = self._known(cursor)
         if key not in known:
+            if other_case := _in_other_case(key, known):
+                return self.step(cursor, other_case, names_record)
             name = ".".join((record.id if names_record else record.collection, *cursor.path))
             message = f'{name} has no field "{shorten(key)}"'
             hint = did_you_mean(key, known)
             if (meant := closest(key, known)) and not re.fullmatch(r"[\w-]+", meant):
                 hint = f'did you mean {name if names_record else "this"}["{meant}"]?'
             raise Problem("unknown-field", message, hint)
+        self._warn_if_never_held(cursor, key)
         # Under a group that is n/a, so is each of its facts.
         is_missing = isinstance(item, Fact) and item.value.is_missing
         return Cursor(record, item if is_missing else None, path, via=cursor.via)
@@ -108,8 +140,20 @@ class Paths:
         self.reads.add(record.key)
         return at_record(record)
 
+    def _count_links(self, count: int) -> None:
+        self._links_followed += count
+        limit = max(limits.LINKS_FOLLOWED, limits.LINKS_PER_RECORD * len(self.catalog.by_key))
+        if self._links_followed > limit:
+            message = f"the expression follows more links than the limit of {limit:,}"
+            raise Problem("limit", message, "follow fewer `link` fields in one path")
+
     def _known(self, cursor: Cursor) -> dict[str, None]:
-        """The keys that any record has here, also across a link that this record lacks."""
+        """The keys that are declared here, or that any record has here."""
+        collection, path = self._within(cursor)
+        return collection.keys_under(path)
+
+    def _within(self, cursor: Cursor) -> tuple[Collection, tuple[str, ...]]:
+        """The collection and path that a cursor is at, also past a link that its record lacks."""
         collection, path = self.catalog.collections[cursor.record.collection], cursor.path
         declared, start = collection.settings.root, 0
         for at, key in enumerate(path):
@@ -118,7 +162,17 @@ class Paths:
                 collection, start = self.catalog.collections[declared.link], at + 1
                 declared = collection.settings.root
         self.reads.add(collection.name)
-        return collection.keys_under(path[start:])
+        return collection, path[start:]
+
+    def _warn_if_never_held(self, cursor: Cursor, key: str) -> None:
+        collection, path = self._within(cursor)
+        held = collection.written_keys(path)
+        if key not in held and not collection.unread:
+            name = ".".join((*path, key))
+            message = f'no record in {collection.name} holds "{name}", so it is n/d for all'
+            if message not in self._warnings:
+                hint = did_you_mean(key, held, "add it to the records, if only as n/d")
+                self.warn([Problem("silent-gap", message, hint)])
 
     def _has(self, scope: Cursor, key: str) -> bool:
         if isinstance(scope.item, Group) and key in scope.item.items:
@@ -142,6 +196,8 @@ class Paths:
                 message = f"the whole of {keys[0]} cannot be read for each row or record"
                 raise Problem("bad-expression", message, "name one record, or move this into prose")
             return self.everything_in(keys[0]), keys[1:]
+        if found := self.field_named(keys[0], scope):
+            return [found[0]], keys
         raise self._unknown_start(path.head, scope)
 
     def _unknown_start(self, head: str, scope: Cursor | None) -> Problem:
@@ -162,7 +218,7 @@ class Paths:
         return problem
 
     def _select(
-        self, cursors: list[Cursor], selector: Selector, scope: Cursor | None, holds: Test
+        self, cursors: list[Cursor], selector: Selector, scope: Cursor | None, select: Select
     ) -> list[Cursor]:
         rows = [row for cursor in cursors for row in self.spread(cursor)]
         for row in rows:
@@ -171,10 +227,13 @@ class Paths:
             ):
                 message = f"{'.'.join((row.record.id, *row.path))} has no rows to select from"
                 raise Problem("bad-expression", message, 'to name a key, quote it: ["TDP (W)"]')
-        chosen = [
-            row
-            for row in rows
-            if all(holds(test, row._replace(outer=scope)) for test in selector.tests)
-        ]
+        chosen = select(selector.tests, [row._replace(outer=scope) for row in rows])
         # With no match, an absent point goes on, so that a slip later in the path is still caught.
         return chosen or [row._replace(item=None) for row in rows[:1]]
+
+
+def _in_other_case(key: str, known: Iterable[str]) -> str | None:
+    """The known key that differs from `key` only in letter case, if there is just one."""
+    folded = key.casefold()
+    fitting = [other for other in known if other.casefold() == folded]
+    return fitting[0] if len(fitting) == 1 else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from sourcebook.base.diagnostics import Problem
 from sourcebook.records.model import Fact
 from sourcebook.records.values import Value
 
@@ -13,6 +14,7 @@ class Result:
     facts: tuple[Fact, ...] = ()  # Those that the expression read.
     formula: str = ""  # The expression, if it did more than name facts.
     via: tuple[Fact, ...] = ()  # The `link` facts that a path followed to them.
+    warnings: tuple[Problem, ...] = ()  # Likely mistakes, for whoever knows the place to log.
 
     @property
     def inputs(self) -> tuple[Fact, ...]:

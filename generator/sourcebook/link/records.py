@@ -68,6 +68,8 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
             linked.cited += n.sources_of(node)
     linked.links.pop(record.key, None)
     _fill_index(linked, resolver)
+    for warning in resolver.evaluator.formula_warnings:
+        log.add(warning, record.origin.place, "warning")
     linked.reads = resolver.evaluator.reads
     return linked
 

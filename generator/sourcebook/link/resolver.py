@@ -11,6 +11,7 @@ from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.parser import claim_of
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
+from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.prose import nodes as n
 from sourcebook.prose.citations import cited_keys
 from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
@@ -65,6 +66,7 @@ class Resolver:
         return nodes
 
     def shown(self, result: Result, spot: n.Spot, in_cell: bool) -> n.Shown:
+        self._warn(result, spot, in_cell)
         fact = result.facts[0] if result.facts and not result.formula else None
         children: list[n.Node] = []
         for part in result.value.parts:
@@ -80,6 +82,11 @@ class Resolver:
 
     def _parse(self, text: str, origin: Origin) -> list[n.Node]:
         return parse_inline(text, origin, self.log, self.source_ids, in_record=bool(self.record))
+
+    def _warn(self, result: Result, spot: n.Spot, in_cell: bool) -> None:
+        for warning in result.warnings:
+            if not (in_cell and isinstance(warning, GapInTotal)):
+                self.log.add(warning, spot.place, "warning")
 
     def _refuse_unseen_footnotes(self, nodes: list[n.Node]) -> None:
         pictures = (node for node in n.walk(nodes) if isinstance(node, (n.Diagram, n.Image)))
@@ -166,6 +173,7 @@ class Resolver:
                 # A false one still rests on its sources, and `diff` must not see them as lost.
                 self._report(problem, node.spot)
                 result = self.evaluator.evaluate(claim, self._scope)
+            self._warn(result, node.spot, in_cell=False)
             return n.Assertion(result, node.spot)
         return self.shown(
             self.evaluator.evaluate(node.inner, self._scope), node.spot, self._in_cell

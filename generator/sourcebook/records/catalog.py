@@ -16,6 +16,7 @@ from sourcebook.base.settings import (
     Field,
     Settings,
 )
+from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.entries import Entry, RecordMaker
 from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
@@ -33,6 +34,8 @@ class Collection:
     records: dict[str, Record]  # By id, in the order of the files and of the rows in each.
     unread: str = ""  # A slug of the name and text of each file that could not be read.
     _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
+    _written: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
+    _serial_dates: dict[tuple[str, ...], int] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -56,10 +59,22 @@ class Collection:
         return self._keys[path]
 
     def written_keys(self, path: tuple[str, ...]) -> dict[str, None]:
-        keys: dict[str, object] = {}
-        for held in self._mappings(path):
-            keys.update(held)
-        return dict.fromkeys(keys)
+        """Every key that any record has at `path`."""
+        if path not in self._written:
+            keys: dict[str, object] = {}
+            for held in self._mappings(path):
+                keys.update(held)
+            self._written[path] = dict.fromkeys(keys)
+        return self._written[path]
+
+    def serial_dates(self, path: tuple[str, ...]) -> int:
+        """How many values a field has, if each is a date or a spreadsheet's number for one."""
+        if path not in self._serial_dates:
+            items = (held.get(path[-1]) for held in self._mappings(path[:-1]))
+            values = [one.value for one in items if type(one) is Fact and not one.value.is_missing]
+            are_dates = all(value.date or is_serial(value.text) for value in values)
+            self._serial_dates[path] = len(values) if are_dates else 0
+        return self._serial_dates[path]
 
     def has_key(self, path: tuple[str, ...], key: str, times: int = 1) -> bool:
         holders = (held for held in self._mappings(path) if key in held)

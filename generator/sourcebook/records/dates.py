@@ -15,10 +15,11 @@ _MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3], name[:4] if number == 9 else name)
 }
-_ZONE = r" ?(?:Z|UTC|[+-]\d\d:?\d\d)?"
+_ZONE = r" ?(?P<zone>Z|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?|UTC|GMT)?"
 _TIME = r"(?:[T ,]+(?P<time>\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?) ?(?P<half>[AP]M)?" + _ZONE + ")?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
 _NAME = r"(?P<month>[a-z]{3,9})\.?"
+_SERIAL = re.compile(r"[2-5][0-9]{4}(?:[.,][0-9]+)?")
 _FORMS = [
     re.compile(form + _TIME, re.I | re.A)
     for form in (
@@ -36,8 +37,7 @@ _FORMS = [
 
 def date_readings(text: str, order: str = "") -> list[Date]:
     """Each date that `text` may mean: none, one, or two for `03/04/2026` with no `order`."""
-    match = next((found for form in _FORMS if (found := form.fullmatch(text))), None)
-    if not match:
+    if not (match := _match(text)):
         return []
     parts = match.groupdict()
     if short := parts.get("short"):
@@ -54,6 +54,35 @@ def date_readings(text: str, order: str = "") -> list[Date]:
         month = int(name) if name.isdigit() else _MONTHS.get(name, 0)
         pairs = [(month, int(parts["day"])) if parts.get("day") else (month,)]
     return [(year, *pair, *_seconds(parts)) for pair in pairs if _exists(year, *pair)]
+
+
+def utc_offset(text: str) -> int | None:
+    """The seconds by which a time's zone is ahead of UTC, if `text` names a zone."""
+    if not (match := _match(text)) or not match["zone"]:
+        return None
+    digits = re.sub(r"\D", "", match["zone"]).ljust(4, "0")
+    return (int(digits[:2]) * 3600 + int(digits[2:]) * 60) * (-1 if "-" in match["zone"] else 1)
+
+
+def shifted(time: Date, seconds: int) -> Date:
+    """A date with a time, moved by some seconds."""
+    days, rest = divmod(time[3] + seconds, 86400)
+    ordinal = datetime.date(*time[:3]).toordinal() + days
+    day = datetime.date.fromordinal(min(max(ordinal, 1), datetime.date.max.toordinal()))
+    return day.year, day.month, day.day, rest
+
+
+def is_serial(text: str) -> bool:
+    """Whether `text` may be a spreadsheet's number for a day between 1954 and 2064."""
+    return _SERIAL.fullmatch(text) is not None
+
+
+def from_serial(text: str) -> datetime.date:
+    return datetime.date(1899, 12, 30) + datetime.timedelta(int(text[:5]))
+
+
+def _match(text: str) -> re.Match[str] | None:
+    return next((found for form in _FORMS if (found := form.fullmatch(text))), None)
 
 
 def _seconds(parts: dict[str, str]) -> tuple[int, ...]:

@@ -1,9 +1,9 @@
 """Checks the `units` setting."""
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.settings import Settings
-from sourcebook.records.units import own_units
+from sourcebook.records.units import define
 
 
 def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
@@ -16,8 +16,11 @@ def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
             f"there are more units than the limit of {limits.OWN_UNITS}",
             "list fewer",
         )
-    for count, entry in enumerate(usable, 1):
-        if (name := entry.partition("=")[0]) not in own_units(usable[:count]):
-            hint = "write one word, or define it by earlier units, as in `min: 60 s`"
-            log.error("bad-setting", origin.find(name), f'"{name}" cannot be made a unit', hint)
+    for count, entry in enumerate(usable):
+        try:
+            define(entry, usable[:count])
+        except Problem as problem:
+            log.add(problem, origin.find(entry.partition("=")[0]))
+            if problem.code == "limit":
+                break  # The units after it are likely to be defined by it.
     return usable

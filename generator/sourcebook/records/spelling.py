@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from fractions import Fraction
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
-from sourcebook.records.dates import date_readings
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, Unit, convert, parse_unit
+from sourcebook.records.dates import date_readings, from_serial, is_serial, utc_offset
+from sourcebook.records.intervals import bounded
+from sourcebook.records.units import CURRENCY_SIGNS, ONE, Unit, convert, is_small_money, parse_unit
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,
@@ -20,7 +22,8 @@ from sourcebook.records.values import (
     with_unit,
 )
 
-DECIMAL_COMMA = '`decimal: ","`'
+_SET = "set {} in the settings of its collection"
+DECIMAL_COMMA = _SET.format('`decimal: ","`')
 _WORDS = {"": NOT_ESTABLISHED, "n/d": NOT_ESTABLISHED, "n/a": NOT_APPLICABLE}
 _TRUTHS = {"true": YES, "false": NO}
 _DECLARED_TRUTHS = _TRUTHS | {"yes": YES, "y": YES, "1": YES, "no": NO, "n": NO, "0": NO}
@@ -87,6 +90,9 @@ def _declared(text: str, dialect: Dialect) -> Value:
             value = _amount(text, dialect)
         case "date" if re.fullmatch(r"[0-9]{4}", text):
             value = Value(Kind.DATE, text, text, date=(int(text),))
+        case "date" if is_serial(text):
+            day = from_serial(text)
+            value = Value(Kind.DATE, day.isoformat(), text, date=(day.year, day.month, day.day))
         case "date":
             value = _date(text, dialect)
         case "boolean":
@@ -100,12 +106,16 @@ def _declared(text: str, dialect: Dialect) -> Value:
 
 
 def _date(text: str, dialect: Dialect) -> Value | None:
-    if len(text) > 40 or not (text[-1].isdigit() or text[-1] in "ZCMm"):
+    if len(text) > 40 or not (text[-1].isdigit() or text[-1] in "ZCTMm"):
         return None
-    readings = date_readings(_ODD_SPACES.sub(" ", text), dialect.dates)
+    spaced = _ODD_SPACES.sub(" ", text)
+    readings = date_readings(spaced, dialect.dates)
     if len(readings) > 1:
-        return doubtful(text, "`dates: day-first` or `dates: month-first`")
-    return Value(Kind.DATE, text, text, date=readings[0]) if readings else None
+        return doubtful(text, _SET.format("`dates: day-first` or `dates: month-first`"))
+    if not readings:
+        return None
+    offset = utc_offset(spaced) if ":" in text else None
+    return Value(Kind.DATE, text, text, date=readings[0], utc_offset=offset)
 
 
 def _amount(text: str, dialect: Dialect) -> Value | None:
@@ -115,24 +125,28 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
     # A price is read as `18.50 €/h`, if the project has made its sign a unit.
     price = _PRICE.fullmatch(spaced) if dialect.units else None
     match = _AMOUNT.fullmatch(price.expand(r"\1\3 \2\4") if price else spaced)
-    if not match or not (unit := _unit(match, dialect)):
+    if not match:
         return None
+    if not (unit := _unit(match, dialect)):
+        hint = "write M for a million; money takes no prefix below 1"
+        return doubtful(text, hint) if is_small_money(match["unit"], dialect.units) else None
     digits, exponent = match["digits"], match["exponent"] or ""
     mark, other = (",", ".") if dialect.decimal == "," else (".", ",")
     if not _NUMBERS[mark].fullmatch(digits):
         may_be_number = _NUMBERS[other].fullmatch(digits)
-        return doubtful(text, f'`decimal: "{other}"`') if may_be_number else None
+        return doubtful(text, _SET.format(f'`decimal: "{other}"`')) if may_be_number else None
     plain = re.sub(rf"[^0-9{mark}]", "", digits).replace(",", ".")
     if (
         len(exponent) > 5
-        or abs((number := Decimal(plain + exponent)).adjusted()) >= limits.NUMBER_DIGITS
+        or abs((spelled := Decimal(plain + exponent)).adjusted()) >= limits.NUMBER_DIGITS
     ):
         return None
-    if match["sign"] and match["sign"] != "+":
-        number = number.copy_negate()
+    number = Fraction(spelled) if match["sign"] in (None, "+") else -Fraction(spelled)
     bound = match["bound"] or ""
     if unit is ONE:
-        return Value(Kind.AMOUNT, text, text, number, rough=bool(bound))
+        return Value(
+            Kind.AMOUNT, text, text, number, rough=bool(bound), bounds=bounded(bound, number)
+        )
     if dialect.unit and unit.dimension != dialect.unit.dimension:
         message = f'"{text}" cannot be converted to {dialect.unit.text}, the unit of its field'
         raise Problem("unit-mismatch", message, "correct the value, or the field's `unit`")
@@ -143,7 +157,7 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
     shown = with_unit(
         bound + (match["sign"] or "") + digits + exponent, unit, bool(price) or not match["unit"]
     )
-    return Value(Kind.AMOUNT, shown, text, number, unit, bool(bound))
+    return Value(Kind.AMOUNT, shown, text, number, unit, bool(bound), bounds=bounded(bound, number))
 
 
 def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
@@ -157,13 +171,15 @@ def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
     return unit
 
 
-def _converted(text: str, bound: str, number: Decimal, unit: Unit, show: Unit) -> Value:
+def _converted(text: str, bound: str, number: Fraction, unit: Unit, show: Unit) -> Value:
     if unit.dimension != show.dimension:
         message = f'"{text}" cannot be shown in {show.text}'
         raise Problem("unit-mismatch", message, "correct the value, or the field's `show`")
     value = computed(convert(number, unit, show), show)
-    return replace(value, text=bound + value.text, written=text, rough=bool(bound))
+    bounds = bounded(bound, value.number)
+    return replace(value, text=bound + value.text, written=text, rough=bool(bound), bounds=bounds)
 
 
-def doubtful(text: str, setting: str) -> Value:
-    return Value(Kind.TEXT, text, text, doubt=setting)
+def doubtful(text: str, hint: str) -> Value:
+    """Text that can be read in two ways. It shows as typed, and computing with it gives `hint`."""
+    return Value(Kind.TEXT, text, text, doubt=hint)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeAlias
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 
-ARITHMETIC = Context(prec=60)
 Dimension: TypeAlias = tuple[tuple[str, int], ...]
 
 _PREFIXES = (
@@ -51,6 +50,12 @@ _BASES = {
 }
 _PERCENT = _base(Fraction(1, 100))
 CURRENCY_SIGNS = "$€£¥₹"
+# Each spells a common unit, so it is never read as a prefix and another: `min` is no milli-inch.
+_NEVER_PREFIXED = frozenset(
+    """min mins minute minutes mi mil mile miles mph mpg mo month months mol mt mT nT µT μT nmi nit
+    kn kph Pa PS Gy Gal MPH MPG mb mbit mbits mbps""".split()  # noqa: SIM905
+)
+_CURRENCY = re.compile(rf"[{CURRENCY_SIGNS}]|[A-Z]{{3}}")
 _NAME = re.compile(r"[^\d\s*/^][^\s*/^]*")
 _DEFINITION = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?) ?(\S*)")
 _TERM = re.compile(r"([*/]?)([^*/^\s]+)(?:\^(-?[1-9]))?")
@@ -114,47 +119,66 @@ def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
 
 @lru_cache(maxsize=256)
 def own_units(extra: tuple[str, ...]) -> dict[str, _Base]:
-    """Each entry is a name, or `name=amount unit` in earlier units. A faulty one is left out."""
+    """The project's units by name. A faulty one is left out; `define` says what is wrong."""
     if not extra:
         return {}
-    earlier = own_units(extra[:-1])
-    name, _, definition = extra[-1].partition("=")
+    with suppress(Problem):
+        return own_units(extra[:-1]) | define(extra[-1], extra[:-1])
+    return own_units(extra[:-1])
+
+
+def define(entry: str, earlier: tuple[str, ...]) -> dict[str, _Base]:
+    """The unit that an entry of `units` adds: `EUR`, or `min=60 s` in earlier units."""
+    name, _, definition = entry.partition("=")
     match = _DEFINITION.fullmatch(definition)
-    unit = match and (parse_unit(match[2], extra[:-1]) if match[2] else ONE)
+    unit = match and (parse_unit(match[2], earlier) if match[2] else ONE)
     if not _NAME.fullmatch(name) or (definition and not (match and unit and Fraction(match[1]))):
-        return earlier
-    base = (
-        _Base(Fraction(match[1]) * unit.scale, unit.dimension)
-        if match and unit
-        else _Base(Fraction(1), ((name, 1),))
-    )
-    return earlier | {name: base}
+        hint = "write one word, or define it by earlier units, as in `min: 60 s`"
+        raise Problem("bad-setting", f'"{name}" cannot be made a unit', hint)
+    if not (match and unit):
+        return {name: _Base(Fraction(1), ((name, 1),))}
+    scale = Fraction(match[1]) * unit.scale
+    is_too_high = any(abs(power) > limits.UNIT_POWER for _, power in unit.dimension)
+    if is_too_high or max(scale.as_integer_ratio()) >= 10**limits.NUMBER_DIGITS:
+        message = (
+            f'the unit "{name}" is past the limit of {limits.NUMBER_DIGITS} digits'
+            f" or a power of {limits.UNIT_POWER}"
+        )
+        raise Problem("limit", message, "define it with smaller numbers and powers")
+    return {name: _Base(scale, unit.dimension)}
+
+
+def is_small_money(text: str, extra: tuple[str, ...]) -> bool:
+    """Whether a unit starts like `m€`, where `m` may mean a million or a thousandth."""
+    word = re.split(r"[*/^]", text)[0]
+    base = own_units(extra).get(word[1:])
+    return bool(base and _PREFIXES.get(word[0], 1) < 1 and _is_money(base))
+
+
+def _is_money(base: _Base) -> bool:
+    return len(base.dimension) == 1 and _CURRENCY.fullmatch(base.dimension[0][0]) is not None
 
 
 def _symbol(word: str, extra: tuple[str, ...]) -> Symbol | None:
     if word == "%":
         return PERCENT.terms[0][0]
-    for cut in (0, 1, 2):
+    for cut in (0,) if word in _NEVER_PREFIXED else (0, 1, 2):
         prefix, name = word[:cut], word[cut:]
-        base = _BASES.get(name) or own_units(extra).get(name)
+        base = own_units(extra).get(name) or _BASES.get(name)
         if base and (prefix in _PREFIXES or (prefix == "K" and name[0] in "Bb")):
-            return Symbol(prefix, name, base)
+            is_ambiguous = _PREFIXES.get(prefix, 1) < 1 and _is_money(base)
+            return None if is_ambiguous else Symbol(prefix, name, base)
     return None
 
 
-def rescale(number: Decimal, factor: Fraction) -> Decimal:
-    above, below = factor.as_integer_ratio()
-    number = number if above == 1 else ARITHMETIC.multiply(number, above)
-    return number if below == 1 else ARITHMETIC.divide(number, below)
-
-
-def convert(number: Decimal, unit: Unit, target: Unit) -> Decimal:
+def convert(number: Fraction, unit: Unit, target: Unit) -> Fraction:
     """`number` of `unit` as a number of `target`, which has the same dimension."""
-    return number if unit is target else rescale(number, _ratio(unit, target))
+    return number if unit is target else number * ratio(unit, target)
 
 
 @lru_cache(maxsize=1024)
-def _ratio(unit: Unit, target: Unit) -> Fraction:
+def ratio(unit: Unit, target: Unit) -> Fraction:
+    """How many of `target` make one of `unit`."""
     return unit.scale / target.scale
 
 

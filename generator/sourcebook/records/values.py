@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import Enum
+from fractions import Fraction
 
-from sourcebook.base import limits
-from sourcebook.base.diagnostics import Problem
 from sourcebook.records.dates import Date
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, PERCENT, Unit, rescale
-
-_SHOWING = Context(prec=4 * limits.NUMBER_DIGITS, rounding=ROUND_HALF_UP)
+from sourcebook.records.intervals import Interval, point
+from sourcebook.records.numbers import digits_of, places_for, rounded, within_limits
+from sourcebook.records.units import CURRENCY_SIGNS, ONE, PERCENT, Unit
 
 
 class Kind(Enum):
+    """What a value is. Messages use these words."""
+
     AMOUNT = "amount"  # A number, or with a unit a quantity.
     DATE = "date"
     BOOLEAN = "boolean"
@@ -30,18 +30,24 @@ _MISSING = (Kind.NOT_ESTABLISHED, Kind.NOT_APPLICABLE)
 
 @dataclass(slots=True, eq=False)
 class Value:
-    """Never changed once made; not frozen only because frozen classes are slow to make."""
+    """A number, quantity, date, text or list, both as it is shown and as it is computed with.
+
+    A value never changes once it is made. The class is not frozen because frozen classes are slow.
+    """
 
     kind: Kind
-    text: str  # As readers see it.
-    written: str  # As the file spells it.
-    number: Decimal = Decimal(0)
+    text: str  # What readers see. It may be rounded, so never compute with it.
+    written: str  # How the file spells it.
+    number: Fraction = Fraction(0)  # The exact amount, in `unit`.
     unit: Unit = ONE
-    rough: bool = False  # A bound or an estimate, or computed from one.
+    rough: bool = False  # It is a bound or an estimate, or was computed from one.
     date: Date = ()
-    items: tuple["Value", ...] = ()
-    doubt: str = ""  # For text that may be a number or a date: the setting that settles it.
-    is_missing: bool = field(init=False)  # Whether it is n/d or n/a.
+    items: tuple["Value", ...] = ()  # The values of a list.
+    doubt: str = ""  # For text that can be read in two ways: the hint that says how to settle it.
+    bounds: Interval | None = None  # For `>5 W` and results from it: where the amount may lie.
+    utc_offset: int | None = None  # For a time with a zone: seconds ahead of UTC.
+    places: int | None = None  # The decimal places that `round` or `sig` left.
+    is_missing: bool = field(init=False)  # It is n/d or n/a.
 
     def __post_init__(self) -> None:
         self.is_missing = self.kind in _MISSING
@@ -52,14 +58,19 @@ class Value:
         return self.items or (self,)
 
     @property
-    def magnitude(self) -> Decimal:
+    def magnitude(self) -> Fraction:
         """The amount in base units, so that 820 GiB/s is less than 2.9 TB/s."""
-        return self.number if self.unit is ONE else rescale(self.number, self.unit.scale)
+        return self.number if self.unit is ONE else self.number * self.unit.scale
+
+    @property
+    def interval(self) -> Interval:
+        """Where the amount may lie, in `unit`: a single point, unless it is a bound."""
+        return self.bounds or point(self.number)
 
 
 NOT_ESTABLISHED = Value(Kind.NOT_ESTABLISHED, "n/d", "n/d")
 NOT_APPLICABLE = Value(Kind.NOT_APPLICABLE, "n/a", "n/a")
-YES = Value(Kind.BOOLEAN, "yes", "true", Decimal(1))
+YES = Value(Kind.BOOLEAN, "yes", "true", Fraction(1))
 NO = Value(Kind.BOOLEAN, "no", "false")
 
 
@@ -76,32 +87,30 @@ def list_value(items: Iterable[Value]) -> Value:
 
 
 def with_unit(digits: str, unit: Unit, sign_first: bool = True) -> str:
-    """`digits` may start with a bound and a sign, which a currency sign follows: `~-€5/h`."""
+    """Join digits and a unit. A currency sign goes after any bound or minus: `~-€5/h`."""
     if sign_first and unit.terms and unit.text[0] in CURRENCY_SIGNS and unit.text[1:2] in ("", "/"):
         bare = digits.lstrip("~≈≤≥<>=+-−")
         return f"{digits.removesuffix(bare)}{unit.text[0]}{bare}{unit.text[1:]}"
     return digits + unit.text if unit is ONE or unit is PERCENT else f"{digits} {unit.text}"
 
 
-def rounded(number: Decimal, places: int) -> Decimal:
-    return number.quantize(Decimal(1).scaleb(-places), context=_SHOWING)
+def computed(
+    number: Fraction,
+    unit: Unit,
+    rough: bool = False,
+    bounds: Interval | None = None,
+    places: int | None = None,
+) -> Value:
+    """The result of a calculation.
 
-
-def places_for(number: Decimal, digits: int) -> int:
-    """The decimal places that show `digits` significant digits."""
-    if not number:
-        return digits - 1
-    return digits - 1 - rounded(number, digits - 1 - number.adjusted()).adjusted()
-
-
-def computed(number: Decimal, unit: Unit, rough: bool = False, places: int | None = None) -> Value:
-    """A result. Without `places` it shows four significant digits and all before the point."""
-    if number and abs(number.adjusted()) >= limits.NUMBER_DIGITS:
-        message = f"the result is past the limit of {limits.NUMBER_DIGITS} digits"
-        raise Problem("limit", message, "check the expression and its units")
-    shown = rounded(number, max(places_for(number, 4), 0) if places is None else places)
-    digits = f"{shown or shown.copy_abs():,f}"
-    if places is None and "." in digits:
-        digits = digits.rstrip("0").rstrip(".")
+    With `places`, the number itself is rounded. Without, it stays exact, and its text shows four
+    significant digits and every digit before the point.
+    """
+    number = within_limits(number)
+    if places is None:
+        digits = digits_of(number, max(places_for(number, 4), 0))
+        digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+    else:
+        number, digits = rounded(number, places), digits_of(number, places)
     text = ("~" if rough else "") + with_unit(digits, unit)
-    return Value(Kind.AMOUNT, text, text, number if places is None else shown, unit, rough)
+    return Value(Kind.AMOUNT, text, text, number, unit, rough, bounds=bounds, places=places)

@@ -1,6 +1,6 @@
 """The page of a record, and of a source."""
 
-from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -66,7 +66,9 @@ def _view(record: Record, writer: Writer, press: Press) -> RecordView:
     band = ""
     if confidence:
         share = confidence.value.magnitude
-        band = "high" if share >= Decimal("0.8") else "medium" if share >= Decimal("0.5") else "low"
+        band = (
+            "high" if share >= Fraction("0.8") else "medium" if share >= Fraction("0.5") else "low"
+        )
     collection = press.catalog.collections[record.collection]
     compare = writer.href(
         addresses.compare_page(collection.name), query=urlencode({"id": record.id})

@@ -1,0 +1,105 @@
+"""Expressions that have a result, but probably not the one that their author meant."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from sourcebook.base.diagnostics import Problem, shorten
+from sourcebook.expr.arithmetic import convert_to
+from sourcebook.expr.operations import quoted_texts
+from sourcebook.expr.ordering import SERIAL_HINT
+from sourcebook.expr.parser import COMPARISONS
+from sourcebook.expr.paths import Cursor
+from sourcebook.expr.result import Result
+from sourcebook.expr.syntax import Call, Expression, ListOf, Literal, Operation, Path
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.dates import is_serial
+from sourcebook.records.model import Fact
+from sourcebook.records.units import ONE, PERCENT
+from sourcebook.records.values import Kind, Value
+
+
+class GapInTotal(Problem):
+    """A total that is n/d because some of its rows are. In a table's cell that is no mistake."""
+
+
+def in_operands(
+    node: Operation | Call, inputs: Sequence[Result], catalog: Catalog
+) -> Iterator[Problem]:
+    """Bare numbers that are compared or added to something that they do not fit."""
+    if isinstance(node, Operation) and node.operator in (*COMPARISONS, "+", "-"):
+        operands = node.operands
+    elif isinstance(node, Call) and node.function in ("min", "max", "sum", "mean", "change"):
+        operands = node.arguments
+    else:
+        return
+    for literal in _bare_literals(operands):
+        if abs(literal.number) > 1 and any(one.value.parts[0].unit is PERCENT for one in inputs):
+            message = (
+                f"beside a percentage, {literal.text} means {convert_to(literal, PERCENT).text}"
+            )
+            yield Problem("unit-mismatch", message, f"write {literal.text}%")
+        elif isinstance(node, Operation) and node.operator in COMPARISONS:
+            for result in inputs:
+                if result.fact and _is_serial_beside_year(result.fact, literal, catalog):
+                    yield _serial_date(result.fact)
+
+
+def _bare_literals(nodes: Iterable[Expression]) -> Iterator[Value]:
+    for node in nodes:
+        if isinstance(node, ListOf):
+            yield from _bare_literals(node.items)
+        elif (
+            isinstance(node, Literal) and node.value.kind is Kind.AMOUNT and node.value.unit is ONE
+        ):
+            yield node.value
+
+
+def _is_serial_beside_year(fact: Fact, literal: Value, catalog: Catalog) -> bool:
+    """Whether a whole column of numbers such as 45366 is being compared with a year."""
+    is_year = len(literal.text) == 4 and literal.text.isdigit() and 1950 < literal.number < 2070
+    if not (is_year and is_serial(fact.value.text)) or fact.field.type or fact.formula:
+        return False
+    collection = catalog.collections[fact.record.partition("/")[0]]
+    count = collection.serial_dates(tuple(key for key in fact.path if isinstance(key, str)))
+    return count >= (3 if literal.number == 2000 else 1)  # 2000 is as likely to be an amount.
+
+
+def _serial_date(fact: Fact) -> Problem:
+    key = next(key for key in reversed(fact.path) if isinstance(key, str))
+    message = f'"{key}" holds five-digit numbers, and is compared with what looks like a year'
+    return Problem("ambiguous-value", message, f"{SERIAL_HINT}; else `type: number`")
+
+
+def in_condition(
+    test: Expression, rows: Sequence[Cursor], value_of: Callable[[Path, Cursor], Value]
+) -> Iterator[Problem]:
+    """Quoted texts that match no row, but would in another letter case."""
+    if not isinstance(test, Operation):
+        return
+    if test.operator in ("and", "or", "not"):
+        for operand in test.operands:
+            yield from in_condition(operand, rows, value_of)
+    path = next((one for one in test.operands if isinstance(one, Path)), None)
+    unmatched = dict.fromkeys(text for one in test.operands for text in quoted_texts(one))
+    if test.operator not in ("=", "!=", "in") or not path:
+        return
+    spellings: dict[str, str] = {}
+    for row in rows:
+        if not unmatched:
+            return
+        for part in value_of(path, row).parts:
+            for text in (part.written, part.text):
+                unmatched.pop(text, None)
+                spellings.setdefault(text.casefold(), text)
+    for text in unmatched:
+        if meant := spellings.get(text.casefold()):
+            message = f'no row has "{shorten(text)}" in this letter case'
+            yield Problem("silent-gap", message, f'did you mean "{shorten(meant)}"?')
+
+
+def gap_in_total(function: str, outcome: Value, gaps: Iterable[Cursor], key: str) -> Problem:
+    names = list(islice(dict.fromkeys(gap.record.id for gap in gaps), 6))
+    listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
+    message = f"this {function} is {outcome.text}, because {key} is n/d or n/a in {listed}"
+    hint = f'fill the gaps, or leave them out with a selector: [{key} not in ["n/d", "n/a"]]'
+    return GapInTotal("silent-gap", message, hint)

@@ -1,0 +1,70 @@
+"""Rounding and spelling exact fractions."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from math import log10
+
+from sourcebook.base import limits
+from sourcebook.base.diagnostics import Problem
+
+DECIMALS = Context(prec=60)
+_LONGEST_DENOMINATOR = 10**limits.EXACT_DIGITS
+
+
+def rounded(number: Fraction, places: int) -> Fraction:
+    """To `places` decimals, with a half going away from zero, as in a spreadsheet."""
+    steps = _steps(number, places)
+    return Fraction(steps, 10**places) if places >= 0 else Fraction(steps * 10**-places)
+
+
+def digits_of(number: Fraction, places: int) -> str:
+    """The number rounded to `places`, with thousands separators: `-1,234.50`."""
+    steps = _steps(number, places)
+    if places <= 0:
+        return f"{steps * 10**-places:,}"
+    whole, decimals = divmod(abs(steps), 10**places)
+    return f"{'-' if steps < 0 else ''}{whole:,}.{decimals:0{places}}"
+
+
+def places_for(number: Fraction, digits: int) -> int:
+    """The decimal places that show `digits` significant digits."""
+    if not number:
+        return digits - 1
+    places = digits - 1 - exponent(number)
+    gains_a_digit = abs(_steps(number, places)) == 10**digits  # As 9.996 does in becoming 10.0.
+    return places - 1 if gains_a_digit else places
+
+
+def exponent(number: Fraction) -> int:
+    """The power of ten of the first digit: 2 for 345, and -2 for 0.03."""
+    above, below = abs(number.numerator), number.denominator
+    # The logarithm is a float, and may be a little off next to a power of ten.
+    nearest = round(log10(above) - log10(below))
+    reaches_it = above >= below * 10**nearest if nearest >= 0 else above * 10**-nearest >= below
+    return nearest if reaches_it else nearest - 1
+
+
+def within_limits(number: Fraction) -> Fraction:
+    """Refuse a result that is too large or too small, and shorten one that is too long.
+
+    A sum of many quotients has an ever longer denominator, and would take quadratic time.
+    """
+    if number and abs(exponent(number)) >= limits.NUMBER_DIGITS:
+        message = f"the result is past the limit of {limits.NUMBER_DIGITS} digits"
+        raise Problem("limit", message, "check the expression and its units")
+    if number.denominator > _LONGEST_DENOMINATOR:
+        return rounded(number, limits.EXACT_DIGITS // 2)
+    return number
+
+
+def as_decimal(number: Fraction) -> Decimal:
+    """To 60 digits, for drawing and for looking a figure up in a source."""
+    return DECIMALS.divide(number.numerator, number.denominator)
+
+
+def _steps(number: Fraction, places: int) -> int:
+    """The nearest whole number of steps of 10 ** -places."""
+    above, below = number.as_integer_ratio()
+    above, below = (above * 10**places, below) if places >= 0 else (above, below * 10**-places)
+    steps = (2 * abs(above) + below) // (2 * below)
+    return -steps if above < 0 else steps
