@@ -42,7 +42,6 @@ WARNED = [
     "See [the guide][guide].",
     "See [the guide](my guide.md).",
     "import Tabs from '@theme/Tabs';",
-    '```py title="a.py"\nx\n```',
     "``` { .yaml .no-copy }\nx\n```",
     "<div markdown>**Bold** text</div>",
     "<p>%%hidden%%</p>",

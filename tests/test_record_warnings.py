@@ -104,3 +104,8 @@ def test_placeholders_in_facts_and_evidence_but_not_in_quotes(empty):
     record = "a: [x, TBD]\nb:\n  value: 1\n  quote: TODO\n  basis: FIXME\n"
     empty.write({"records/x/a.yml": record})
     assert empty.problems() == ["records/x/a.yml:1 placeholder", "records/x/a.yml:5 placeholder"]
+
+
+def test_a_bibliographys_own_fields_are_no_slips(empty):
+    empty.write({"records/sources.bib": "@misc{a, title={A}, note={Seen}}\n@misc{b, title={B}}\n"})
+    assert empty.problems() == []

@@ -56,7 +56,9 @@ def warn_about_keys(collection: Collection, log: Log) -> None:
     meanings = _SOURCE_MEANINGS if collection.name == SOURCES else MEANINGS
     top = _Level(meanings, collection.settings.root)
     for record in collection.records.values():
-        _gather(record, (), record.facts, top, log)
+        # A bibliography's keys are its format's own: there, `note` is no slip for `notes`.
+        if not record.origin.locator.path.lower().endswith((".bib", ".ris")):
+            _gather(record, (), record.facts, top, log)
     for level in top.all():
         _check_level(level, log)
 

@@ -228,12 +228,6 @@ FORMS = (
         r"""^import [^\n'"]+ from ['"].*""",
         ("paragraph",),
     ),
-    Form(
-        "an option for a code block, which has no effect",
-        "keep only the language after the backticks, and put a title in the text above",
-        r"^\{.*|\b(?:title|filename|caption|linenums|hl_lines)=.*",
-        ("info",),
-    ),
 )
 
 
