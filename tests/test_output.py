@@ -105,7 +105,7 @@ def test_a_collection_at_the_root_leaves_room_for_output(empty):
 
 def test_an_export_overwrites_no_input(full):
     before = tree(full.root)
-    for path in (*INPUTS, "alias/sources.yml", "records/pumps/elm.yml"):
+    for path in (*INPUTS, "alias/sources.yml", "records/pumps/elm.yml", "new/../mkdocs.yml"):
         said = full.run("export", "a.md", "--to", "markdown", "-o", path, status=1).err
         assert "would overwrite this input" in said, path
     assert tree(full.root) == before
@@ -136,6 +136,13 @@ def test_an_export_into_a_pipe(project):
         project.say("Piped."), "", *["export", "a.md", "--to", "markdown", "-o", "/dev/stdout"]
     )
     assert "Piped." in done.stdout
+
+
+def test_an_export_into_a_full_device(project):
+    # The limit makes this fail at once if the device, which has no end, is read for an excerpt.
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))"
+    words = ["export", "a.md", "--to", "markdown", "-o", "/dev/full"]
+    assert "No space left" in run_with(project.say("Text."), limit, *words).stderr.split("\n")[0]
 
 
 def test_a_failed_export_leaves_the_last_one(project):
@@ -233,6 +240,12 @@ def test_a_folder_whose_parent_is_read_only(project):
 def test_output_linked_to_itself(project, words):
     project.say("Text.").site.symlink_to("site")
     assert "site:1:1: error[unwritable]" in project.run(*words.split(), status=1).err
+
+
+def test_a_site_linked_to_itself_under_mkdocs(full):
+    full.site.symlink_to("site")
+    done = call(full.root, "mkdocs", "build", status=1, PYTHONPATH=str(REPOSITORY / "generator"))
+    assert "site is a symlink that leads back to itself" in done.stderr
 
 
 @pytest.mark.skipif(sys.platform == "linux" and len(os.sched_getaffinity(0)) < 2, reason="one core")

@@ -30,6 +30,8 @@ def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, st
 
     @cache
     def lines_of(path: str) -> list[str]:
+        if not os.path.isfile(root / path):  # Reading a pipe or a device might never end.
+            return []
         try:
             return File(path, str(root / path)).text().split("\n")
         except Problem:

@@ -47,6 +47,9 @@ class Inputs:
 
     def check_site_folder(self, site: Path, place: Place, hint: str) -> None:
         """Refuses a folder for the site that holds an input, or lies in a folder of inputs."""
+        if _real(site).is_symlink():
+            message = f"{self._shown(site)} is a symlink that leads back to itself"
+            raise Problem("unwritable", message, "remove the link", place)
         around_site = _with_parents(site)
         around_project = _with_parents(self._folder.root)
         folders = [*self._whole, *self._searched]
@@ -118,10 +121,11 @@ def _real(path: Path) -> Path:
 
 def _identity(path: Path) -> object:
     """Equal for all names of one file: through links, and in another letter case."""
+    real = _real(path)  # This also settles `new/../name`, where `new` does not exist yet.
     try:
-        status = path.stat()
+        status = real.stat()
     except OSError:
-        return _real(path)
+        return real
     return status.st_dev, status.st_ino
 
 

@@ -91,9 +91,6 @@ class Staging:
 @contextmanager
 def staging(site: Path, shown: str) -> Iterator[Staging]:
     """Waits for any other build into `site`, and refuses a folder that holds others' files."""
-    if site.is_symlink():  # The caller has followed every link that leads somewhere.
-        message = f"{shown} is a symlink that leads back to itself"
-        raise Problem("unwritable", message, "remove the link", Place(shown))
     if site.is_file():
         raise Problem("foreign-folder", f"{shown} is a file", "choose a folder", Place(shown))
     inside = Staging(site, site / _WORK, shown)
