@@ -149,6 +149,22 @@ def test_a_file_may_stay_out_of_the_search(project):
     assert b"zebra" not in index
 
 
+def test_a_blogs_draft_and_an_excluded_page_of_mkdocs_stay_hidden(empty):
+    plugins = "[blog, sourcebook: {passthrough: [api.md]}]"
+    empty.write(
+        {
+            "mkdocs.yml": f"site_name: B\ntheme: material\nplugins: {plugins}\n",
+            "docs/index.md": "# Yak\n",
+            "docs/api.md": "---\nsearch: {exclude: true}\n---\n# API\n\nzebra\n",
+            "docs/blog/index.md": "# Blog\n",
+            "docs/blog/posts/one.md": "---\ndate: 2024-01-02\ndraft: true\n---\n# One\n\nzebra\n",
+        }
+    ).build("--strict")
+    index = b"".join(text for path, text in tree(empty.site).items() if "search/" in path)
+    assert b"yak" in index
+    assert b"zebra" not in index
+
+
 def test_addresses_in_raw_html_are_rewritten(project):
     html = (
         "<div>\n<IMG alt='a > b src=no.png' SRC = /p.png srcset=\"p.png 1x,/p.png 2x, //example.org/p 3x\">\n"

@@ -27,3 +27,12 @@ def test_a_pdf_is_refused_at_the_diagram(project):
     err = project.run("export", "content/a.md", "--to", "pdf", status=1).err
     assert "content/a.md:5:1: error[missing-extra]" in err
     assert not list(project.root.glob("*.pdf"))
+
+
+@pytest.mark.parametrize("command", ["check", "build"])
+def test_a_site_without_mermaid2_is_refused_at_each_diagram(project, command):
+    outcome = project.run(command, status=1)
+    said = outcome.out + outcome.err
+    assert said.count("error[missing-extra]") == 2
+    assert "content/a.md:5:" in said
+    assert "mermaid2" in said

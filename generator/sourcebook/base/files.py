@@ -66,7 +66,7 @@ class Folder:
     """A project's folder. Nothing outside it is read unless a setting names the place."""
 
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+        self.root = _real(root)
 
     def file(self, path: str) -> File:
         """The file at a path from the root, which must not lead out of the project."""

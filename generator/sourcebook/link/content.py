@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sourcebook.base.diagnostics import Log, Place
 from sourcebook.base.files import File, Folder
-from sourcebook.base.front_matter import MarkdownFile, split_front_matter
+from sourcebook.base.front_matter import MarkdownFile, is_yes, split_front_matter
 from sourcebook.base.names import natural_key
 from sourcebook.link.addresses import is_index, is_page
 
@@ -22,6 +22,7 @@ class Layout:
     folder: str = "content"
     is_excluded: Callable[[str], bool] = _never  # Not published at all.
     is_passed_through: Callable[[str], bool] = _never  # Published, but not by us.
+    is_blog_post: Callable[[str], bool] = _never  # Material's blog plugin hides its own drafts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,10 @@ def read_content(folder: Folder, layout: Layout, log: Log) -> Content:
         content.others[path] = file
         if is_page(path) and not layout.is_passed_through(path):
             with log.catching(Place(file.path)):
-                chapters.append(Chapter(path, split_front_matter(file.path, file.text(), log)))
-                del content.others[path]
+                page = split_front_matter(file.path, file.text(), log)
+                if not (is_yes(page.meta.get("draft")) and layout.is_blog_post(path)):
+                    chapters.append(Chapter(path, page))
+                    del content.others[path]
     chapters.sort(key=lambda chapter: page_order(chapter.path))
     reports = {posixpath.dirname(c.path): c for c in chapters if is_index(c.path) and c.is_report}
     for chapter in chapters:

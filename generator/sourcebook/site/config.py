@@ -76,10 +76,16 @@ def layout_of(config: MkDocsConfig) -> Layout:
     options = config.plugins[PLUGIN_NAME].config
     passed = GitIgnoreSpec.from_lines(options["passthrough"])
     ours = GitIgnoreSpec.from_lines(["*"] if options["only"] is None else options["only"])
+    posts = tuple(
+        Path(one.config["post_dir"].format(blog=one.config["blog_dir"])).as_posix() + "/"
+        for one in config.plugins.values()
+        if "post_dir" in one.config and "blog_dir" in one.config and one.config["enabled"]
+    )
     return Layout(
         "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
         lambda path: any(spec and spec.match_file(path) for spec in excluded),
         lambda path: passed.match_file(path) or not ours.match_file(path),
+        lambda path: path.startswith(posts),
     )
 
 

@@ -54,6 +54,7 @@ class Preview:
         if config and not log.fails():
             publication = Publication(edition, templates, options_of(config))
             check_for_mkdocs(config, publication, log)
+            publication.check_diagrams(log)
             if templates is not self._sound_templates:
                 publication.rehearse_templates(log)
                 self._sound_templates = None if log.fails() else templates

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from sourcebook.base.diagnostics import Log, Place
+from sourcebook.blocks.drawing import report_undrawn
 from sourcebook.link import addresses
 from sourcebook.link.documents import Document
 from sourcebook.link.records import LinkedRecord
@@ -63,8 +65,16 @@ class Publication:
         """The page of each frame, with the collection that it is for."""
         return {frame_page(record): record.collection for record in self.book.catalog}
 
+    def check_diagrams(self, log: Log) -> None:
+        if not self.options.draws_in_browser:
+            sections = (one for document in self.book.documents for one in document.sections)
+            notes = (one for linked in self.book.records.values() for one in linked.prose.values())
+            bodies = chain((section.body for section in sections), notes)
+            report_undrawn(chain.from_iterable(bodies), log)
+
     def rehearse(self, log: Log, with_templates: bool) -> None:
         """Do whatever can still fail on the user's input, and keep nothing but the PDFs."""
+        self.check_diagrams(log)
         for document in self.book.documents:
             if document.offers_pdf:
                 self.pdf(document, log)

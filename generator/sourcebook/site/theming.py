@@ -98,7 +98,7 @@ class Theming:
         return str(body.html)
 
     def note_other_page(self, page: Page, html: str) -> None:
-        if page.file.inclusion.is_included():
+        if page.file.inclusion.is_included() and not search.is_excluded(page.meta):
             text = Markup(
                 re.sub(r'(?s)<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>', "", html)
             ).striptags()
