@@ -60,6 +60,8 @@ def test_an_entry_becomes_a_source(empty):
         (r"\mkbibemph{a} \mkbibquote{b} \mkbibparens{c} d\hyphen e", "a “b” (c) d-e"),
         (r"\ref{a} \footnote{b} \input{c} \begin{d}e\end{d}", None),
         (r"\cite[p. 3]{a} \foo[b]{c} \bar", None),
+        (r"\foo{a{b}}{c} \foo{a{b{c}}}", None),
+        (r"2$\frac12$ Gro\ss~und Flow\-shop\newline\url{a.org}", "2 1/2 Groß und Flowshop a.org"),
         (r"an open \( formula", None),
     ],
 )

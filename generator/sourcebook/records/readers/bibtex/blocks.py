@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
+from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Place, Problem, shorten
 from sourcebook.base.files import File
 
@@ -166,7 +167,7 @@ def _value(text: str, place: Place) -> BibValue:
         if word := _WORD.match(text, at):
             pieces.append(Piece(word[0], not word[0][0].isdigit()))
             at = word.end()
-        elif text[at] in '{"' and (end := _closing(text, at)):
+        elif text[at] in '{"' and (end := closing_offset(text, at)):
             pieces.append(Piece(text[at + 1 : end], False))
             at = end + 1
         else:
@@ -182,11 +183,14 @@ def _value(text: str, place: Place) -> BibValue:
     return BibValue(pieces, place)
 
 
-def _closing(text: str, start: int) -> int:
+def closing_offset(text: str, start: int) -> int:
     """The offset of the brace or quote that closes the one at `start`, or 0."""
     closing, depth = "}" if text[start] == "{" else '"', 0
     for match in _DELIMITER.finditer(text, start + 1):
         if match[0] == closing and not depth:
             return match.start()
         depth += (match[0] == "{") - (match[0] == "}")
+        if depth > limits.NESTING:
+            message = f"braces are nested deeper than the limit of {limits.NESTING}"
+            raise Problem("limit", message, "remove some of them")
     return 0

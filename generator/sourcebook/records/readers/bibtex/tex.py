@@ -1,45 +1,39 @@
-"""TeX as plain text, by pylatexenc. What is not understood stays as it was typed.
-
-Left to its defaults, the library cuts text at `%` and drops `&` and unknown commands.
-"""
+"""TeX as plain text, by pylatexenc. What is not understood stays as it was typed."""
 
 import re
 import unicodedata
+from itertools import starmap
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec
 from pylatexenc.latex2text._defaultspecs import unicode_accents_list
-from pylatexenc.latexwalker import LatexToken
 
-from sourcebook.base import limits
-from sourcebook.base.diagnostics import Problem
 from sourcebook.records.readers.source_text import raised_or_lowered
 
 _ACCENTS = dict(unicode_accents_list, t="\u0361", widehat="\u0302", widetilde="\u0303")
-_SCRIPTS = {"textsuperscript": "^", "mkbibsuperscript": "^", "textsubscript": "_"}
-_STYLE = re.compile(
+# Commands that add no text. The library drops them, and keeps the group that follows.
+_STYLE = (
     r"(text|math)(rm|sf|tt|bf|it|sl|sc|up|md|normal|cal|bb|frak|scr)?|mkbib(emph|italic|bold|acro)"
     r"|rm|sf|tt|bf|it|sl|sc|em|cal|emph|[a-z]{2}(shape|series|family)|[mh]box|underline|bm|autocap"
     r"|boldsymbol|operatorname|NoCaseChange|protect|relax|xspace|left|right|[bB]igg?[lr]?|[-/!@]"
 )
-_MORE_SYMBOLS = {
+_SYMBOLS = {
+    spec.macroname: symbol
+    for spec in latex2text.get_default_latex_context_db().iter_macro_specs()
+    # The library's table also has templates, placeholders such as `<ref>`, and today's date.
+    if isinstance(symbol := spec.simplify_repl, str) and not re.search("%|<[a-zA-Z]", symbol)
+    if spec.macroname not in ("today", "-")
+} | {
     "%": "%", "slash": "/", "textless": "<", "lt": "<", "textgreater": ">", "gt": ">",
-    "textunderscore": "_", "textbar": "|", "textasciitilde": "~", "textasciicircum": "^",
-    "textquotedbl": '"', "glqq": "„", "grqq": "“", "S": "§", "P": "¶", "pounds": "£", "euro": "€",
-    "copyright": "©", "hyphen": "-", "adddot": ".", "TeX": "TeX", "LaTeX": "LaTeX",
-    "BibTeX": "BibTeX",
+    "textunderscore": "_", "textbar": "|", "textasciicircum": "^", "textquotedbl": '"',
+    "glqq": "„", "grqq": "“", "S": "§", "P": "¶", "pounds": "£", "euro": "€", "copyright": "©",
+    "hyphen": "-", "adddot": ".", "newline": " ", "par": " ", "addspace": " ", "addnbspace": " ",
+    "TeX": "TeX", "LaTeX": "LaTeX", "BibTeX": "BibTeX",
 }  # fmt: skip
-# For each command: its arguments as pylatexenc writes them, and the text that they go into.
-_COMMANDS: dict[str, tuple[str, str]] = {
-    **{
-        spec.macroname: ("", symbol.replace("{", "{{").replace("}", "}}"))
-        for spec in latex2text.get_default_latex_context_db().iter_macro_specs()
-        if isinstance(symbol := spec.simplify_repl, str) and not re.search("%|<[a-zA-Z]", symbol)
-        if spec.macroname != "today"
-    },
-    **dict.fromkeys(["\\", "newline", "par", "addspace", "addnbspace"], ("", " ")),
-    **{name: ("", symbol) for name, symbol in _MORE_SYMBOLS.items()},
-    **dict.fromkeys([*_ACCENTS, *_SCRIPTS, "ensuremath"], ("{", "{0}")),
+_SCRIPTS = {"textsuperscript": "^", "mkbibsuperscript": "^", "textsubscript": "_"}
+# For each command: its arguments (`{` required, `[` and `*` optional), and the text they go into.
+_COMMANDS = {
+    **dict.fromkeys([*_ACCENTS, *_SCRIPTS], ("{", "{0}")),
     **dict.fromkeys(["enquote", "mkbibquote"], ("*{", "“{1}”")),
     **dict.fromkeys(["cite", "citep", "citet", "mkbibbrackets"], ("{", "[{0}]")),
     **dict.fromkeys(["hspace", "vspace", "noopsort"], ("*{", "")),
@@ -50,25 +44,28 @@ _COMMANDS: dict[str, tuple[str, str]] = {
     "texorpdfstring": ("{{", "{0}"),
     "textcolor": ("[{{", "{2}"),
 }
-_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
-_LIGATURE_OR_BRACE = re.compile("|".join([*_LIGATURES, "[{}]"]))
-_NEEDS_PARSER = re.compile(r"[\\$]|://")
-_URL = re.compile(
-    r"\\(?:url|path|nolinkurl|doi) ?\{([^{}]*)\}|(https?://(?:[^\s{}\\]|\\[_%&#~])++)"
+KNOWN = re.compile(
+    "|".join([_STYLE, *map(re.escape, [*_SYMBOLS, *_COMMANDS, "ensuremath", *"()[]"])])
 )
-_TEXT = re.compile(r"(?:(?!https?://)[^\\{}$\]])++")
-_WITH_OPTIONS = re.compile(r"\\([A-Za-z]+)(?:\*|\[[^][{}]*\])+(?=\{)")
-_FORMULA = re.compile(r"\$\$|\$(?=(\d)?)(?:[^$\\]++|\\.)++\$(?(1)(?!\d))")  # Not "$5 or $6".
+
+_LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " "}
+_GROUP = r"\{(?:\\.|[^{}\\]|\{(?:\\.|[^{}\\])*+\})*+\}"  # `{…}`, with one more level inside.
+_URL_OR_COMMAND = re.compile(
+    r"\\(?:url|path|nolinkurl|doi) ?\{(?P<url>[^{}]*)\}|(?P<bare>https?://([^\s{}\\]|\\[_%&#~])++)"
+    rf"|(?P<known>\\(?!cite[pt]?[*[])({KNOWN.pattern})(?!(?<=[a-zA-Z])[^\W\d_]))"
+    rf"|\\[A-Za-z]+ ?((\*|\[[^][{{}}]*\])*{_GROUP})*\{{?|\\.|%"  # Unknown, with its arguments.
+)
+_FORMULA_OR_SIGN = re.compile(
+    r"(?P<formula>(\$\$?)(?=(\d)?)(\\.|[^$\\])++\2(?(3)(?!\d))"  # `$x$`, but not `$5 or $6`.
+    rf"|\\[([](\\[^][()]|[^\\])*+\\[])]|\\ensuremath ?{_GROUP})"  # `\(x\)`, `\[x\]`
+    r"|\\.|[$^_~]|---?|``|''"
+)
 _URL_ESCAPE = re.compile(r"\{\\([_%&#~$])\}|\\([_%&#~$])(?:\{\})?")
 _URL_COMMAND = re.compile(r"(?:\\(?:url|doi) ?)?\{([^{}]*)\}")
-
-_SYNTAX = macrospec.LatexContextDb()
-_SYNTAX.add_context_category(
-    "bibliography",
-    macros=[macrospec.MacroSpec(name, arguments) for name, (arguments, _) in _COMMANDS.items()],
-    specials=[macrospec.SpecialsSpec(at, macrospec.MacroStandardArgsParser("{")) for at in "^_"],
-)
-_SYNTAX.get_macro_spec("ensuremath").args_parser.args_math_mode = [True]
+# Characters are hidden from the parser as lone surrogates, which no decoded file can hold.
+_HIDE = {ord(sign): 0xD800 + ord(sign) for sign in "\\{}[]$%^_~-`' "}
+_SHOW = {hidden: sign for sign, hidden in _HIDE.items()}
+_SPACE = " ".translate(_HIDE)  # The parser drops an ordinary one after a command.
 
 
 def plain_url(tex: str) -> str:
@@ -79,99 +76,70 @@ def plain_url(tex: str) -> str:
 
 def plain_text(tex: str) -> str:
     tex = " ".join(tex.split())
-    if not _NEEDS_PARSER.search(tex):
-        return " ".join(_with_ligatures(tex).split())
+    text = _FORMULA_OR_SIGN.sub(_typeset_signs, _URL_OR_COMMAND.sub(_hide_non_tex, tex))
+    if not re.search(r"[\\$]", text):  # Most fields have only braces, and the parser is slow.
+        return " ".join(re.sub("[{}]", "", text).translate(_SHOW).split())
+    text = re.sub(r"(\d)(?=[{$]*\\[a-z]*frac)", r"\1" + _SPACE, text)  # 2\frac12 is not 21/2.
     try:
-        nodes = _FieldParser(f"{{{tex} }}", _SYNTAX, tolerant_parsing=False).get_latex_nodes()[0]
-    except latexwalker.LatexWalkerError:
+        text = _CONVERTER.latex_to_text(
+            f"{{{text} }}", latex_context=_SYNTAX, tolerant_parsing=False
+        )
+    except (latexwalker.LatexWalkerError, RecursionError):
         return tex
-    return " ".join(_spell_all(nodes).split())
+    return " ".join(text.translate(_SHOW).split())
 
 
-def is_known(command: str) -> bool:
-    return command in _COMMANDS or bool(_STYLE.fullmatch(command))
+def _hide_non_tex(match: re.Match[str]) -> str:
+    """Left to itself, the library cuts text at `%`, drops unknown commands and alters URLs."""
+    if (url := match["url"] or match["bare"]) is not None:
+        return "{" + plain_url(url).translate(_HIDE) + "}"
+    return match["known"] or match[0].translate(_HIDE)
 
 
-def _takes_options(command: str) -> bool:
-    """False for an unknown command, and for one such as `\\cite` whose options we do not read."""
-    return is_known(command) and _COMMANDS.get(command, ("",))[0] != "{"
+def _typeset_signs(match: re.Match[str]) -> str:
+    """Outside a formula, `--` is a dash, and `^`, `_` and a lone `$` are ordinary characters."""
+    if formula := match["formula"]:
+        # TeX drops the space that ends a symbol's name, but a formula reads better with it.
+        spaced = re.sub(r"\\(\w+) ", lambda one: one[0] + "{} " * (one[1] in _SYMBOLS), formula)
+        return re.sub(r"(?<!\\)~", _SPACE, spaced)
+    return match[0] if match[0][0] == "\\" else _LIGATURES.get(match[0], match[0]).translate(_HIDE)
 
 
-def _with_ligatures(text: str) -> str:
-    return _LIGATURE_OR_BRACE.sub(lambda match: _LIGATURES.get(match[0], ""), text)
-
-
-class _FieldParser(latexwalker.LatexWalker):  # type: ignore[misc]
-    """The library's parser, for a field in which `%`, a URL and a lone `$` are ordinary text."""
-
-    depth = 0
-
-    def get_token(self, pos: int, environments: bool = True, **options: Any) -> Any:
-        state = options.get("parsing_state")
-        in_math = state and state.in_math_mode
-        if url := _URL.match(self.s, pos):
-            return LatexToken("char", plain_url(url[1] or url[2] or ""), pos, len(url[0]), "")
-        if (command := _WITH_OPTIONS.match(self.s, pos)) and not _takes_options(command[1]):
-            return LatexToken("macro", command[0][1:], pos, len(command[0]), "")  # Stays as typed.
-        # `environments` is off when the library wants one character, as a command's argument.
-        if environments and not in_math and (text := _TEXT.match(self.s, pos)):
-            return LatexToken("char", _with_ligatures(text[0]), pos, len(text[0]), "")
-        token = super().get_token(pos, environments=False, **options)
-        is_money = token.arg == "$" and not in_math and not _FORMULA.match(self.s, token.pos)
-        if token.tok == "char" and environments:
-            token.arg = token.arg.replace("~", " ")
-        if token.tok == "comment" or (token.tok == "mathmode_inline" and is_money):
-            return LatexToken("char", self.s[token.pos], token.pos, 1, token.pre_space)
-        return token
-
-    def get_latex_nodes(self, *arguments: Any, **options: Any) -> Any:
-        if self.depth > limits.NESTING + 1:
-            message = f"braces are nested deeper than the limit of {limits.NESTING}"
-            raise Problem("limit", message, "remove some of them")
-        self.depth += 1
-        nodes = super().get_latex_nodes(*arguments, **options)
-        self.depth -= 1
-        return nodes
-
-
-def _spell_all(nodes: list[Any]) -> str:
-    parts, keeps_braces = [""], False  # The arguments of an unknown command keep theirs.
-    for node in nodes:
-        if getattr(node, "macroname", "").endswith("frac") and parts[-1][-1:].isdigit():
-            parts.append(" ")  # 2\frac12 is not 21/2.
-        if keeps_braces and isinstance(node, latexwalker.LatexGroupNode):
-            parts.append(f"{{{_spell(node)}}}")
-        else:
-            parts.append(_spell(node))
-            keeps_braces = hasattr(node, "macroname") and not is_known(node.macroname)
-    return "".join(parts)
-
-
-def _spell(node: Any) -> str:
-    if hasattr(node, "nodelist"):
-        return _spell_all(node.nodelist)
-    if not hasattr(node, "nodeargd"):
-        return str(node.chars) if node else ""
-    texts = [_spell(one) for one in node.nodeargd.argnlist] if node.nodeargd else []
-    if isinstance(node, latexwalker.LatexSpecialsNode):
-        return raised_or_lowered("".join(texts), node.specials_chars, in_formula=True)
-    name = node.macroname
-    if _STYLE.fullmatch(name):
-        return ""
-    if name not in _COMMANDS or (_COMMANDS[name][0] and not texts):
-        return str(node.latex_verbatim())
+def _command(node: Any, l2tobj: Any) -> str:
+    """The text of one of `_COMMANDS`. The library passes its converter by the name `l2tobj`."""
+    name, typed = node.macroname, str(node.latex_verbatim())
+    if not node.nodeargd:  # It is itself another command's argument, as in `x^\bar y`.
+        return typed
+    texts = [l2tobj.node_to_text(argument) for argument in node.nodeargd.argnlist]
     if name in _SCRIPTS:
-        return raised_or_lowered(texts[0], _SCRIPTS[name])
+        return raised_or_lowered(texts[0].translate(_SHOW), _SCRIPTS[name])
     if name in _ACCENTS:
         letters = texts[0].replace("ı", "i").replace("ȷ", "j").strip()
         # The accent goes on the first letter, after any accent that it has already.
         accented = re.sub(r"(?<=.)(?![\u0300-\u036f])", _ACCENTS[name], letters, count=1)
-        alone = str(node.latex_verbatim()) if name.isalpha() else name
-        return unicodedata.normalize("NFC", accented) or alone
+        return unicodedata.normalize("NFC", accented) or (typed if name.isalpha() else name)
     if name == "sqrt" and texts[0]:
         texts[0] = raised_or_lowered(texts[0], "^", in_formula=True)
     if name.endswith("frac"):
         texts = [text if text.isalnum() else f"({text})" for text in texts]
-    # TeX drops the space that ends a command's name, but a formula reads better with it.
-    gap: str = node.macro_post_space if node.parsing_state.in_math_mode and not texts else ""
-    return _COMMANDS[name][1].format(*texts) + gap
+    return _COMMANDS[name][1].format(*texts)
+
+
+def _script(node: Any, l2tobj: Any) -> str:
+    return raised_or_lowered(l2tobj.node_arg_to_text(node, 0), node.specials_chars, in_formula=True)
+
+
+_SYNTAX, _TEXTS = macrospec.LatexContextDb(), macrospec.LatexContextDb()
+_SYNTAX.add_context_category(
+    "bibliography",
+    macros=[macrospec.MacroSpec(name, arguments) for name, (arguments, _) in _COMMANDS.items()],
+    specials=[macrospec.SpecialsSpec(at, macrospec.MacroStandardArgsParser("{")) for at in "^_"],
+)
+_TEXTS.add_context_category(
+    "bibliography",
+    macros=starmap(
+        latex2text.MacroTextSpec, (_SYMBOLS | dict.fromkeys(_COMMANDS, _command)).items()
+    ),
+    specials=[latex2text.SpecialsTextSpec(at, _script) for at in "^_"],
+)
+_CONVERTER = latex2text.LatexNodes2Text(_TEXTS, strict_latex_spaces=True)
