@@ -51,7 +51,7 @@ def uninverted(family: str, given: str = "", suffix: str = "") -> str:
 
 
 def raised_or_lowered(text: str, mark: str, in_formula: bool = False) -> str:
-    """Raised (`^`) or lowered (`_`) text that cannot run into a number: `³`, or else `^(k+1)`."""
+    """A superscript (`^`) or subscript (`_`) as plain text: `³` where possible, else `^(k+1)`."""
     text, small = text.strip(), _SCRIPTS[mark]
     if text and set(text) <= small.keys():
         return "".join(map(small.__getitem__, text))

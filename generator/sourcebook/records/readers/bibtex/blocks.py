@@ -22,7 +22,7 @@ _COMMENTARY = re.compile(r"@(?=commentary[ \t]*[{(])", re.I)
 _DELIMITER = re.compile(r'\\.|[{}"]', re.S)
 _WORD = re.compile(r"[^\s\"#%'(),={}]+")
 _JOIN = re.compile(r"\s*#\s*(?=\S)")
-# Exporters write these once for each value.
+# Exporters repeat these fields, with one value in each.
 _REPEATABLE = re.compile(r"keywords?|.*(tags|groups)|(an)?note|annotation|comment|file|is[bs]n|url")
 _LOST_ENTRY = re.compile(
     r"^[ \t]*(?:@(?!comment)\w+|\w+[ \t]*\{[^\s,]+,|\w+[ \t]*=[ \t]*[{\"])", re.I | re.M
@@ -152,7 +152,7 @@ def _entry(block: model.Entry, place: Place, log: Log) -> BibEntry:
             if not _REPEATABLE.fullmatch(name):
                 message = f'the field "{shorten(name)}" is given twice'
                 raise Problem("repeated-key", message, "remove or rename one of them")
-            if name == "url":  # Joined, they would lead nowhere.
+            if name == "url":  # Two URLs joined would be a broken link.
                 entry.fields[f"url-{next(url_numbers)}"] = value
             else:
                 first.pieces.extend([Piece(", ", False), *value.pieces])

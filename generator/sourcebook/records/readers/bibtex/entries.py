@@ -18,7 +18,7 @@ from sourcebook.records.readers.source_text import iso_date
 
 _NAME_FIELDS = frozenset({"author", "editor", "translator", "bookauthor"})
 _VERBATIM_FIELDS = re.compile(r"(.*[-_])?(url(-\d+)?|doi)|eprint|file|pdf|crossref|ids|biburl")
-# These describe one entry, and would be wrong for the entries that are part of it.
+# A crossref does not pass these on: a book's abstract is not that of its chapters.
 _NOT_INHERITED = frozenset(
     {"crossref", "ids", "key", "abstract", "annote", "keywords", "shorttitle", "subtitle"}
     | {"titleaddon"}
@@ -145,7 +145,7 @@ def _draft(entry: BibEntry, fields: dict[str, Raw]) -> SourceDraft:
 
 
 def _add_date(source: SourceDraft) -> None:
-    """A field is dropped only if `published` says all that it does: "Jan/Feb" stays."""
+    """Sets `published`. A date field that says more, such as `month = {Jan/Feb}`, is also kept."""
     date, year = source.text("date"), source.text("year")
     if (start := _ISO_DATE.match(date)) and date.startswith(year):
         source.put("published", start[0], "date")

@@ -26,7 +26,7 @@ class Macros:
         self._characters = self._values = 0
 
     def spend(self, characters: int) -> None:
-        """Count text that is repeated by reference, under the limits of YAML's aliases."""
+        """Count one expansion of a macro or crossref. The limits are those of YAML aliases."""
         self._characters += characters
         self._values += 1
         if self._characters > limits.ALIAS_CHARACTERS or self._values > limits.ALIAS_VALUES:
@@ -60,7 +60,7 @@ class Macros:
         return self._texts[id(definition)]
 
     def _definition(self, name: str, place: Place) -> BibValue | None:
-        """The last one above `place`, as in BibTeX; else that of the first file that has one.
+        """The last definition above `place`, as in BibTeX, or else the first file's last one.
 
         A macro is not yet defined inside its own definition, which also ends any cycle.
         """

@@ -18,7 +18,7 @@ class PreambleCommands:
     """Expands `\\newcommand` and `\\def`, which pylatexenc does not."""
 
     def __init__(self, spend: Callable[[int], None]) -> None:
-        self._spend = spend  # Told of every expansion, to stop one that runs away.
+        self._spend = spend  # Counts the size of each expansion against the limit.
         self._defined: dict[str, tuple[int, str]] = {}  # The count of arguments, and the body.
 
     def define(self, preamble: str) -> None:

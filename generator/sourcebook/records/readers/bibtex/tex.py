@@ -44,6 +44,7 @@ _COMMANDS = {
     "texorpdfstring": ("{{", "{0}"),
     "textcolor": ("[{{", "{2}"),
 }
+# Matches the name of each command that is understood.
 KNOWN = re.compile(
     "|".join([_STYLE, *map(re.escape, [*_SYMBOLS, *_COMMANDS, "ensuremath", *"()[]"])])
 )
@@ -53,7 +54,8 @@ _GROUP = r"\{(?:\\.|[^{}\\]|\{(?:\\.|[^{}\\])*+\})*+\}"  # `{…}`, with one mor
 _URL_OR_COMMAND = re.compile(
     r"\\(?:url|path|nolinkurl|doi) ?\{(?P<url>[^{}]*)\}|(?P<bare>https?://([^\s{}\\]|\\[_%&#~])++)"
     rf"|(?P<known>\\(?!cite[pt]?[*[])({KNOWN.pattern})(?!(?<=[a-zA-Z])[^\W\d_]))"
-    rf"|\\[A-Za-z]+ ?((\*|\[[^][{{}}]*\])*{_GROUP})*\{{?|\\.|%"  # Unknown, with its arguments.
+    # An unknown command with its arguments, or with the rest of the field if they nest deeper.
+    rf"|\\[A-Za-z]+ ?((\*|\[[^][{{}}]*\])*{_GROUP})*(\{{.*)?|\\.|%"
 )
 _FORMULA_OR_SIGN = re.compile(
     r"(?P<formula>(\$\$?)(?=(\d)?)(\\.|[^$\\])++\2(?(3)(?!\d))"  # `$x$`, but not `$5 or $6`.
