@@ -8,7 +8,6 @@ import io
 import re
 import subprocess
 import sys
-from email.message import Message
 from typing import NamedTuple
 
 import webencodings
@@ -81,18 +80,15 @@ def _read(content: bytes, content_type: str, url: str) -> Extracted:
 
 def _decoded(content: bytes, content_type: str) -> str:
     """As in a browser, a byte-order mark decides, then the header, then the page's own label."""
-    header = Message()
-    header["Content-Type"] = content_type
-    labels = [header.get_content_charset("")]
+    labels = re.findall(r"""charset\s*=\s*["']?([\w.:-]+)""", content_type, re.I)
     if _MAY_BE_MARKUP.fullmatch(content_type.partition(";")[0].strip()):
         labels += declared_charsets(content)
-    named = next(filter(None, map(webencodings.lookup, labels)), None)
+    label = next(filter(webencodings.lookup, labels), None)
     try:
-        return str(
-            webencodings.decode(content, named or "utf-8", "replace" if named else "strict")[0]
-        )
+        text, _ = webencodings.decode(content, label or "utf-8", "replace" if label else "strict")
     except UnicodeError:
         raise _Unreadable("it is not UTF-8 text, and names no other known charset") from None
+    return str(text)
 
 
 def _pdf_text(content: bytes) -> str:

@@ -15,8 +15,8 @@ _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _SPACES = re.compile(r"[ \t\r\n\f]+")  # No-break spaces stay: they group thousands.
 _WIDEST_SPAN = 50
 _HEAD_BYTES = 2**16
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';]+)""", re.I)
-_XML_ENCODING = re.compile(r"""^<\?xml[^>]*encoding=["']([\w.:-]+)""")
+# A UTF-16 label is ignored, as in a browser: in a page that was UTF-16, it would not be found.
+_CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?(?!utf-16)([\w.:-]+)""", re.I)
 _REFRESH = re.compile(
     r"""\s*([0-9.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S
 )
@@ -25,15 +25,10 @@ _LONGEST_STUB = 500  # In characters.
 
 def declared_charsets(content: bytes) -> list[str]:
     """The charset labels in a page's `<meta>` tags and XML declaration."""
-    head, labels = content[:_HEAD_BYTES].decode("latin-1"), []
-    for meta in LexborHTMLParser(head).css("meta"):
-        if label := meta.attributes.get("charset"):
-            labels.append(label)
-        elif meta.css_matches("[http-equiv=content-type i]"):
-            labels += _CHARSET.findall(meta.attributes.get("content") or "")
-    labels += _XML_ENCODING.findall(head)
-    # The HTML standard's rule: a label that could be read byte by byte is not in UTF-16.
-    return ["utf-8" if label.lower().startswith("utf-16") else label for label in labels]
+    head = content[:_HEAD_BYTES].decode("latin-1")
+    metas = LexborHTMLParser(head).css("meta[charset], meta[http-equiv=content-type i]")
+    tags = [meta.html or "" for meta in metas] + re.findall(r"^<\?xml[^>]*", head)
+    return _CHARSET.findall(" ".join(tags))
 
 
 def refresh_target(html: str, text: str, url: str) -> str:
@@ -96,7 +91,7 @@ def _as_a_whole(node: LexborNode) -> str | None:
         # A footnote's mark must not become a digit of the figure before it.
         mark = _SPACES.sub(" ", node.text()).strip()
         return mark.translate(_RAISED) if re.fullmatch(r"[-−]?[0-9, ]+", mark) else f" {mark} "
-    # A table that holds tables lays the page out.
+    # A table that holds other tables is page layout, not data.
     if node.tag == "table" and not any(one.css_first("table") for one in node.iter()):
         return "\n\n" + "\n".join(_table_lines(node)) + "\n\n"
     return None
@@ -129,6 +124,6 @@ def _span(cell: LexborNode, name: str) -> int:
 
 
 def _one_line(cell: LexborNode) -> str:
-    """Paragraphs are parted by a mark, so that `2` over `400 W` never reads as 2,400 W."""
+    """Paragraphs are joined with `;`, so that `2` over `400 W` never reads as 2,400 W."""
     paragraphs = (_SPACES.sub(" ", part).strip() for part in re.split(r"\n\n|\n- ", _text(cell)))
     return "; ".join(filter(None, paragraphs)).replace("|", "\\|")
