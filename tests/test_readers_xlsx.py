@@ -70,8 +70,10 @@ def test_a_value_reads_as_the_sheet_shows_it(empty, value, number_format, shown)
                 b"purl.oclc.org/ooxml/officeDocument",
             ),
         ),
+        (str, lambda xml: xml.replace(b'<color theme="1"', b'<color rgb="0"')),
+        (str, lambda xml: xml.replace(b"<workbookView ", b'<workbookView WindowWidth="1" ')),
     ],
-    ids=["backslashes", "capitals", "strict"],
+    ids=["backslashes", "capitals", "strict", "odd-colour", "odd-window"],
 )
 def test_other_programs_pack_a_workbook_differently(empty, rename, rewrite):
     old = zipfile.ZipFile(io.BytesIO(workbook([["id", "v"], ["a", 5]])))

@@ -185,10 +185,11 @@ def test_a_schema_sees_the_number_stored(empty):
     assert empty.problems() == [f"{NAME}:3 schema"]
 
 
-def test_figures_round_as_in_a_sheet(empty):
+@pytest.mark.parametrize("number_format", ["#,##0.00", '"$"#,##0.00', "#,##0.00;(#,##0.00)"])
+def test_figures_round_as_in_a_sheet(empty, number_format):
     chance = random.Random(1)
     numbers = [Decimal(chance.randrange(-(10**8), 10**8) * 5).scaleb(-3) for _ in range(300)]
-    records = read(empty, NAME, column([(float(one), "#,##0.00;(#,##0.00)") for one in numbers]))
+    records = read(empty, NAME, column([(float(one), number_format) for one in numbers]))
     rounded = [one.quantize(Decimal("0.01"), ROUND_HALF_UP) for one in numbers]
     assert [record["v"] for record in records] == [f"{one:,}" for one in rounded]
 

@@ -1,10 +1,10 @@
-"""A stored number as its cell shows it. ssf applies the format; dates are spelled as ISO does."""
+"""Applies a cell's number format with ssf. Dates are written as ISO 8601 in any format."""
 
 import math
 import re
 from contextlib import suppress
 from datetime import datetime
-from decimal import Decimal, localcontext
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ _BARE_WORD = re.compile(rf"({_LITERAL}|general|e[-+])|((?:[^\W\d_]|/)+)", re.I)
 _CURRENCY = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩]")
 _SCALED_OR_FRACTION = re.compile(r"[0#?.],+(?![0#?,])|[0#?] */ *[#?\d]")
 _SHOWN = re.compile(r"(\D*?)(\.?\d+(?:[,. -]\d+)*(?:E[-+]\d+)?)\.?(.*)", re.S)
+_PLAIN = re.compile(r'(?:"?[$€£]"?)?(?:#(,)##)?0(?:\.(0+))?(%?)(?:\\ |_.|"([^"]*)")?')
 _PER_DAY = {"h": 24, "m": 1440, "s": 86400}
 _DECIMAL_COMMA = str.maketrans(".,", ",.")
 
@@ -46,7 +47,7 @@ def spell(number: float, number_format: str, epoch: datetime, decimal: str) -> s
 
 @lru_cache(maxsize=256)
 def _prepared(number_format: str) -> tuple[str, str, int]:
-    """The format for ssf (none for a date), its placeholders, and a factor for the number."""
+    """The format to apply (empty for a date), the same without literal text, and a multiplier."""
     form, factor = re.sub(r"\[\$[^\]]*\]", "", number_format), 1
     code = re.sub(_LITERAL, "", form).lower()
     first = code.partition(";")[0].strip()
@@ -55,14 +56,14 @@ def _prepared(number_format: str) -> tuple[str, str, int]:
         form = re.sub(rf"({_LITERAL})|\[?[hms]+\]?", lambda one: one[1] or "0", form, flags=re.I)
     elif re.search("[ymdhs]", first) and not re.search("[0#?]", re.sub(r"s\]?\.0+", "", first)):
         return "", first, 1
-    # Scaled figures and fractions would pass for other numbers, so they show in full.
+    # `1,235` for 1234567, or `1 1/4`, would be misread, so such numbers show in full.
     if form.lower() in ("", "general", "@") or _SCALED_OR_FRACTION.search(code):
         return "", "", 1
     return _BARE_WORD.sub(lambda one: one[1] or f'"{one[2]}"', form), code, factor
 
 
 def _shown_parts(form: str, number: float, exact: Decimal) -> tuple[str, str, str] | None:
-    """What shows before the digits, the digits, and what follows, with the number's true sign."""
+    """The prefix, digits and suffix that show. A negative number always gets a minus sign."""
     if "general" in form.lower():  # ssf drops the words beside it.
         form = re.sub("(?i)general", "0." + "0" * len(f"{exact:f}".partition(".")[2]), form)
     for tried in (form, form.partition(";")[0]):  # The part for zero often shows only a dash.
@@ -78,9 +79,8 @@ def _shown_parts(form: str, number: float, exact: Decimal) -> tuple[str, str, st
             return None
     if number < 0 or before.strip() == "-":  # Brackets or red alone may have marked the sign.
         after = after.replace(")", "", "(" in before).rstrip("- ")
-        before = re.sub("[-−+(]", "", before).lstrip() + "-" * (
-            number < 0 and bool(digits.strip("0.,"))
-        )
+        sign = "-" if number < 0 and digits.strip("0.,") else ""
+        before = re.sub("[-−+(]", "", before).lstrip() + sign
     return before, digits, after
 
 
@@ -98,6 +98,10 @@ def _formatter() -> Any:
 
 def _apply(form: str, number: float) -> str:
     """Empty if ssf cannot apply the format, for which it raises errors of many kinds."""
+    if (plain := _PLAIN.fullmatch(form)) and abs(number) < 1e13:  # Python is far faster at these.
+        comma, zeros, percent, words = plain.groups("")
+        with localcontext(rounding=ROUND_HALF_UP):
+            return f"{Decimal(f'{number:.15g}'):{comma}.{len(zeros)}{percent or 'f'}}{words}"
     with suppress(Exception):
         # 1.005 is stored as 1.00499…, which ssf would round down and a sheet rounds up.
         nudge = math.copysign(2 * math.ulp(number), number) if number % 1 else 0

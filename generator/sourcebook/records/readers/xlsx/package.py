@@ -1,7 +1,7 @@
 """The parts of a workbook, unpacked within the limits.
 
-openpyxl's `load_workbook` does not serve: it makes an object for every cell of a merged range,
-however large, or when streaming hides merged cells and formulas that have no saved result.
+openpyxl's `load_workbook` is not used. It refuses a whole file for one odd colour, fill or window
+setting, and in read-only mode it hides merged cells and formulas that have no saved result.
 """
 
 import io
@@ -27,7 +27,7 @@ _STRICT = b"http://purl.oclc.org/ooxml/"  # Namespaces of "Strict Open XML", unk
 
 
 def elements(xml: bytes, *endings: str) -> Iterator[Element]:
-    """Each element whose tag ends so. It is emptied after use, to keep memory flat."""
+    """Each element whose tag has one of the endings. It is emptied after use, to save memory."""
     for _, element in iterparse(io.BytesIO(xml)):
         if element.tag.endswith(endings):
             yield element
@@ -35,7 +35,7 @@ def elements(xml: bytes, *endings: str) -> Iterator[Element]:
 
 
 class Package:
-    """A workbook's archive, with the strings, styles and first day that its sheets share."""
+    """A workbook's archive, with the strings, styles and date system that its sheets share."""
 
     def __init__(self, file: File) -> None:
         self.place, self._expanded = Place(file.path), 0
@@ -66,7 +66,7 @@ class Package:
                 yield sheet.attrib["name"], xml
 
     def expand(self, size: int) -> None:
-        """Count bytes or characters against the limit: references can repeat either."""
+        """Count bytes or characters against the limit, again each time that they are repeated."""
         self._expanded += size
         if self._expanded > limits.WORKBOOK_BYTES:
             message = f"the workbook expands past the limit of {limits.WORKBOOK_BYTES // 2**20} MiB"
@@ -76,11 +76,11 @@ class Package:
         part = self._parts[posixpath.normpath(name.lower().replace("\\", "/")).lstrip("/")]
         self.expand(part.file_size)
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("no other compression can be unpacked within a bound")
+            raise ValueError("zipfile cannot limit the unpacked size of other compressions")
         with self._zip.open(part) as stream:
             xml = stream.read(part.file_size)
         if b"<!DOCTYPE" in xml.replace(b"\0", b""):
-            raise ValueError("no workbook has one, and its entities could expand past the limit")
+            raise ValueError("the entities of a DOCTYPE could expand past the limit")
         xml = xml.replace(_STRICT + b"spreadsheetml/main", SHEET_MAIN_NS.encode())
         return xml.replace(_STRICT + b"officeDocument/relationships", REL_NS.encode())
 
@@ -91,7 +91,7 @@ class Package:
 
 
 def _formats_and_fonts(styles: Element) -> Iterator[tuple[str, Element | None]]:
-    """Those of each cell style. openpyxl's `Stylesheet` refuses a file for one odd colour."""
+    """The number format and the font of each cell style."""
     codes = {**BUILTIN_FORMATS, **_LOCAL_DATES}
     for one in styles.iterfind("{*}numFmts/{*}numFmt"):
         codes[int(one.attrib["numFmtId"])] = one.get("formatCode", "")

@@ -1,16 +1,15 @@
-"""A cell's text, in which raised, lowered and struck characters never join a number."""
+"""Rich text as plain text, so that a footnote mark or a struck figure never joins a number."""
 
 import re
 from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
+from sourcebook.records.readers.source_text import raised_or_lowered
+
 Runs: TypeAlias = list[tuple[str, Element | None]]  # Pieces of text, each with its font if any.
 
 _ESCAPED = re.compile(r"_x(?![dD][89a-fA-F])([0-9a-fA-F]{4})_")
-_SCRIPTS = {
-    "superscript": ("^", str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")),
-    "subscript": ("_", str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")),
-}
+_MARKS = {"superscript": "^", "subscript": "_"}
 
 
 def runs_of(item: Element) -> Runs:
@@ -25,9 +24,9 @@ def joined(runs: Runs, cell_font: Element | None) -> str:
     styled = [(piece, cell_font if font is None else font) for piece, font in runs[1:]]
     kept = [run for run in styled if _setting(run[1], "strike") not in ("1", "true")]
     for piece, font in kept if any(piece.strip() for piece, _ in kept) else styled:
-        script = _SCRIPTS.get(_setting(font, "vertAlign"))
-        if script and not text[-1:].isalpha() and piece.strip() not in ("st", "nd", "rd", "th"):
-            piece = script[0] * piece.strip()[:1].isalpha() + piece.translate(script[1])
+        mark, core = _MARKS.get(_setting(font, "vertAlign")), piece.strip()
+        if mark and core and not text[-1:].isalpha():
+            piece = piece.replace(core, raised_or_lowered(core, mark, in_formula=True))
         text += piece
     return re.sub("\r\n?", "\n", _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text))
 
