@@ -2,13 +2,14 @@
 
 import json
 import re
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import Html, Project, assert_sound
+from support import SOURCEBOOK, Html, Project, assert_sound
 
 
 def block(kind, body):
@@ -198,3 +199,9 @@ def test_each_label_of_a_stack_is_drawn_in_its_own_place(tmp_path_factory, layer
             text.replace(" ", "") for (a, _, b), text in links.items() if (a, b) == (start, end)
         )
         assert drawn(f"L_n{start}_n{end}_") == sorted(filter(None, between))
+
+
+def test_the_command_ends_quietly_after_a_diagram(empty):
+    empty.say("```stack\nlayers: {x: Tank}\n```")
+    done = subprocess.run([SOURCEBOOK, "check"], cwd=empty.root, capture_output=True, text=True)
+    assert done.stderr == "0 errors, 0 warnings\n"

@@ -1,5 +1,6 @@
 """Mermaid text to SVG. The only module that knows merman."""
 
+import atexit
 import json
 import re
 from collections.abc import Callable, Iterable
@@ -88,6 +89,8 @@ def edited(drawing: Drawing, edit: Callable[[str], str]) -> Drawing:
 def _engine() -> Any:
     import merman
 
+    # Left to the interpreter's exit, the library's destructor prints a traceback.
+    atexit.register(_engine.cache_clear)
     return merman.Merman()
 
 

@@ -79,7 +79,9 @@ def layout_of(config: MkDocsConfig) -> Layout:
     posts = tuple(
         Path(one.config["post_dir"].format(blog=one.config["blog_dir"])).as_posix() + "/"
         for one in config.plugins.values()
-        if "post_dir" in one.config and "blog_dir" in one.config and one.config["enabled"]
+        if "post_dir" in getattr(one, "config", ())
+        and "blog_dir" in one.config
+        and one.config["enabled"]
     )
     return Layout(
         "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
