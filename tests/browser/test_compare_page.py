@@ -20,7 +20,7 @@ def test_differences_are_marked_with_their_ratio_and_sources(visit, example):
     expect(reader.page.locator("li:target")).to_contain_text("Trainium3 architecture")
 
     line = next(one for one in reader.download_csv() if one["Fact"] == "Memory bandwidth")
-    assert (line["Trainium3"], line["Trainium3 / Trainium1"]) == ("4.9 TB/s", "5.57")
+    assert (line["Trainium3"], line["Trainium3 / Trainium1"]) == ("4.9 TB/s†", "5.57†")
     assert "Trainium3 architecture" in line["Sources"]
 
 

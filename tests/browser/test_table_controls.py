@@ -58,7 +58,7 @@ def test_the_full_width_view_keeps_its_cards(visit, example):
 def test_the_csv_has_every_cell_and_its_sources(visit, example):
     rows = visit(example, COMPARISON).settle().download_csv()
     row = next(row for row in rows if row["Name"] == "Trainium3")
-    assert (row["Memory bandwidth"], row["8-bit float"]) == ("4.9 TB/s", "2,517 TFLOPS MXFP8")
+    assert (row["Memory bandwidth"], row["8-bit float"]) == ("4.9 TB/s†", "2,517 TFLOPS MXFP8")
     assert "[P04] Trainium3 architecture <https://" in row["Source details"]
 
 

@@ -1,20 +1,49 @@
-// A collection as the index and compare pages read it: `index.json` at once, and the part that
-// holds a record's facts when they are wanted. A record is known by its position in the index.
+// Loads a collection for the index and compare pages. `index.json` is fetched first; a record's facts
+// are in a `part-N.json`, fetched on demand. Records are identified by their position in the index.
 
 import { el, fetchJson, flagOf, siteUrl } from "./dom.js";
 import { withEvidence } from "./evidence.js";
 
 export const MOST_COMPARED = 6;
 
+const PLAIN_NAME = /^[\p{L}\p{N}_.+-]+$/u;
+const RENAMED_FOLDER = /(?<=href=")[^"/]*[0-9a-f]{8}(?=\/)/g;
+
+const collections = new WeakMap();
+let renamedFolders;
+
 export async function loadCollection(address) {
   const url = new URL(address, location);
   const index = await fetchJson(url.href);
+  if (!collections.has(index)) collections.set(index, collectionOf(index, url));
+  return collections.get(index);
+}
+
+/** Loads another collection of this site. */
+export async function collectionNamed(name) {
+  const inFolder = (folder) => loadCollection(siteUrl(`records/${folder}/index.json`));
+  const plain = PLAIN_NAME.test(name) && (await inFolder(name).catch(() => null));
+  if (plain) return plain;
+  // A name that is not a valid path, such as `Pump makers`, is published as `pump-makers-<digest>`.
+  // The page that lists the collections links to those folders.
+  renamedFolders ??= fetch(siteUrl("records/index.html")).then(async (response) => new Set((await response.text()).match(RENAMED_FOLDER)));
+  for (const folder of await renamedFolders) {
+    const collection = await inFolder(folder);
+    if ((await collection.load(0)).part.name === name) return collection;
+  }
+  throw new Error(`The collection ${name} could not be loaded.`);
+}
+
+function collectionOf(index, url) {
   const positions = new Map(index.ids.map((id, at) => [id, at]));
+  const pageUrl = (at) => new URL(index.pages[at], url).href;
+  let positionsByPage;
   return {
     ...index,
     name: decodeURIComponent(url.pathname.split("/").at(-2)),
     positionsOf: (ids) => [...new Set(ids)].filter((id) => positions.has(id)).map((id) => positions.get(id)),
-    summary: (at) => ({ name: index.names[at], page: new URL(index.pages[at], url).href, status: index.statuses[at] }),
+    positionOfPage: (page) => (positionsByPage ??= new Map(index.ids.map((_, at) => [pageUrl(at), at]))).get(page),
+    summary: (at) => ({ name: index.names[at], page: pageUrl(at), status: index.statuses[at] }),
     async load(at) {
       const part = await fetchJson(new URL(`part-${Math.floor(at / index.partSize)}.json`, url).href);
       return { part, record: part.records[at % index.partSize] };
@@ -22,7 +51,7 @@ export async function loadCollection(address) {
   };
 }
 
-/** Ids and keys are the author's, and may be `constructor`. */
+/** Looks up a key without inherited properties: an author may name a record or field `constructor`. */
 export const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
 
 /** The evidence for one field of a loaded record. */
@@ -41,7 +70,7 @@ export function factEvidence({ part, record }, key, label, text = "n/d") {
   };
 }
 
-/** A value as the server writes one. `load` gives its evidence. */
+/** A value with the same markup as in a built page. `load` returns its evidence. */
 export function shownValue({ text, qualifier, isDisputed }, record, load) {
   const name = text === "n/d" || text === "n/a" ? "a.sb-value.sb-missing" : "a.sb-value";
   return [
@@ -51,5 +80,5 @@ export function shownValue({ text, qualifier, isDisputed }, record, load) {
   ];
 }
 
-/** The same classes as the server gives: short cells stay on one line, long ones get some width. */
+/** The width classes that built tables use: short cells stay on one line, long ones get some width. */
 export const fitOf = (text) => (text.length > 40 ? ".sb-long" : text.length <= 18 ? ".sb-brief" : "");

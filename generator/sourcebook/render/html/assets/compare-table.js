@@ -3,12 +3,13 @@
 import { fitOf, shownValue } from "./collection.js";
 import { downloadCsv } from "./csv.js";
 import { el, joined, recordLink, siteUrl } from "./dom.js";
+import { DISPUTED_MARK, backingOf, isDisputed } from "./doubts.js";
 import { sourceIds, withEvidence } from "./evidence.js";
 import { addTools } from "./table-tools.js";
 
 const LONGEST_CELL = 240;
 
-/** `controls` gives what stands under the name in each column. */
+/** `controls(column)` returns the buttons to show under that column's record name. */
 export function comparisonTable(records, rows, controls) {
   const sources = numberedSources(rows);
   const head = el("tr", {}, el("td"), records.map((record, at) => el("th", { scope: "col" }, recordLink(record), controls(at))));
@@ -22,7 +23,7 @@ export function comparisonTable(records, rows, controls) {
   return [box, listed.length > 0 && [el("h2", {}, "Sources"), el("ul.sb-references", {}, listed.map(reference))]];
 }
 
-/** By id, each with its number as its label. */
+/** The sources of the rows by id, labelled 1, 2, 3… in order of first use. */
 function numberedSources(rows) {
   const numbered = new Map();
   for (const { fact, sources } of rows.flatMap((row) => row.cells)) {
@@ -33,10 +34,10 @@ function numberedSources(rows) {
   return Object.fromEntries(numbered);
 }
 
-function cell({ fact, differs, ratio }, sources) {
+function cell({ fact, facts, differs, ratio }, sources) {
   const whole = textOf(fact);
   const text = whole.length > LONGEST_CELL ? `${whole.slice(0, LONGEST_CELL)}…` : whole;
-  const value = { text, qualifier: fact.notes?.qualifier, isDisputed: Boolean(fact.conflicts) };
+  const value = { text, qualifier: fact.notes?.qualifier, isDisputed: isDisputed(facts) };
   const labels = (fact.sources ?? []).map((id) => {
     const source = sources[id];
     const link = el("a.sb-label", { href: `#ref:${source.label}`, "data-source": id }, source.label);
@@ -58,14 +59,15 @@ function reference({ label, name, page, publisher, url, status }) {
 
 function download(records, rows, sources) {
   const [first, ...others] = records.map((record) => record.name);
-  const lines = rows.map(({ label, cells }) => ({
-    texts: [
-      label,
-      ...cells.map(({ fact }) => `${textOf(fact)} ${fact.notes?.qualifier ?? ""}`),
-      ...cells.slice(1).map(({ ratio }) => (ratio || "").replace("×", "")),
-    ],
-    sources: cells.flatMap(({ fact }) => sourceIds(fact)).map((id) => sources[id]),
-  }));
+  const lines = rows.map(({ label, cells }) => {
+    const marks = cells.map(({ facts }) => (isDisputed(facts) ? DISPUTED_MARK : ""));
+    const values = cells.map(({ fact }, at) => `${textOf(fact)}${marks[at]} ${fact.notes?.qualifier ?? ""}`);
+    // A ratio is disputed if either of its two values is.
+    const ratios = cells.map(({ ratio }, at) => (ratio ? ratio.replace("×", "") + (marks[0] || marks[at]) : ""));
+    const facts = cells.flatMap((one) => one.facts);
+    const named = [...records, ...cells.flatMap((one) => one.named)];
+    return { texts: [label, ...values, ...ratios.slice(1)], ...backingOf(facts, sources, { named }) };
+  });
   downloadCsv("comparison", ["Fact", first, ...others, ...others.map((name) => `${name} / ${first}`)], lines);
 }
 

@@ -5,6 +5,7 @@ import { comparisonTable } from "./compare-table.js";
 import { compare } from "./comparison.js";
 import { el, failure, fill, setQuery } from "./dom.js";
 import { recordPicker } from "./picker.js";
+import { trace } from "./tracing.js";
 
 export async function enhance(root) {
   const collection = await loadCollection(root.dataset.index).catch(() => null);
@@ -40,7 +41,7 @@ class ComparePage {
     setQuery(query);
     this.notice.textContent = "";
     this.share.textContent = "Copy link";
-    // The table that a full-width view holds is about to be replaced.
+    // Close the full-width view, because its table is about to be replaced.
     document.querySelector(".sb-full")?.close();
     this.draw();
   }
@@ -60,12 +61,11 @@ class ComparePage {
     field.disabled = chosen.length === MOST_COMPARED;
     field.placeholder = field.disabled ? "Six records at most" : "Add a record";
     this.share.hidden = this.filter.hidden = chosen.length < 2;
-    const loaded = await Promise.all(chosen.map(this.collection.load)).catch(() => null);
+    const comparison = await loadComparison(this.collection, chosen).catch(() => null);
     if (chosen !== this.chosen) return;
-    if (!loaded) return void fill(this.result, failure("The records"));
+    if (!comparison) return void fill(this.result, failure("The records"));
 
-    const records = loaded.map(({ record }) => record);
-    const rows = compare(loaded);
+    const { records, rows } = comparison;
     const differing = rows.filter((row) => row.differs);
     const shown = this.onlyDifferences.checked && records.length > 1 ? differing : rows;
     this.summary.textContent =
@@ -82,6 +82,17 @@ class ComparePage {
       el("button.sb-action", { "aria-label": `${text}: ${this.collection.names[at]}`, onclick: () => this.choose(positions) }, text);
     return el("div.sb-tools", {}, action("Remove", others), column > 0 && action("Put first", [at, ...others]));
   }
+}
+
+/** The records and the rows that compare them. Each cell also gets what `trace` finds behind it. */
+async function loadComparison(collection, positions) {
+  const loaded = await Promise.all(positions.map(collection.load));
+  const rows = compare(loaded);
+  const tracing = rows.flatMap(({ key, cells }) =>
+    cells.map(async (cell, column) => Object.assign(cell, await trace(collection, loaded[column], key))),
+  );
+  await Promise.all(tracing);
+  return { records: loaded.map(({ record }) => record), rows };
 }
 
 function leftOut(ids, collection) {

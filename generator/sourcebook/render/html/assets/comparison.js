@@ -4,7 +4,7 @@ import { factEvidence, own } from "./collection.js";
 
 const YEAR = /^(19\d\d|20[0-3]\d)$/;
 
-/** One row a field: `{label, differs, cells}`, and each cell `{fact, sources, differs, ratio}`. */
+/** Returns a row `{key, label, differs, cells}` for each field. A cell is `{fact, sources, differs, ratio}`. */
 export function compare(loaded) {
   return fieldOrder(loaded)
     .map((key) => {
@@ -18,12 +18,12 @@ export function compare(loaded) {
         const hasRatio = differs && isAlike && amounts[0].size !== 0 && !(YEAR.test(fact.text) && YEAR.test(first.text));
         return { ...evidence, differs, ratio: hasRatio && ratioText(amounts[at].size / amounts[0].size, fact.rough || first.rough) };
       });
-      return { label, cells, differs: cells.some((cell) => cell.differs) };
+      return { key, label, cells, differs: cells.some((cell) => cell.differs) };
     })
     .filter(({ cells }) => cells.some(({ fact }) => fact.text !== "n/d" || fact.searched));
 }
 
-/** A field that earlier records lack goes after the one that it follows in its own. */
+/** Merges the records' field orders: a new field goes after the field that precedes it in its record. */
 function fieldOrder(loaded) {
   const keys = [];
   for (const { record } of loaded) {
@@ -42,7 +42,7 @@ function amountOf({ value, unit }, units) {
   return { base, size: value * factor };
 }
 
-// Converting units in binary floating point leaves a trace in the last digits.
+// Converting units in binary floating point causes rounding errors in the last digits.
 const isClose = (a, b) => Math.abs(a - b) <= 1e-14 * Math.abs(b);
 
 function ratioText(ratio, isRough) {

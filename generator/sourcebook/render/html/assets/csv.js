@@ -1,18 +1,22 @@
-// A table as a CSV file, with its sources.
+// Saves a table as a CSV file, with each row's sources and doubts.
 
 import { el } from "./dom.js";
 
 const NEGATIVE_NUMBER = /^-\d[\d,]*(\.\d+)?%?$/;
-// Also after a semicolon, where a spreadsheet in some languages starts a new cell.
+// A formula can also start after a semicolon, which separates cells in some locales.
 const FORMULA_START = /(^|; ?)([=+\-@＝＋－＠])/g;
 
-/** Each row is `{texts, sources}`; the sources go in a last column, if there are any. */
+const ADDED_COLUMNS = [
+  { title: "Sources", titleIfTaken: "Source details", parts: (row) => row.sources.map(described) },
+  { title: "Doubts", titleIfTaken: "Doubt details", parts: (row) => row.doubts },
+];
+
+/** Each row is `{texts, sources, doubts}`. Sources and doubts each get a column if any row has some. */
 export function downloadCsv(name, titles, rows) {
-  const hasSources = rows.some((row) => row.sources.length);
-  const sourcesTitle = titles.includes("Sources") ? "Source details" : "Sources";
+  const added = ADDED_COLUMNS.filter(({ parts }) => rows.some((row) => parts(row).length));
   const lines = [
-    hasSources ? [...titles, sourcesTitle] : titles,
-    ...rows.map(({ texts, sources }) => (hasSources ? [...texts, described(sources)] : texts)),
+    [...titles, ...added.map(({ title, titleIfTaken }) => (titles.includes(title) ? titleIfTaken : title))],
+    ...rows.map((row) => [...row.texts, ...added.map(({ parts }) => [...new Set(parts(row))].join(" | "))]),
   ];
   const text = lines.map((cells) => `${cells.map(cell).join(",")}\r\n`).join("");
   // Without the byte-order mark, Excel misreads whatever is not ASCII.
@@ -21,11 +25,11 @@ export function downloadCsv(name, titles, rows) {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
-function described(sources) {
-  const line = ({ label, name, url }) => [label && `[${label}]`, name, url && `<${url}>`].filter(Boolean).join(" ");
-  return [...new Set(sources.map(line))].join(" | ");
+function described({ label, name, url }) {
+  return [label && `[${label}]`, name, url && `<${url}>`].filter(Boolean).join(" ");
 }
 
+/** Quotes a cell, and puts `'` before anything that a spreadsheet would run as a formula. */
 function cell(given) {
   const text = given.replace(/[\s\p{Cc}]+/gu, " ").trim();
   const inert = NEGATIVE_NUMBER.test(text) ? text : text.replace(FORMULA_START, "$1'$2");

@@ -1,14 +1,14 @@
-// What stands behind a value or a label.
+// Looks up the evidence for a value or a citation label.
 //
-// The answer is `{sources}` by id, with `source` for a label or `fact` for a value. A fact has the
-// form of the published JSON, with its `label`, its `record` and the `page` that shows it.
+// Evidence is `{sources, source}` for a label and `{sources, fact}` for a value; `sources` maps ids
+// to sources. A fact is as in the published JSON, plus its `label`, its `record` and its `page`.
 
 export const OPENERS = ".sb-value[data-card], .sb-label[data-source]";
 
 const loaders = new WeakMap();
 const pages = new WeakMap();
 
-/** For an element that a script makes: `load` gives its evidence, or a promise of it. */
+/** Attaches evidence to an element made by a script. `load` returns it, or a promise of it. */
 export function withEvidence(element, load) {
   loaders.set(element, load);
   return element;
@@ -28,8 +28,19 @@ export function sourceIds(fact) {
   return [...new Set([...(fact.sources ?? []), ...others.flatMap(sourceIds)])];
 }
 
-function pageEvidence() {
+/** The facts behind the values in `elements`, as a flat list (see doubts.js). `page` is `pageEvidence()`. */
+export function factsIn(elements, page) {
+  const values = elements.flatMap((element) => [...element.querySelectorAll(".sb-value[data-card]")]);
+  const numbers = new Set(values.map((value) => Number(value.dataset.card)));
+  // The loop also visits the numbers that it adds.
+  for (const number of numbers) for (const input of page.cards[number].inputs ?? []) numbers.add(input);
+  return [...numbers].map((number) => pageFact(page, number));
+}
+
+/** The cards, records and sources embedded in the page. */
+export function pageEvidence() {
   const holder = document.querySelector(".sb-evidence");
+  if (!holder) return { cards: [], records: {}, sources: {} };
   if (!pages.has(holder)) pages.set(holder, JSON.parse(holder.dataset.json));
   return pages.get(holder);
 }

@@ -3,7 +3,8 @@
 import { factEvidence, fitOf, shownValue } from "./collection.js";
 import { downloadCsv } from "./csv.js";
 import { badge, el, recordLink } from "./dom.js";
-import { sourceIds } from "./evidence.js";
+import { DISPUTED_MARK, backingOf } from "./doubts.js";
+import { trace } from "./tracing.js";
 
 export function indexRow(collection, at, pickBox) {
   const record = collection.summary(at);
@@ -19,19 +20,23 @@ function cell(collection, column, at, record) {
   return el(`td${column.numeric ? ".sb-right" : fitOf(text)}`, {}, shownValue(value, record, load));
 }
 
-/** Every row that the filters leave, not only those on the page. */
+/** Downloads every row that matches the filters, including those on other pages of the index. */
 export async function downloadIndex(collection, positions) {
-  const { columns } = collection;
-  const loaded = await Promise.all(positions.map(collection.load));
-  const rows = positions.map((at, line) => {
-    const facts = columns.map(({ key, label, texts }) => factEvidence(loaded[line], key, label, texts[at]).fact);
-    // The index shortens long text, and the part has it whole.
-    const texts = columns.map(({ texts, qualifiers }, column) => {
-      const text = texts[at].endsWith("…") ? facts[column].text : texts[at];
-      return `${text} ${qualifiers[at] ?? ""}`;
-    });
-    const sources = facts.flatMap(sourceIds).map((id) => loaded[line].part.sources[id]);
-    return { texts: [collection.names[at], ...texts], sources };
+  const rows = await Promise.all(positions.map((at) => csvRow(collection, at)));
+  downloadCsv(collection.name, ["Name", ...collection.columns.map((column) => column.label)], rows);
+}
+
+async function csvRow(collection, at) {
+  const loaded = await collection.load(at);
+  const texts = collection.columns.map(({ key, label, texts, qualifiers, disputed }) => {
+    // `index.json` shortens long text; the record's part file has all of it.
+    const text = texts[at].endsWith("…") ? factEvidence(loaded, key, label, texts[at]).fact.text : texts[at];
+    return `${text}${disputed.includes(at) ? DISPUTED_MARK : ""} ${qualifiers[at] ?? ""}`;
   });
-  downloadCsv(collection.name, ["Name", ...columns.map((column) => column.label)], rows);
+  const traces = await Promise.all(collection.columns.map(({ key }) => trace(collection, loaded, key)));
+  const facts = traces.flatMap((one) => one.facts);
+  const named = [loaded.record, ...traces.flatMap((one) => one.named)];
+  const parts = new Set(traces.flatMap((one) => one.parts));
+  const sources = parts.size > 1 ? Object.assign({}, ...[...parts].map((part) => part.sources)) : loaded.part.sources;
+  return { texts: [collection.names[at], ...texts], ...backingOf(facts, sources, { named }) };
 }

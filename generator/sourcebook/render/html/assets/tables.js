@@ -1,8 +1,14 @@
-// Sorting and downloading for a table that came with the page.
+// Adds sorting and a CSV download to a table in a built page.
 
 import { downloadCsv } from "./csv.js";
-import { OPENERS, evidenceOf, sourceIds } from "./evidence.js";
+import { DISPUTED_MARK, backingOf, dissentingIds, isDisputed, supportingIds } from "./doubts.js";
+import { factsIn, pageEvidence } from "./evidence.js";
 import { addTools, byRank, sortOnClick } from "./table-tools.js";
+
+// The labels in a generated Sources column. Citations that the author typed are in `.sb-citation`.
+const LISTED_LABELS = ".sb-label:not(.sb-citation *)";
+
+const within = (elements, selector) => elements.flatMap((element) => [...element.querySelectorAll(selector)]);
 
 export function enhance(box) {
   const table = box.querySelector(".sb-scroll > table");
@@ -24,24 +30,66 @@ function makeSortable(table) {
 }
 
 function download(table, box) {
+  const page = pageEvidence();
+  const pageRecord = recordOfPage();
   const [head, ...rows] = table.rows;
-  const texts = (row) => [...row.cells].map(plainText);
-  // What a caption or a heading cites backs every row.
-  const shared = [box.querySelector("figcaption"), head].filter(Boolean).flatMap(sourcesIn);
-  const name = box.id || table.parentElement.getAttribute("aria-label").slice(0, 60);
-  downloadCsv(name, texts(head), rows.map((row) => ({ texts: texts(row), sources: [...sourcesIn(row), ...shared] })));
-}
-
-function sourcesIn(element) {
-  return [...element.querySelectorAll(OPENERS)].flatMap((opener) => {
-    const { fact, source, sources } = evidenceOf(opener);
-    return source ? [source] : sourceIds(fact).map((id) => sources[id]);
+  // What the caption and the headings use or cite applies to every row.
+  const shared = [box.querySelector("figcaption"), head].filter(Boolean);
+  // On a record's page, a Sources column already lists only supporting sources.
+  const omitted = pageRecord ? new Set() : nonSupportingLabels(table, page);
+  const texts = (row) => [...row.cells].map((cell) => plainText(cell, omitted));
+  const lines = rows.map((row) => {
+    const parts = [row, ...shared];
+    const labels = within(parts, ".sb-label[data-source]").filter((label) => !omitted.has(label));
+    const links = within(parts, ".sb-record[data-status]").map((link) => ({ name: link.textContent, page: link.href, status: link.dataset.status }));
+    const { sources, doubts } = backingOf(factsIn(parts, page), page.sources, {
+      named: pageRecord ? [pageRecord, ...links] : links,
+      cited: labels.map((label) => page.sources[label.dataset.source]),
+    });
+    return { texts: texts(row), sources, doubts: [...doubts, ...disputesWithoutCard(row, page)] };
   });
+  downloadCsv(box.id || table.parentElement.getAttribute("aria-label").slice(0, 60), texts(head), lines);
 }
 
-function plainText(cell) {
+/** The record that this page is about, if it is a record's page. */
+function recordOfPage() {
+  const title = document.querySelector(".sb-crumb + h1");
+  const status = document.querySelector(".sb-meta > .sb-badge")?.dataset.status;
+  return title && { name: title.textContent, page: new URL(".", location).href, status };
+}
+
+/** The labels in a table's Sources column whose sources only disagree, or were only searched. */
+function nonSupportingLabels(table, page) {
+  const labels = new Set();
+  for (const row of table.rows) {
+    for (const cell of row.cells) {
+      const listed = within([cell], LISTED_LABELS);
+      if (!listed.length) continue;
+      // In a transposed table, the values that the labels belong to are in the same column.
+      const cells = "sortable" in table.dataset ? [row] : [row, ...[...table.rows].map((one) => one.cells[cell.cellIndex])];
+      const facts = factsIn(cells, page);
+      const cited = within(cells, ".sb-citation .sb-label").map((label) => label.dataset.source);
+      const others = new Set([...dissentingIds(facts), ...facts.flatMap((fact) => fact.searched ?? [])]);
+      for (const id of [...supportingIds(facts), ...cited]) others.delete(id);
+      for (const label of listed) if (others.has(label.dataset.source)) labels.add(label);
+    }
+  }
+  return labels;
+}
+
+/** A value inside a link has a † but no evidence card, so the other figures are not in the page. */
+function disputesWithoutCard(row, page) {
+  return [...row.cells]
+    .filter((cell) => cell.querySelector(".sb-disputed") && !isDisputed(factsIn([cell], page)))
+    .map((cell) => `${DISPUTED_MARK} Sources disagree on “${plainText(cell).replaceAll(DISPUTED_MARK, "")}”.`);
+}
+
+function plainText(cell, omittedLabels = new Set()) {
+  const listed = within([cell], LISTED_LABELS);
+  const kept = listed.filter((label) => !omittedLabels.has(label));
+  if (kept.length < listed.length) return kept.map((label) => label.textContent).join(", ");
   const copy = cell.cloneNode(true);
-  for (const mark of copy.querySelectorAll(".sb-disputed, .footnote-ref, summary")) mark.remove();
+  for (const mark of copy.querySelectorAll(".footnote-ref, summary")) mark.remove();
   for (const part of copy.querySelectorAll("br, dt, th, td")) part.after(" ");
   for (const line of copy.querySelectorAll(":is(li, dd, tr):not(:last-child)")) line.after("; ");
   return copy.textContent.trim();
