@@ -7,42 +7,38 @@ listed here, under a cause that docs/chapters.md gives.
 import re
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
 from sourcebook.base.front_matter import split_front_matter
-from sourcebook.base.settings import Settings
+from sourcebook.base.spans import InputText
 from sourcebook.link.addresses import Urls
-from sourcebook.link.book import Book
-from sourcebook.link.labels import Labeller, Labels
-from sourcebook.link.resolver import Resolver
-from sourcebook.project import Edition
-from sourcebook.prose import nodes as n
+from sourcebook.link.linker import Linker
 from sourcebook.prose.parsing import parse_blocks
-from sourcebook.records.catalog import Catalog
-from sourcebook.render.html.blocks import Writer
-from sourcebook.render.html.data import Describer
+from sourcebook.render.html.blocks import HtmlWriter
+from sourcebook.render.html.context import PageContext
+from sourcebook.render.html.templating import Templates
+from sourcebook.workspace import Workspace
 
 DIFFERENCES = {
     "[[…]] is a link to a record": [550, 561, 592],
     "a bare address is a link": [610, 613, 614],
 }
 EXAMPLE = re.compile(r"^`{32} example\n(.*?)^\.\n(.*?)^`{32}$", re.M | re.S)
-# The examples link to pages that do not exist, so each link is made to count as a far one.
-FAR = "far:"
 
 
-def rendered(markdown: str) -> tuple[str, Log]:
-    log, catalog = Log(), Catalog([], Settings())
-    file = split_front_matter("a.md", markdown, log)
-    prose = parse_blocks(file.body, file.front.origin, log, allows_html=True, first_line=1)
-    nodes = Resolver(catalog, log).prose(prose)
-    for node in n.walk(nodes):
-        if isinstance(node, n.Link):
-            node.url = FAR + node.url
-    book = Book(catalog, {}, [], {}, Labeller(catalog, log))
-    describer = Describer(Edition(Folder(Path()), book, {}, log), Urls())
-    return Writer("a.md", describer, Labels()).blocks(nodes).replace(f'="{FAR}', '="'), log
+def empty_site(folder: Folder) -> PageContext:
+    edition, log = Workspace(folder).edition(), Log()
+    return PageContext(edition, log, Urls(), "", folder.root, Templates(folder, log), False)
+
+
+def rendered(markdown: str, context: PageContext) -> tuple[str, Log]:
+    """Linked but not composed, because the examples link to pages that do not exist."""
+    log = Log()
+    body = split_front_matter(InputText("a.md", markdown), log).body
+    blocks = Linker(context.catalog, log).prose(parse_blocks(body.inside(body.text), log, ()))
+    return HtmlWriter("a.md", context).blocks(blocks), log
 
 
 def normal(html: str) -> str:
@@ -62,8 +58,10 @@ def main() -> int:
     examples = EXAMPLE.findall(Path(sys.argv[1]).read_text("utf-8").replace("→", "\t"))
     allowed = {number for numbers in DIFFERENCES.values() for number in numbers}
     wrong = 0
+    with TemporaryDirectory() as empty:
+        context = empty_site(Folder(Path(empty)))
     for number, (markdown, expected) in enumerate(examples, 1):
-        html, log = rendered(markdown)
+        html, log = rendered(markdown, context)
         agrees = normal(html) == normal(expected) and not log.fails()
         if agrees == (number in allowed):
             wrong += 1

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sourcebook.base.diagnostics import Log
-from sourcebook.base.located import Locator, Origin
+from sourcebook.base.spans import InputText
 from sourcebook.prose import nodes as n
 from sourcebook.prose.parsing import parse_blocks, parse_notes
 from support import assert_sound
@@ -205,9 +205,7 @@ def _shape(nodes):
     for node in nodes:
         node = n.Text("\n") if isinstance(node, n.Break) and not node.hard else node
         fields = {
-            name: getattr(node, name)
-            for name in node.__dataclass_fields__
-            if name not in ("spot", "rest")
+            name: getattr(node, name) for name in node.__dataclass_fields__ if name != "origin"
         }
         fields |= {branch: _shape(fields[branch]) for branch in node.branches}
         if isinstance(node, n.Text) and shaped and shaped[-1][0] is n.Text:
@@ -259,8 +257,8 @@ ODD = [
 @given(st.lists(st.sampled_from(ORDINARY * 5 + ODD), max_size=10).map("".join))
 @settings(max_examples=1500)
 def test_the_short_cut_for_notes_agrees_with_the_full_parser(text):
-    origin, text = Origin(Locator("a.yml", "", dict)), f"Start {text} end"
+    written = InputText("a.yml", f"Start {text} end")
     full_log, short_log = Log(), Log()
-    full = parse_blocks(text, origin, full_log, allows_html=False, sources={"s"})
-    assert _shape(parse_notes(text, origin, short_log, {"s"}).nodes) == _shape(full.nodes)
+    full = parse_blocks(written, full_log, {"s"}, in_record=True)
+    assert _shape(parse_notes(written, short_log, {"s"}).blocks) == _shape(full.blocks)
     assert set(short_log) == set(full_log)

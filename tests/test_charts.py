@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sourcebook.blocks import chart_drawing
-from sourcebook.blocks.chart_labels import FONT_SIZE, width_of
+from sourcebook.blocks.chart.labels import FONT_SIZE, width_of
 from support import assert_sound
 
 CHIPS = """\

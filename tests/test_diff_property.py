@@ -204,7 +204,7 @@ EDITS = {
     ),
     "shown unit": (PUMPS, "unit: W", "unit: W, show: kW", "show added: kW"),
     "group's prefix": (SITE, "prefix: N", "prefix: M", "prefix: M"),
-    "group's title": (SITE, "News", "Press", "title: Press"),
+    "group's title": (SITE, "News", "PageContext", "title: Press"),
     "units": (SITE, "references:", "units: [L]\nreferences:", "units added: L"),
     "section_sources": (SITE, "references:", "section_sources: false\nreferences:", "added: no"),
     "verdict": (SNAPSHOT, "900 W", "950 W", "missing"),

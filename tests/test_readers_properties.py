@@ -66,7 +66,7 @@ def assert_read_or_reported(project, suffix, content):
     assert all(one.place.path == name and one.message and one.hint for one in log)
     for parsed in results:
         assert json.dumps([parsed.data, parsed.typed()], ensure_ascii=False).encode()
-        assert all(parsed.origin.locator.place(keys).line > 0 for keys in paths(parsed.data))
+        assert all(parsed.origin.input.place(keys).line > 0 for keys in paths(parsed.data))
 
 
 @given(key=TEXT, text=TEXT, escaped=st.booleans())

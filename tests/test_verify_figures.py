@@ -6,7 +6,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourcebook.evidence.page import Page
+from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.records.units import ONE, parse_unit
 
 SPELLINGS = {
@@ -53,14 +53,14 @@ def units_found(page, number):
 @given(numbers, printed_units, gaps, st.sampled_from([",", "", "\u2009"]))
 def test_a_figure_is_found_with_its_unit_and_no_other(number, printed, gap, grouping):
     digits = f"{number:,f}".replace(",", grouping)
-    page = Page(f"The X9 has {digits}{gap}{printed[1]}, they say.")
+    page = SnapshotIndex(f"The X9 has {digits}{gap}{printed[1]}, they say.")
     assert units_found(page, number) == [printed[0]]
     assert units_found(page, number * 10) == []
 
 
 @given(st.integers(1, 999), st.integers(0, 999), st.sampled_from(",.'\u00a0\u202f"))
 def test_a_part_of_a_number_is_not_found(head, tail, mark):
-    page = Page(f"It reaches {head}{mark}{tail:03} TFLOPS.")
+    page = SnapshotIndex(f"It reaches {head}{mark}{tail:03} TFLOPS.")
     assert units_found(page, Decimal(tail)) == []
 
 
@@ -70,13 +70,13 @@ def test_wrapping_in_a_grid_changes_nothing(three, width):
     rule = f"+------+{'-' * (width + 2)}+"
     lines = [f"| 7 kW | {line:{width}} |" for line in textwrap.wrap(text, width)]
     lines[1:] = [line.replace("| 7 kW |", "|      |") for line in lines[1:]]
-    page = Page("\n".join([rule, *lines, rule]))
+    page = SnapshotIndex("\n".join([rule, *lines, rule]))
     assert [units_found(page, one) for one in three] == [["TOPS"], ["TFLOPS"], ["GiB"]]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_no_text_hides_a_figure_in_a_later_paragraph(noise):
-    page = Page(f"{noise}\n\nIt draws 4242 kW.", ("USD",))
+    page = SnapshotIndex(f"{noise}\n\nIt draws 4242 kW.", ("USD",))
     [spot] = page.find(Decimal(4242), parse_unit("kW"))
     assert (page.line(spot), page.excerpt(spot)) == (noise.count("\n") + 3, "It draws 4242 kW.")
     assert page.excerpt(page.nearest(Decimal(4242), ONE))

@@ -7,46 +7,80 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sourcebook.base.codes import Code
+from sourcebook.base.spans import InputText, Offsets, Origin, Span
 
 Severity = Literal["error", "warning"]
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Place:
-    path: str
-    line: int = 1
-    column: int = 1
-    cell: str = ""  # In a workbook: `Sheet1!C5`.
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}" + (f" ({self.cell})" if self.cell else "")
-
-
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
+    """One error or warning, as it is reported to the user."""
+
     severity: Severity
     code: Code
-    place: Place
+    span: Span
     message: str
     hint: str
 
 
 class Problem(Exception):
-    """A mistake in the user's input that ends the job at hand.
+    """A mistake in the user's input. Raising it ends the job at hand.
 
-    Code that does not know where its input came from leaves `place` out; `Log.catching` adds it.
+    Code that does not know where its input was written leaves `span` out, and a caller adds it.
+    If that code works on a text, such as an expression, it can name the faulty `part` of it.
     """
 
-    def __init__(self, code: Code, message: str, hint: str, place: Place | None = None) -> None:
+    def __init__(self, code: Code, message: str, hint: str, span: Span | None = None) -> None:
         super().__init__(message)
-        self.code, self.message, self.hint, self.place = code, message, hint, place
+        self.code, self.message, self.hint, self.span = code, message, hint, span
+        self.part: Offsets | None = None
 
-    def at(self, place: Place) -> "Problem":
-        return self if self.place else type(self)(self.code, self.message, self.hint, place)
+    def each(self) -> list["Problem"]:
+        return [self]
+
+    def at(self, span: Span) -> "Problem":
+        """A copy with that span, unless it has one."""
+        return self if self.span else type(self)(self.code, self.message, self.hint, span)
+
+    def in_part(self, part: Offsets) -> "Problem":
+        """A copy about that part of a text, unless it already knows where it is."""
+        if self.span or self.part:
+            return self
+        copy = type(self)(self.code, self.message, self.hint)
+        copy.part = part
+        return copy
+
+    def within(self, text: InputText) -> "Problem":
+        """A copy with the span of its part of `text`, or else of all of it."""
+        return self if self.span else self.at(text.span(self.part or text.whole))
 
 
-class Echo(Problem):
-    """A problem that only follows from one that is logged already, and so is not."""
+class Problems(Problem):
+    """Several mistakes in one expression."""
+
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__(problems[0].code, problems[0].message, problems[0].hint)
+        self._problems = problems
+
+    @staticmethod
+    def of(problems: Iterable[Problem]) -> Problem:
+        return Problems([one for problem in problems for one in problem.each()])
+
+    def each(self) -> list[Problem]:
+        return self._problems
+
+    def at(self, span: Span) -> Problem:
+        return Problems([one.at(span) for one in self._problems])
+
+    def in_part(self, part: Offsets) -> Problem:
+        return Problems([one.in_part(part) for one in self._problems])
+
+    def within(self, text: InputText) -> Problem:
+        return Problems([one.within(text) for one in self._problems])
+
+
+class FollowOnProblem(Problem):
+    """A problem that only follows from one that is already logged, and so is not logged."""
 
 
 class Log:
@@ -58,31 +92,33 @@ class Log:
     def __iter__(self) -> Iterator[Diagnostic]:
         return iter(self._seen)
 
-    def error(self, code: Code, place: Place, message: str, hint: str) -> None:
-        self._seen[Diagnostic("error", code, place, message, hint)] = None
+    def error(self, code: Code, span: Span, message: str, hint: str) -> None:
+        self._seen[Diagnostic("error", code, span, message, hint)] = None
 
-    def warning(self, code: Code, place: Place, message: str, hint: str) -> None:
-        self._seen[Diagnostic("warning", code, place, message, hint)] = None
+    def warning(self, code: Code, span: Span, message: str, hint: str) -> None:
+        self._seen[Diagnostic("warning", code, span, message, hint)] = None
 
-    def add(self, problem: Problem, place: Place, severity: Severity = "error") -> None:
-        if isinstance(problem, Echo):
-            return
-        where = problem.place or place
-        self._seen[Diagnostic(severity, problem.code, where, problem.message, problem.hint)] = None
+    def add(self, problem: Problem, where: Span | Origin, severity: Severity = "error") -> None:
+        """Log a problem. `where` is used only if the problem has no span of its own."""
+        for one in problem.each():
+            if not isinstance(one, FollowOnProblem):
+                span = one.span or (where if isinstance(where, Span) else where.span)
+                self._seen[Diagnostic(severity, one.code, span, one.message, one.hint)] = None
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._seen.update(dict.fromkeys(diagnostics))
 
     def without(self, warnings: Container[str]) -> "Log":
+        """A copy without the warnings that have these codes."""
         return Log(one for one in self if one.severity == "error" or one.code not in warnings)
 
     @contextmanager
-    def catching(self, place: Place) -> Iterator[None]:
-        """Log a Problem raised in the block, and go on after it."""
+    def catching(self, where: Span | Origin) -> Iterator[None]:
+        """Log a Problem that is raised in the block, and go on after the block."""
         try:
             yield
         except Problem as problem:
-            self.add(problem, place)
+            self.add(problem, where)
 
     def fails(self, strict: bool = False) -> bool:
         return any(strict or diagnostic.severity == "error" for diagnostic in self._seen)

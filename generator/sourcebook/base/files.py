@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.spans import InputText, Span
 
 # Hidden files, and the backup and lock files of editors and office programs.
 _NOT_CONTENT = (".", "~$", "#", "__MACOSX")
@@ -37,9 +38,9 @@ class File(NamedTuple):
         except OSError as error:
             message = f"the file cannot be read: {error.strerror}"
             hint = "check its name and its permissions"
-            raise Problem("unreadable-file", message, hint, Place(self.path)) from None
+            raise Problem("unreadable-file", message, hint, Span(self.path)) from None
         message = f"the file is larger than the limit of {limits.FILE_BYTES // 2**20} MiB"
-        raise Problem("limit", message, "split it into several files", Place(self.path))
+        raise Problem("limit", message, "split it into several files", Span(self.path))
 
     def text(self) -> str:
         """The file's text, with every line ending as `\\n`."""
@@ -51,6 +52,9 @@ class File(NamedTuple):
             raise self.wrong_encoding(line) from None
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
+    def input_text(self) -> InputText:
+        return InputText(self.path, self.text())
+
     def wrong_encoding(self, line: int) -> Problem:
         hint = "save it as UTF-8"
         if self.encoding:
@@ -59,7 +63,7 @@ class File(NamedTuple):
                 "such as `encoding: windows-1252` or `encoding: utf-16`"
             )
         message = f"the file is not {self.encoding or 'UTF-8'} text"
-        return Problem("encoding", message, hint, Place(self.path, line))
+        return Problem("encoding", message, hint, Span(self.path, line))
 
 
 class Folder:
@@ -92,11 +96,11 @@ class Folder:
         def may_follow(name: str, location: str) -> bool:
             if not os.path.exists(location):
                 hint = "remove the link, or restore the file that it points at"
-                log.warning("dangling-link", Place(name), "this symlink leads nowhere", hint)
+                log.warning("dangling-link", Span(name), "this symlink leads nowhere", hint)
                 return False
             if any(_real(Path(location)).is_relative_to(place) for place in allowed):
                 return True
-            log.add(_outside(name), Place(name))
+            log.add(_outside(name), Span(name))
             return False
 
         def enter(name: str, location: str, above: tuple[str, ...]) -> None:
@@ -107,7 +111,7 @@ class Folder:
                 entries = sorted(os.scandir(location), key=lambda entry: entry.name)
             except OSError as error:
                 message = f"the folder cannot be read: {error.strerror}"
-                log.error("unreadable-file", Place(name), message, "check its permissions")
+                log.error("unreadable-file", Span(name), message, "check its permissions")
                 return
             for entry in entries:
                 child = f"{name}/{entry.name}"

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from sourcebook.base.diagnostics import Log, Place, Problem
-from sourcebook.base.located import Parsed, Raw
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.spans import InputText, Offsets, Origin
 from sourcebook.base.yaml_text import parse_yaml
 
 # A first line that is no `key:` or comment makes the dashes a rule, as in plain Markdown.
@@ -14,10 +15,11 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.M)
 
 @dataclass(frozen=True, slots=True)
 class MarkdownFile:
+    """A Markdown file, split into its front matter and its body."""
+
     front: Parsed
-    meta: dict[str, Raw]
-    body: str
-    body_line: int
+    meta: dict[str, Raw]  # The front matter's data; empty if there is none.
+    body: Origin
 
 
 def is_yes(raw: object) -> bool:
@@ -25,18 +27,18 @@ def is_yes(raw: object) -> bool:
     return str(raw).lower() in ("true", "yes", "on")
 
 
-def split_front_matter(path: str, text: str, log: Log) -> MarkdownFile:
+def split_front_matter(file: InputText, log: Log) -> MarkdownFile:
+    text = file.text
     opening = _OPENING.match(text)
     if not opening:
-        return MarkdownFile(parse_yaml(path, "", log, file_text=text), {}, text, 1)
-    first_line = opening[0].count("\n") + 1
+        return MarkdownFile(parse_yaml(file, log, Offsets(0, 0)), {}, file.at(0, len(text)))
     closing = _CLOSING.search(text, opening.end())
     if not closing:
+        dashes = file.at(start := text.index("---"), start + 3).span
         hint = "end it with a line of three dashes"
-        raise Problem("syntax", "the front matter never ends", hint, Place(path, first_line - 1))
-    front = parse_yaml(path, text[opening.end() : closing.start()], log, first_line, text)
+        raise Problem("syntax", "the front matter never ends", hint, dashes)
+    front = parse_yaml(file, log, Offsets(opening.end(), closing.start()))
     if not isinstance(front.data, dict):
         message = "front matter must be a mapping"
-        raise Problem("syntax", message, "write `key: value` lines", Place(path, first_line))
-    body_line = text.count("\n", 0, closing.end()) + 1
-    return MarkdownFile(front, front.data, text[closing.end() :], body_line)
+        raise Problem("syntax", message, "write `key: value` lines", front.origin.span)
+    return MarkdownFile(front, front.data, file.at(closing.end(), len(text)))

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from sourcebook.base.diagnostics import Diagnostic, Problem
 from sourcebook.base.files import File
+from sourcebook.base.spans import Span
 
 WARNINGS_OF_A_KIND = 10
 _EXCERPT = 110
@@ -17,11 +19,11 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return sorted(diagnostics, key=lambda one: (one.place, one.code, one.message))
+    return sorted(diagnostics, key=lambda one: (one.span, one.code, one.message))
 
 
 def message_of(diagnostic: Diagnostic) -> str:
-    cell = diagnostic.place.cell
+    cell = diagnostic.span.cell
     return printable(f"{cell}: {diagnostic.message}" if cell else diagnostic.message)
 
 
@@ -43,7 +45,7 @@ def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, st
         counts[one.code] += one.severity == "warning"
         if one.severity == "error" or counts[one.code] <= WARNINGS_OF_A_KIND:
             # What lies outside the project is not read, not even to quote it.
-            lines = [] if one.code == "outside-project" else lines_of(one.place.path)
+            lines = [] if one.code == "outside-project" else lines_of(one.span.path)
             entries.append((one.severity, _entry(one, lines)))
     for code, count in counts.items():
         if count > WARNINGS_OF_A_KIND:
@@ -57,9 +59,11 @@ def as_json(diagnostics: Iterable[Diagnostic]) -> str:
         {
             "severity": one.severity,
             "code": one.code,
-            "path": one.place.path,
-            "line": one.place.line,
-            "column": one.place.column,
+            "path": one.span.path,
+            "line": one.span.line,
+            "column": one.span.column,
+            "end_line": one.span.end_line or one.span.line,
+            "end_column": one.span.end_column or one.span.column,
             "message": message_of(one),
             "hint": one.hint,
         }
@@ -81,28 +85,41 @@ def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
     top = next((one for one in (root, *root.parents) if (one / ".git").exists()), root)
     lines = []
     for one in in_order(diagnostics):
-        path = Path(os.path.relpath(root / one.place.path, top)).as_posix()
+        path = Path(os.path.relpath(root / one.span.path, top)).as_posix()
         file = escaped(path, "%\r\n:,")
-        where = f"file={file},line={one.place.line},col={one.place.column},title={one.code}"
-        message = f"{message_of(one)} ({printable(path)}:{one.place.line})\n{one.hint}"
+        end = f",endColumn={one.span.end_column}" * (one.span.end_line == one.span.line)
+        where = f"file={file},line={one.span.line},col={one.span.column}{end},title={one.code}"
+        message = f"{message_of(one)} ({printable(path)}:{one.span.line})\n{one.hint}"
         lines.append(f"::{one.severity} {where}::{escaped(message)}")
     return lines
 
 
 def _entry(one: Diagnostic, lines: list[str]) -> str:
-    place = one.place
-    where = f"{printable(place.path)}:{place.line}:{place.column}"
+    span = one.span
+    where = f"{printable(span.path)}:{span.line}:{span.column}"
     text = f"{where}: {one.severity}[{one.code}]: {message_of(one)}"
-    line = lines[place.line - 1] if 0 < place.line <= len(lines) else ""
+    line = lines[span.line - 1] if 0 < span.line <= len(lines) else ""
     if line.strip():
-        start = max(min(place.column - _EXCERPT // 3, len(line) - _EXCERPT), 0)
-        shown = (
-            "…" * bool(start)
-            + line[start : start + _EXCERPT]
-            + "…" * (len(line) > start + _EXCERPT)
-        )
-        text += f"\n{place.line:5} | {printable(shown)}"
+        text += _excerpt(line, span)
     return f"{text}\n      = {printable(one.hint)}" if one.hint else text
+
+
+def _excerpt(line: str, span: Span) -> str:
+    """The line, or the part of a long one around the span, with the span underlined."""
+    start = max(min(span.column - _EXCERPT // 3, len(line) - _EXCERPT), 0)
+    stop, lead = start + _EXCERPT, "…" * bool(start)
+    shown = lead + line[start:stop] + "…" * (len(line) > stop)
+    text = f"\n{span.line:5} | {printable(shown).replace(chr(9), ' ')}"
+    end = span.end_column - 1 if span.end_line == span.line else len(line.rstrip())
+    if span.end_line and (width := _width(line[span.column - 1 : min(end, stop)])):
+        text += f"\n      | {' ' * _width(lead + line[start : span.column - 1])}{'^' * width}"
+    return text
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells, of which Chinese characters and emoji take two."""
+    visible = (one for one in text if not unicodedata.combining(one))
+    return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in visible)
 
 
 def printable(text: str) -> str:

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sourcebook.base.codes import CODES
-from sourcebook.base.diagnostics import Log, Place, did_you_mean, shorten
+from sourcebook.base.diagnostics import Log, did_you_mean, shorten
 from sourcebook.base.files import File, Folder
-from sourcebook.base.located import Locator, Origin, Raw
-from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, Text, TextOr
+from sourcebook.base.parsed import Raw
+from sourcebook.base.shapes import Choice, Flag, ListOf, MapOf, Named, Options, String, TextOr
+from sourcebook.base.spans import InputText, Origin, Span
 from sourcebook.base.yaml_text import parse_yaml
 
 SETTINGS_FOLDER = "site_config"
-_TEXTS = ListOf(Text())
+_TEXTS = ListOf(String())
 _TYPES = ("text", "markdown", "number", "date", "boolean", "url")
 
 
-class _EncodingName(Text):
+class _EncodingName(String):
     """The name of a text encoding that Python knows."""
 
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
@@ -27,15 +28,15 @@ class _EncodingName(Text):
             "a".encode(name)
         except (LookupError, ValueError):
             hint = "write a name such as windows-1252, utf-16 or shift_jis"
-            log.error("bad-setting", origin.place, f'"{shorten(name)}" is no encoding', hint)
+            log.error("bad-setting", origin.span, f'"{shorten(name)}" is no encoding', hint)
             return None
         return name
 
 
 _REFERENCE_GROUP = Options(
     {
-        "prefix": (Text(), "The letters that start each label, such as P."),
-        "title": (Text(), "The heading of the group."),
+        "prefix": (String(), "The letters that start each label, such as P."),
+        "title": (String(), "The heading of the group."),
         "kinds": (
             _TEXTS,
             "The kinds of source in the group. Without it, the group takes the rest.",
@@ -47,7 +48,7 @@ SITE_SHAPE = Options(
     {
         "references": (ListOf(_REFERENCE_GROUP), "The groups of the reference list."),
         "units": (
-            ListOf(TextOr(MapOf(Text(), empty=""))),
+            ListOf(TextOr(MapOf(String(), empty=""))),
             "Further units: a name such as USD, or a definition such as `min: 60 s`.",
         ),
         "ignore": (ListOf(Choice(CODES)), "Warning codes to leave out."),
@@ -57,13 +58,13 @@ SITE_SHAPE = Options(
 FIELD_SHAPE = Named("field")
 FIELD_SHAPE.shape = Options(
     {
-        "label": (Text(), "The name that readers see."),
-        "unit": (Text(), "The unit of a bare number. A written quantity must convert to it."),
-        "show": (Text(), "The unit to show the value in."),
+        "label": (String(), "The name that readers see."),
+        "unit": (String(), "The unit of a bare number. A written quantity must convert to it."),
+        "show": (String(), "The unit to show the value in."),
         "type": (Choice(_TYPES), "What the value is, where that should not be worked out."),
         "required": (Flag(), "Whether every record must have the field."),
-        "link": (Text(), "The collection whose ids the field holds."),
-        "formula": (Text(), "An expression that computes the field."),
+        "link": (String(), "The collection whose ids the field holds."),
+        "formula": (String(), "An expression that computes the field."),
         "source_from": (_TEXTS, "The key that names the source of the field or of each row."),
         "basis_from": (_TEXTS, "The key beside the field that holds its basis."),
         "fields": (MapOf(FIELD_SHAPE), "The fields of a group, or of each row."),
@@ -71,13 +72,13 @@ FIELD_SHAPE.shape = Options(
 )
 COLLECTION_SHAPE = Options(
     {
-        "title": (Text(), "The name that readers see."),
-        "path": (Text(), "Where the records are: a folder, a file or a glob."),
+        "title": (String(), "The name that readers see."),
+        "path": (String(), "Where the records are: a folder, a file or a glob."),
         "id_from": (_TEXTS, "The key or keys that hold the id, or none."),
         "name_from": (_TEXTS, "The key or keys that hold the name, or none."),
         "notes_from": (_TEXTS, "The key or keys that hold the notes, or none."),
         "sources_from": (_TEXTS, "The key or keys that hold the sources, or none."),
-        "schema": (Text(), "A JSON Schema that each record must fit."),
+        "schema": (String(), "A JSON Schema that each record must fit."),
         "encoding": (_EncodingName(), "The encoding of the text files, if it is not UTF-8."),
         "order": (Choice(("id", "file")), "The order of the records in tables and the index."),
         "decimal": (Choice((".", ",")), "The decimal mark of the numbers."),
@@ -90,7 +91,7 @@ COLLECTION_SHAPE = Options(
 
 
 def _nowhere() -> Origin:
-    return Origin(Locator(SETTINGS_FOLDER, "", dict))
+    return Origin(InputText(SETTINGS_FOLDER, ""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,15 +176,15 @@ def load_settings(folder: Folder, log: Log) -> Settings:
                 f"{SETTINGS_FOLDER}/collections/{name}.yml",
             ]
             hint = did_you_mean(file.path, known)
-            log.warning("unknown-setting", Place(file.path), "this file is not read", hint)
+            log.warning("unknown-setting", Span(file.path), "this file is not read", hint)
     site["references"] = tuple(ReferenceGroup(**group) for group in site.get("references", ()))
     site["units"] = tuple(unit for item in site.get("units", ()) for unit in _units(item))
     return Settings(**site, collections=collections)
 
 
 def _read(file: File, shape: Options, log: Log) -> dict[str, Any]:
-    with log.catching(Place(file.path)):
-        parsed = parse_yaml(file.path, file.text(), log)
+    with log.catching(Span(file.path)):
+        parsed = parse_yaml(file.input_text(), log)
         return {"origin": parsed.origin, **(shape.read(parsed.data, parsed.origin, log) or {})}
     return {}
 

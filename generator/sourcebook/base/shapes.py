@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from sourcebook.base.diagnostics import Log, did_you_mean, shorten
-from sourcebook.base.located import Origin, Raw
+from sourcebook.base.parsed import Raw
+from sourcebook.base.spans import Origin
 
 
 class Shape(Protocol):
@@ -21,11 +22,11 @@ class Shape(Protocol):
 def _misfit(expected: str, origin: Origin, log: Log, hint: str) -> None:
     names = [key for key in origin.keys if isinstance(key, str)]
     subject = f'"{names[-1]}"' if names else "this"
-    log.error("bad-setting", origin.place, f"{subject} must be {expected}", hint)
+    log.error("bad-setting", origin.span, f"{subject} must be {expected}", hint)
 
 
 @dataclass(frozen=True)
-class Text:
+class String:
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
         if isinstance(raw, str):
             return raw
@@ -114,12 +115,12 @@ class Options:
             if key not in self.keys:
                 hint = did_you_mean(key, self.keys)
                 message = f'there is no setting "{shorten(key)}" here'
-                log.error("unknown-setting", origin.child(key).place, message, hint)
+                log.error("unknown-setting", origin.child(key).key_span, message, hint)
             elif one is not None:
                 read[key] = self.keys[key][0].read(one, origin.child(key), log)
         for key in self.required:
             if key not in read and raw.keys() <= self.keys.keys():
-                log.error("bad-setting", origin.place, f'"{key}" is missing', self.keys[key][1])
+                log.error("bad-setting", origin.span, f'"{key}" is missing', self.keys[key][1])
         if any(read.get(key) is None for key in self.required):
             return None
         return {key: one for key, one in read.items() if one is not None}
@@ -143,10 +144,10 @@ class TextOr:
     mapping: Shape
 
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
-        return (self.mapping if isinstance(raw, dict) else Text()).read(raw, origin, log)
+        return (self.mapping if isinstance(raw, dict) else String()).read(raw, origin, log)
 
     def schema(self) -> dict[str, Any]:
-        return {"anyOf": [Text().schema(), self.mapping.schema()]}
+        return {"anyOf": [String().schema(), self.mapping.schema()]}
 
 
 @dataclass(eq=False)

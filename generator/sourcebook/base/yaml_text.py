@@ -17,49 +17,52 @@ from yaml.events import (
 )
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
-from sourcebook.base.located import Keys, Locator, Origin, Parsed
+from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.parsed import Parsed
 from sourcebook.base.scalars import core_type
+from sourcebook.base.spans import InputText, Keys, KeyValue, LazyIndex, Offsets, Span
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _NUMBER_SIGN = re.compile(r" #[0-9]")
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 _QUOTE_IT = "put the value in quotes"
 
 
-def parse_yaml(
-    path: str, text: str, log: Log, first_line: int = 1, file_text: str | None = None
-) -> Parsed:
-    """Read YAML that starts on `first_line` of a file. Several documents make a list."""
+def parse_yaml(written: InputText, log: Log, part: Offsets | None = None) -> Parsed:
+    """Read a text, or a part of it, as YAML. Several documents make a list."""
+    within = part or written.whole
 
-    def places() -> dict[Keys, Place]:
-        found: dict[Keys, Place] = {}
-        _Reader(path, text, Log(), first_line, places=found).read()
-        return found or {(): Place(path, max(first_line - 1, 1))}
+    def index() -> dict[Keys, KeyValue]:
+        found: dict[Keys, KeyValue] = {}
+        _YamlReader(written, within, Log(), index=found).read()
+        return found
 
     def typed() -> object:
-        return _Reader(path, text, Log(), first_line, convert=core_type).read()
+        return _YamlReader(written, within, Log(), convert=core_type).read()
 
-    data = _Reader(path, text, log, first_line).read()
-    return Parsed(data, Origin(Locator(path, file_text or text, places)), typed)
+    data = _YamlReader(written, within, log).read()
+    return Parsed(data, written.with_lookup(LazyIndex(index)), typed)
 
 
-class _Reader:
+class _YamlReader:
+    """Builds data from libyaml's events. Given an `index`, it also notes where each key stands."""
+
     def __init__(
         self,
-        path: str,
-        text: str,
+        written: InputText,
+        part: Offsets,
         log: Log,
-        first_line: int,
-        places: dict[Keys, Place] | None = None,
+        index: dict[Keys, KeyValue] | None = None,
         convert: Callable[[str], object] | None = None,
     ) -> None:
-        self.path, self.text, self.log, self.first_line = path, text, log, first_line
-        self.places, self.convert = places, convert
+        self.written, self.start, self.log = written, part.start, log
+        self.text = text = written.text[part.start : part.end]
+        self.index, self.convert = index, convert
         self.next: Callable[[], Any] = yaml.CBaseLoader(text).get_event
         self.anchors: dict[str, Any] = {}
         self.weights: dict[int, tuple[int, int, int]] = {}
         self.aliased_values = self.aliased_characters = 0
-        self.lines: list[str] = []
+        self.line_starts: list[int] = []
         self.may_be_cut = " #" in text and _NUMBER_SIGN.search(text) is not None
 
     def read(self) -> Any:
@@ -74,69 +77,75 @@ class _Reader:
                 raise self.too_deep(error.problem_mark) from None
             raise self.syntax_problem(error) from None
         except yaml.reader.ReaderError as error:
-            line = self.first_line + self.text.encode()[: error.position].count(b"\n")
+            at = self.start + len(self.text.encode()[: error.position].decode(errors="ignore"))
+            span = self.written.span(Offsets(at, at + 1))
             message = "YAML does not allow this control character"
-            raise Problem("syntax", message, "delete it", Place(self.path, line)) from None
+            raise Problem("syntax", message, "delete it", span) from None
         if len(documents) > 1:
             return documents
-        if self.places:
-            lifted = {keys[1:]: place for keys, place in self.places.items()}
-            self.places.clear()
-            self.places.update(lifted)
+        if self.index:  # With only one document, its position is no part of a key's path.
+            lifted = {keys[1:]: found for keys, found in self.index.items()}
+            self.index.clear()
+            self.index.update(lifted)
         return documents[0] if documents else None
 
-    def node(self, event: Any, keys: Keys) -> Any:
-        if self.places is not None:
-            self.places.setdefault(keys, self.place(event.start_mark))
+    def node(self, event: Any, keys: Keys, key_event: Any = None) -> Any:
         kind = type(event)
         if kind is AliasEvent:
+            self.note(keys, key_event, event, event)
             return self.alias(event, len(keys))
         if event.tag and not event.tag.startswith("tag:yaml.org"):
             message = f'YAML reads "{event.tag}" as a tag and would drop it'
-            self.log.error("syntax", self.place(event.start_mark), message, _QUOTE_IT)
+            self.log.error("syntax", self.span_of(event), message, _QUOTE_IT)
         value: Any
+        last = event
         if kind is ScalarEvent:
             value = self.scalar(event)
         elif len(keys) > limits.NESTING:
             raise self.too_deep(event.start_mark)
         elif kind is MappingStartEvent:
-            value = self.mapping(keys, event.flow_style)
+            value, last = self.mapping(keys, event.flow_style)
         else:
             value = []
-            while type(item := self.next()) is not SequenceEndEvent:
-                value.append(self.node(item, (*keys, len(value))))
+            while type(last := self.next()) is not SequenceEndEvent:
+                value.append(self.node(last, (*keys, len(value))))
         if event.anchor:
             self.anchors[event.anchor] = value
+        self.note(keys, key_event, event, last)
         return value
+
+    def note(self, keys: Keys, key_event: Any, first: Any, last: Any) -> None:
+        if self.index is not None:
+            key = key_event and self.extent(key_event, key_event)
+            self.index.setdefault(keys, KeyValue(key, self.extent(first, last), first is last))
 
     def scalar(self, event: Any) -> Any:
         text = event.value
         if event.style or event.tag:
             if not text and event.style == ">" and re.match(r">\d", self.rest(event.start_mark)):
                 message = f'YAML reads "{self.rest(event.start_mark)[:2]}" as empty text'
-                self.log.error("syntax", self.place(event.start_mark), message, _QUOTE_IT)
+                self.log.error("syntax", self.span_of(event), message, _QUOTE_IT)
             return text
         if self.may_be_cut and text and _NUMBER_SIGN.match(rest := self.rest(event.end_mark)):
             message = f'YAML reads "{shorten(rest)}" as a comment, and drops it'
             hint = f"{_QUOTE_IT}; if it is a comment, put a space after the #"
-            self.log.warning("syntax", self.place(event.start_mark), message, hint)
+            self.log.warning("syntax", self.span_of(event), message, hint)
         if text in _NULLS:
             return None
         return self.convert(text) if self.convert else text
 
-    def mapping(self, keys: Keys, in_braces: bool) -> dict[str, Any]:
+    def mapping(self, keys: Keys, in_braces: bool) -> tuple[dict[str, Any], Any]:
+        """The mapping, and the event that ends it."""
         found: dict[str, Any] = {}
         merged: list[Any] = []
-        next_event, places = self.next, self.places
-        as_written = places is None and self.convert is None and not self.may_be_cut
+        next_event = self.next
+        as_written = self.index is None and self.convert is None and not self.may_be_cut
         while type(key_event := next_event()) is not MappingEndEvent:
             key = (
                 intern(key_event.value)
                 if type(key_event) is ScalarEvent
                 else self.odd_key(key_event)
             )
-            if places is not None:
-                places.setdefault((*keys, key), self.place(key_event.start_mark))
             event = next_event()
             # Most values are ordinary scalars, and a call for each is a third of the time.
             if (
@@ -147,25 +156,25 @@ class _Reader:
             ):
                 value = event.value
             else:
-                value = self.node(event, (*keys, key))
+                value = self.node(event, (*keys, key), key_event)
                 if value is None and in_braces:
                     self.check_cut_value(key_event)
             if key == "<<" and not key_event.style:
                 merged += value if isinstance(value, list) else [value]
             elif key in found:
                 message = f'the key "{shorten(key)}" is given twice'
-                place = self.place(key_event.start_mark)
-                self.log.error("repeated-key", place, message, "remove or rename one of them")
+                span = self.span_of(key_event)
+                self.log.error("repeated-key", span, message, "remove or rename one of them")
             else:
                 found[key] = value
-        return self.merge(merged, found, key_event) if merged else found
+        return self.merge(merged, found, key_event) if merged else found, key_event
 
     def merge(self, bases: list[Any], own: dict[str, Any], end: Any) -> dict[str, Any]:
         result: dict[str, Any] = {}
         for base in bases:
             if not isinstance(base, dict):
-                place = self.place(end.start_mark)
-                raise Problem("syntax", "<< merges only mappings", "write <<: *anchor", place)
+                span = self.span(end.start_mark)
+                raise Problem("syntax", "<< merges only mappings", "write <<: *anchor", span)
             result = base | result
         return result | own
 
@@ -174,21 +183,19 @@ class _Reader:
             return key
         what = "a list" if type(event) is SequenceStartEvent else "a mapping"
         hint = f"if this is text that starts with {{{{ or [[, {_QUOTE_IT}"
-        raise Problem(
-            "syntax", f"YAML reads {what} as a key here", hint, self.place(event.start_mark)
-        )
+        raise Problem("syntax", f"YAML reads {what} as a key here", hint, self.span_of(event))
 
     def check_cut_value(self, key: Any) -> None:
         """`{peak: 2,517 TFLOPS}` is valid YAML for `peak: 2` and a key `517 TFLOPS`."""
         if type(key) is ScalarEvent and not self.rest(key.end_mark).lstrip().startswith(":"):
             message = f'inside {{ }} a comma ends a value, which cuts off "{shorten(key.value)}"'
-            self.log.error("syntax", self.place(key.start_mark), message, _QUOTE_IT)
+            self.log.error("syntax", self.span_of(key), message, _QUOTE_IT)
 
     def alias(self, event: Any, depth: int) -> Any:
-        place = self.place(event.start_mark)
+        span = self.span_of(event)
         if event.anchor not in self.anchors:
             message = f"no finished anchor &{event.anchor} comes before this alias"
-            raise Problem("syntax", message, f"if the * is text, {_QUOTE_IT}", place)
+            raise Problem("syntax", message, f"if the * is text, {_QUOTE_IT}", span)
         value = self.anchors[event.anchor]
         values, characters, height = self.weight(value)
         self.aliased_values += values
@@ -203,7 +210,7 @@ class _Reader:
                 f"the aliases in this file expand past the limit of {limits.ALIAS_VALUES:,} values"
                 f" or {limits.ALIAS_CHARACTERS // 2**20} MiB"
             )
-            raise Problem("limit", message, "use fewer aliases of aliases", place)
+            raise Problem("limit", message, "use fewer aliases of aliases", span)
         return value
 
     def weight(self, value: Any) -> tuple[int, int, int]:
@@ -218,7 +225,7 @@ class _Reader:
 
     def too_deep(self, mark: Any) -> Problem:
         message = f"values are nested deeper than the limit of {limits.NESTING}"
-        return Problem("limit", message, "flatten the data", self.place(mark))
+        return Problem("limit", message, "flatten the data", self.span(mark))
 
     def syntax_problem(self, error: yaml.MarkedYAMLError) -> Problem:
         cause = error.problem or "it is malformed"
@@ -230,14 +237,31 @@ class _Reader:
             hint = "YAML indents with spaces, not tabs"
         elif re.search(r":\s+[>|@`%*]\S", self.line(mark)):
             hint = _QUOTE_IT
-        return Problem("syntax", f"this is not valid YAML: {cause}", hint, self.place(mark))
+        return Problem("syntax", f"this is not valid YAML: {cause}", hint, self.span(mark))
 
-    def place(self, mark: Any) -> Place:
-        return Place(self.path, self.first_line + mark.line, mark.column + 1)
+    def offset(self, mark: Any) -> int:
+        if not self.line_starts:
+            self.line_starts = [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        is_in_text = mark.line < len(self.line_starts)
+        return int(self.line_starts[mark.line] + mark.column) if is_in_text else len(self.text)
+
+    def extent(self, first: Any, last: Any) -> Offsets:
+        start, end = self.offset(first.start_mark), self.offset(last.end_mark)
+        while end > start and self.text[end - 1 : end].isspace():  # A block ends on the next line.
+            end -= 1
+        return Offsets(self.start + start, self.start + end)
+
+    def span_of(self, event: Any) -> Span:
+        return self.written.span(self.extent(event, event))
+
+    def span(self, mark: Any) -> Span:
+        at = self.start + self.offset(mark)
+        return self.written.span(Offsets(at, at + bool(self.rest(mark))))
 
     def line(self, mark: Any) -> str:
-        self.lines = self.lines or re.split("[\n\x85\u2028\u2029]", self.text)
-        return str(self.lines[mark.line]) if mark.line < len(self.lines) else ""
+        return self.text[self.offset(mark) - mark.column : self.offset(mark)] + self.rest(mark)
 
     def rest(self, mark: Any) -> str:
-        return self.line(mark)[mark.column :]
+        """The line from the mark on."""
+        end = _LINE_END.search(self.text, self.offset(mark))
+        return self.text[self.offset(mark) : end.start() if end else None]

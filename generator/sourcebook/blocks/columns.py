@@ -2,25 +2,34 @@
 
 from dataclasses import dataclass
 
-from sourcebook.base.located import Origin
 from sourcebook.base.settings import PLAIN_FIELD
+from sourcebook.base.spans import InputText, Origin
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
-from sourcebook.expr.syntax import Filter, Path
+from sourcebook.expr.syntax import Filter, Key, Path
 from sourcebook.records.model import Group
 
 
 @dataclass(frozen=True)
 class Column:
-    text: str
-    origin: Origin
+    """What a table's column, a chart's axis or a `sort` reads from each row."""
+
+    written: InputText
+
+    @property
+    def text(self) -> str:
+        return self.written.text
+
+    @property
+    def origin(self) -> Origin:
+        return self.written.at(*self.written.whole)
 
     def result(self, row: Cursor, evaluator: Evaluator) -> Result:
         if found := evaluator.paths.field_named(self.text, row):
-            return evaluator.field(*found)
-        return evaluator.evaluate(self.text, row)
+            return evaluator.field(self.written, *found)
+        return evaluator.evaluate(self.written, row)
 
     def label(self, row: Cursor, evaluator: Evaluator) -> str:
         """The label of the field that the column shows, else the column as written."""
@@ -35,10 +44,10 @@ class Column:
         return evaluator.catalog.label(field, [first, *keys[1:]] if first in field.fields else keys)
 
     def _keys(self, evaluator: Evaluator) -> list[str]:
-        expression = parse(self.text, evaluator.units)
+        expression = parse(self.text, evaluator.own_units)
         while isinstance(expression, Filter):
             expression = expression.subject
         if not isinstance(expression, Path):
             return []
-        keys = [key for key in expression.head.split(".") if key != "this"]
-        return [key for key in (*keys, *expression.steps) if isinstance(key, str)]
+        keys = (*(key for key in expression.head if key.name != "this"), *expression.steps)
+        return [key.name for key in keys if isinstance(key, Key)]

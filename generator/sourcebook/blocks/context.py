@@ -1,69 +1,87 @@
 """What every block needs from its surroundings, and what all blocks have in common."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from sourcebook.base.diagnostics import Log, Problem
-from sourcebook.base.located import Origin
-from sourcebook.base.shapes import Options, Shape, Text
+from sourcebook.base.shapes import Options, Shape, String
+from sourcebook.base.spans import InputText, Origin
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.expr.evaluator import Evaluator
+from sourcebook.expr.names import Use
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
-from sourcebook.prose.nodes import Captioned, Fence, Node, Spot
+from sourcebook.prose.nodes import Captioned, Chart, Diagram, Fence, Inline, Shown, Table
+from sourcebook.records.model import Record
 
 CAPTION_KEYS: dict[str, tuple[Shape, str]] = {
-    "id": (Text(), "The name that @tbl-… or @fig-… refers to."),
-    "caption": (Text(), "The caption, in Markdown."),
+    "id": (String(), "The name that @tbl-… or @fig-… refers to."),
+    "caption": (String(), "The caption, in Markdown."),
 }
 
 
 class Context(Protocol):
+    """What a block may ask of the chapter that it stands in."""
+
     evaluator: Evaluator
     log: Log
 
-    def inline(self, text: str, origin: Origin, scope: Cursor | None = None) -> list[Node]:
-        """Inline Markdown, linked. With a `scope` it is the text of a table cell."""
+    def inline(self, written: InputText, scope: Cursor | None = None) -> Sequence[Inline]:
+        """A line of Markdown, parsed and linked. With a `scope`, it is a cell of that row."""
 
-    def shown(self, result: Result, spot: Spot, in_cell: bool) -> Node:
-        """A result as readers see it."""
+    def shown(self, result: Result, origin: Origin, in_cell: bool) -> Shown:
+        """A result as readers see it. Its sources then reach the section's source map."""
+
+    def record_named(self, name: str, origin: Origin) -> Record:
+        """Raises Problem if no record has that id."""
+
+    def note_use(self, use: Use) -> None:
+        """For a name that is in no expression, so that the index of uses has it too."""
 
 
 @dataclass(frozen=True)
-class Body:
-    """A block's checked settings."""
+class BlockSettings:
+    """The settings in a block's fence, checked against its shape."""
 
     options: dict[str, Any]
     origin: Origin
     fence: Fence
-    is_sound: bool
+    is_sound: bool  # False if a mistake in them has been logged.
+
+    def written(self, key: str) -> InputText:
+        """The text of one setting, which knows where it stands."""
+        return self.origin.child(key).inside(self.options.get(key, ""))
 
     def captioned(
-        self, noun: Literal["Table", "Figure"], children: list[Node], context: Context
+        self,
+        noun: Literal["Table", "Figure"],
+        children: Sequence[Table | Diagram | Chart],
+        context: Context,
     ) -> Captioned:
-        """The numbered block. A faulty one is made too, so that references to it hold."""
+        """The numbered block. A faulty one is made too, so that references to it still work."""
         anchor = self.options.get("id", "")
         if not re.fullmatch(r"[\w.:-]*", anchor):
             hint = "use letters, digits and hyphens, starting with tbl- or fig-"
-            context.log.error(
-                "bad-block", self.origin.child("id").place, f'"{anchor}" is no id', hint
-            )
-        caption = context.inline(self.options.get("caption", ""), self.origin.child("caption"))
-        return Captioned(children, noun, caption, self.fence.spot, anchor)
+            span = self.origin.child("id").span
+            context.log.error("bad-block", span, f'"{anchor}" is no id', hint)
+        caption = context.inline(self.written("caption"))
+        return Captioned(children, noun, caption, anchor, origin=self.fence.origin)
 
 
-def read_body(fence: Fence, shape: Options, log: Log) -> Body:
-    file, own_log = fence.spot.origin.locator, Log()
+def read_settings(fence: Fence, shape: Options, log: Log) -> BlockSettings:
+    own_log = Log()
     try:
-        parsed = parse_yaml(file.path, fence.body, own_log, fence.spot.line + 1, file.text)
+        parsed = parse_yaml(fence.body.inside(fence.text), own_log)
     except Problem as problem:
-        log.add(problem, fence.spot.place)
-        named = re.search(r"^id: *([\w.:-]+)", fence.body, re.M)
-        return Body({"id": named[1]} if named else {}, fence.spot.origin, fence, is_sound=False)
-    options = shape.read(parsed.data, parsed.origin, own_log)
+        log.add(problem, fence.origin)
+        named = re.search(r"^id: *([\w.:-]+)", fence.text, re.M)
+        return BlockSettings({"id": named[1]} if named else {}, fence.origin, fence, is_sound=False)
+    origin = fence.origin if parsed.data is None else parsed.origin
+    options = shape.read(parsed.data, origin, own_log)
     log.extend(own_log)
     if options is None:
         given = parsed.data if isinstance(parsed.data, dict) else {}
         options = {key: given[key] for key in CAPTION_KEYS if isinstance(given.get(key), str)}
-    return Body(options, parsed.origin, fence, is_sound=not own_log.fails())
+    return BlockSettings(options, origin, fence, is_sound=not own_log.fails())

@@ -9,9 +9,11 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.spans import InputText, Offsets, Span
 from sourcebook.blocks.svg_ids import with_own_ids
-from sourcebook.prose.nodes import DRAWING_ID, Diagram, Drawing, Node, walk
+from sourcebook.prose.nodes import DRAWING_ID, Diagram, Drawing, Node
+from sourcebook.prose.tree import walk
 
 _FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 _LIGHT = {
@@ -41,13 +43,13 @@ class Undrawn(Drawing):
     """Stands for a diagram where merman is not installed. Markdown and mermaid2 need no drawing,
     so only the outputs that do need one report it."""
 
-    place: Place
+    span: Span
 
     def problem(self, remedy: str) -> Problem:
         message = "the diagram cannot be drawn, because merman is not installed"
         platforms = "x86-64 Linux with glibc 2.35 or later, x86-64 Windows and Arm Macs"
         hint = f"{remedy}; merman installs only on {platforms}"
-        return Problem("missing-extra", message, hint, self.place)
+        return Problem("missing-extra", message, hint, self.span)
 
 
 def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
@@ -60,25 +62,28 @@ def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
     )
     for node in walk(nodes):
         if isinstance(node, Diagram) and isinstance(node.drawing, Undrawn):
-            log.add(node.drawing.problem(remedy), node.drawing.place)
+            log.add(node.drawing.problem(remedy), node.drawing.span)
 
 
-def draw(source: str, first_line: Place) -> Drawing:
-    """Both colour schemes of a diagram. A syntax error is placed by counting from `first_line`."""
+def draw(source: InputText) -> Drawing:
+    """Both colour schemes of a diagram."""
     if not find_spec("merman"):
-        return Undrawn("", "", first_line)
+        return Undrawn("", "", source.span(source.whole))
     import merman
 
     try:
-        return Drawing(_svg(source, dark=False), _svg(source, dark=True))
+        return Drawing(_svg(source.text, dark=False), _svg(source.text, dark=True))
     except merman.MermanError as error:
-        found = json.loads(_engine().analyze_json(source, None))["diagnostics"]
-        span = (found[0].get("span") if found else None) or {}
-        line = min(span.get("line", 1), source.rstrip().count("\n") + 1)
+        found = json.loads(_engine().analyze_json(source.text, None))["diagnostics"]
+        position = (found[0].get("span") if found else None) or {}
+        line = min(position.get("line", 1), source.text.rstrip().count("\n") + 1)
+        start = source.line_start(line - 1)
+        text = source.text[start:].partition("\n")[0]
+        part = Offsets(start + len(text) - len(text.lstrip()), start + len(text))
         cause = getattr(error, "message", str(error)).partition("\n")[0]
+        message = f"the diagram cannot be drawn: {cause}"
         hint = "check this line and the one above; put quotes around labels that hold brackets"
-        place = Place(first_line.path, first_line.line + line - 1)
-        raise Problem("bad-diagram", f"the diagram cannot be drawn: {cause}", hint, place) from None
+        raise Problem("bad-diagram", message, hint, source.span(part)) from None
 
 
 def edited(drawing: Drawing, edit: Callable[[str], str]) -> Drawing:

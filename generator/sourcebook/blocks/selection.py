@@ -4,15 +4,16 @@ import re
 from collections.abc import Mapping
 
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
-from sourcebook.base.located import Origin
-from sourcebook.base.shapes import ListOf, Shape, Text
+from sourcebook.base.shapes import ListOf, Shape, String
+from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column
-from sourcebook.blocks.context import Body, Context
+from sourcebook.blocks.context import BlockSettings, Context
+from sourcebook.expr.names import Use
 from sourcebook.expr.ordering import SERIAL_HINT, sort_order
-from sourcebook.expr.parser import as_condition, parse
+from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.suspicions import GapInTotal
-from sourcebook.expr.syntax import Path
+from sourcebook.expr.syntax import Invalid, Path
 from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import UNIT_HINT
 from sourcebook.records.model import Group
@@ -20,75 +21,73 @@ from sourcebook.records.values import Kind, Value
 
 _LIKE_AMOUNT = re.compile(r"([^\w\s])? ?[0-9]+([.,][0-9,.]+)? ?([^\d\s.,].*)?")
 SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
-    "from": (Text(), "A collection, or a path to rows."),
-    "rows": (ListOf(Text()), "Record ids, in the order to show."),
-    "where": (Text(), "A condition that each record must meet."),
-    "sort": (ListOf(Text()), "The column or columns to sort by; a leading - reverses one."),
+    "from": (String(), "A collection, or a path to rows."),
+    "rows": (ListOf(String()), "Record ids, in the order to show."),
+    "where": (String(), "A condition that each record must meet."),
+    "sort": (ListOf(String()), "The column or columns to sort by; a leading - reverses one."),
 }
 
 
-def select(body: Body, context: Context) -> list[Cursor]:
+def select(settings: BlockSettings, context: Context) -> list[Cursor]:
     """The rows to show. After a mistake, those that let the rest of the block be checked."""
-    return narrowed(candidates(body, context), body, context, {})
+    return narrowed(candidates(settings, context), settings, context, {})
 
 
-def candidates(body: Body, context: Context) -> list[Cursor]:
-    options, origin, log = body.options, body.origin, context.log
+def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
+    options, origin, log = settings.options, settings.origin, context.log
     if ("from" in options) == ("rows" in options):
         hint = "give `from: <collection>` or `rows: [ids]`, and not both"
-        if body.is_sound:
-            log.error("bad-block", origin.place, "the block must say what it shows", hint)
+        if settings.is_sound:
+            log.error("bad-block", origin.span, "the block must say what it shows", hint)
         return []
     rows: list[Cursor] = []
     for at, name in enumerate(options.get("rows", ())):
-        with log.catching(origin.child("rows").child(at).place):
-            rows.append(at_record(context.evaluator.catalog.record(name)))
-            context.evaluator.reads.add(rows[-1].record.key)
+        with log.catching(item := origin.child("rows").child(at)):
+            rows.append(at_record(context.record_named(name, item)))
     if "from" in options:
-        with log.catching(origin.child("from").place):
-            rows = _everything_from(options["from"], origin.child("from"), context)
+        with log.catching(origin.child("from").span):
+            rows = _everything_from(settings.written("from"), context)
             if not (rows or context.evaluator.catalog.has_unread):
                 message = f'"{options["from"]}" has no records or rows'
-                log.warning("empty-block", origin.child("from").place, message, "add some")
+                log.warning("empty-block", origin.child("from").span, message, "add some")
     return rows
 
 
 def narrowed(
-    rows: list[Cursor], body: Body, context: Context, labelled: Mapping[str, str]
+    rows: list[Cursor], settings: BlockSettings, context: Context, labelled: Mapping[str, Column]
 ) -> list[Cursor]:
-    """After `where` and `sort`. `labelled` has the expression of each column with a label."""
-    options, origin, log = body.options, body.origin, context.log
+    """After `where` and `sort`. `labelled` holds the columns that have a label."""
+    options, origin, log = settings.options, settings.origin, context.log
     if rows and "where" in options:
-        with log.catching(origin.child("where").place):
-            test = as_condition(parse(options["where"], context.evaluator.units))
-            with context.evaluator.paths.one_expression() as warnings:
-                rows = context.evaluator.select([test], rows)
-            for warning in warnings.values():
-                log.add(warning, origin.child("where").place, "warning")
+        with log.catching(origin.child("where").span):
+            rows, warnings = context.evaluator.where(settings.written("where"), rows)
+            for warning in warnings:
+                log.add(warning, origin.child("where").span, "warning")
             if not (rows or warnings):
                 hint = "check the spelling and letter case of its values; n/d never matches"
-                log.warning("empty-block", origin.child("where").place, "nothing meets this", hint)
-    for key in reversed(options.get("sort", ())):
-        with log.catching(origin.child("sort").place):
+                log.warning("empty-block", origin.child("where").span, "nothing meets this", hint)
+    for at, key in reversed(list(enumerate(options.get("sort", ())))):
+        with log.catching(item := origin.child("sort").child(at)):
             name = key.removeprefix("-").strip()
-            column = Column(labelled.get(name, name), origin.child("sort"))
+            column = labelled.get(name) or Column(item.inside(name))
             rows = _sorted(rows, column, key.startswith("-"), context)
     return rows
 
 
-def _everything_from(name: str, origin: Origin, context: Context) -> list[Cursor]:
-    paths, collections = context.evaluator.paths, context.evaluator.catalog.collections
+def _everything_from(written: InputText, context: Context) -> list[Cursor]:
+    name, evaluator, origin = written.text, context.evaluator, written.at(*written.whole)
+    paths, collections = evaluator.paths, evaluator.catalog.collections
     if name in collections:
+        context.note_use(Use("collection", name, origin))
         return paths.everything_in(name)
-    path = parse(name, context.evaluator.units) if any(mark in name for mark in ".[") else None
-    if not isinstance(path, Path):
+    path = parse(name, evaluator.own_units) if any(mark in name for mark in ".[") else None
+    if not isinstance(path, Path | Invalid):
         message = f'there is no collection "{shorten(name)}"'
         raise Problem("bad-block", message, did_you_mean(name, collections))
     rows = []
-    with paths.one_expression() as warnings:
-        cursors = context.evaluator.follow(path, None)
-    for warning in warnings.values():
-        context.log.add(warning, origin.place, "warning")
+    cursors, warnings = evaluator.follow(written)
+    for warning in warnings:
+        context.log.add(warning, origin, "warning")
     for found in cursors:
         for row in paths.spread(found):
             if isinstance(row.item, Group):
@@ -111,19 +110,19 @@ def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Conte
     results = [column.result(row, context.evaluator) for row in rows]
     for warning in results[0].warnings if results else ():
         if not isinstance(warning, GapInTotal):
-            context.log.add(warning, column.origin.place, "warning")
+            context.log.add(warning, column.origin.span, "warning")
     values = [result.value for result in results]
     text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
     if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in values):
         message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
         hint = "correct its spelling, list it under `missing`, or give the field `type: text`"
-        context.log.warning("mixed-sort", column.origin.place, message, hint)
+        context.log.warning("mixed-sort", column.origin.span, message, hint)
     elif text and _are_unread_amounts(values):
         message = f'"{shorten(text.text)}" and its like have no known unit, and sort as text'
-        context.log.warning("mixed-sort", column.origin.place, message, UNIT_HINT)
+        context.log.warning("mixed-sort", column.origin.span, message, UNIT_HINT)
     elif any(value.date for value in values) and (
         serial := next((value.text for value in values if is_serial(value.text)), "")
     ):
         message = f"{serial} is a number, so it sorts after every date"
-        context.log.warning("mixed-sort", column.origin.place, message, SERIAL_HINT)
+        context.log.warning("mixed-sort", column.origin.span, message, SERIAL_HINT)
     return [rows[at] for at in sort_order(values, descending)]

@@ -2,22 +2,23 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from urllib.parse import quote
 
 from sourcebook.base.diagnostics import Problem, did_you_mean
-from sourcebook.base.shapes import MapOf, Options, Text
-from sourcebook.blocks.context import CAPTION_KEYS, Body, Context, read_body
+from sourcebook.base.shapes import MapOf, Options, String
+from sourcebook.blocks.context import CAPTION_KEYS, BlockSettings, Context, read_settings
 from sourcebook.blocks.drawing import draw, edited
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 
 SHAPE = Options(
     CAPTION_KEYS
     | {
-        "layers": (MapOf(Text()), "Give each layer as `name: text`, from the top down."),
-        "links": (MapOf(Text(), empty=""), "`a -- b: label` for a line, `a -> b` for an arrow."),
+        "layers": (MapOf(String()), "Give each layer as `name: text`, from the top down."),
+        "links": (MapOf(String(), empty=""), "`a -- b: label` for a line, `a -> b` for an arrow."),
     },
     required=("layers",),
 )
@@ -33,52 +34,54 @@ class _Edge:
     start: int
     end: int
     arrow: str
-    text: list[n.Node]
+    text: Sequence[n.Inline]
 
 
-def build(fence: n.Fence, context: Context) -> n.Node:
-    body = read_body(fence, SHAPE, context.log)
-    given: dict[str, str] = body.options.get("layers", {})
+def build(fence: n.Fence, context: Context) -> n.Captioned:
+    settings = read_settings(fence, SHAPE, context.log)
+    given: dict[str, str] = settings.options.get("layers", {})
     if not given:
-        if body.is_sound:
+        if settings.is_sound:
             raise Problem("bad-block", "the stack has no layers", "give each as `name: text`")
-        return body.captioned("Figure", [], context)
+        return settings.captioned("Figure", [], context)
     layers = [
-        context.inline(text, body.origin.child("layers").child(name))
+        context.inline(settings.origin.child("layers").child(name).inside(text))
         for name, text in given.items()
     ]
-    edges = list(_edges(body, list(given), context))
+    edges = list(_edges(settings, list(given), context))
     texts = [*layers, *(edge.text for edge in edges)]
 
     # merman mangles escaped characters, so it lays out stand-ins and the real text is put back.
-    drawing = draw(_mermaid(layers, edges, _stand_in), fence.spot.place)
+    drawing = draw(fence.origin.inside(_mermaid(layers, edges, _stand_in)))
     labels = [_label(text) for text in (*(edge.text for edge in edges), *layers)]
     drawing = edited(drawing, lambda svg: _with_labels(svg, labels))
-    paragraphs: list[n.Node] = [n.Paragraph(text) for text in texts if text]
+    paragraphs = [n.Paragraph(text) for text in texts if text]
     diagram = n.Diagram(
         paragraphs, _mermaid(layers, edges, _escaped), drawing, _mermaid(layers, edges, _linked)
     )
-    return body.captioned("Figure", [diagram], context)
+    return settings.captioned("Figure", [diagram], context)
 
 
-def _edges(body: Body, names: list[str], context: Context) -> Iterator[_Edge]:
-    for key, text in body.options.get("links", {}).items():
-        origin = body.origin.child("links").child(key)
+def _edges(settings: BlockSettings, names: list[str], context: Context) -> Iterator[_Edge]:
+    for key, text in settings.options.get("links", {}).items():
+        origin = settings.origin.child("links").child(key)
         if not (match := _LINK.fullmatch(key)):
             hint = "write `a -- b: label`, or `a -> b: label` for an arrow"
-            context.log.error("bad-block", origin.place, f'"{key}" is no link', hint)
+            context.log.error("bad-block", origin.key_span, f'"{key}" is no link', hint)
             continue
         unknown = [name for name in (match[1], match[3]) if name not in names]
         for name in unknown:
             message = f'there is no layer "{name}"'
-            context.log.error("bad-block", origin.place, message, did_you_mean(name, names))
-        label = context.inline(text, origin)
+            context.log.error("bad-block", origin.key_span, message, did_you_mean(name, names))
+        label = context.inline(origin.inside(text))
         if not unknown:
             arrow = "-->" if match[2].endswith(">") else "---"
             yield _Edge(names.index(match[1]), names.index(match[3]), arrow, label)
 
 
-def _mermaid(layers: list[list[n.Node]], edges: list[_Edge], spell: Callable[[Label], str]) -> str:
+def _mermaid(
+    layers: list[Sequence[n.Inline]], edges: list[_Edge], spell: Callable[[Label], str]
+) -> str:
     lines = [f'n{at}["{spell(_label(text)) or " "}"]' for at, text in enumerate(layers)]
     for edge in edges:
         label = spell(_label(edge.text))
@@ -91,7 +94,7 @@ def _mermaid(layers: list[list[n.Node]], edges: list[_Edge], spell: Callable[[La
     return "flowchart TB\n" + "".join(f"    {line}\n" for line in lines)
 
 
-def _label(nodes: list[n.Node]) -> Label:
+def _label(nodes: Sequence[n.Inline]) -> Label:
     label: Label = []
     for character, key in _characters(nodes):
         if character.isprintable() and not character.isspace():
@@ -101,13 +104,13 @@ def _label(nodes: list[n.Node]) -> Label:
     return label[:-1] if label and label[-1][0] == " " else label
 
 
-def _characters(nodes: list[n.Node]) -> Iterator[tuple[str, str]]:
+def _characters(nodes: Sequence[n.Inline]) -> Iterator[tuple[str, str]]:
     for node in nodes:
         if isinstance(node, n.Shown | n.Styled):
             yield from _characters(node.children)
         else:
             key = node.record.key if isinstance(node, n.RecordLink) else ""
-            yield from ((character, key) for character in n.plain_text([node]))
+            yield from ((character, key) for character in tree.plain_text([node]))
 
 
 def _text(label: Label) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sourcebook.base.diagnostics import Place
+from sourcebook.base.spans import Origin, Span
 from sourcebook.changes.fingerprints import fingerprint, node_label
 from sourcebook.changes.model import BlockKind
 from sourcebook.changes.reading import Reading, plain, read
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 
 Grid = list[list[Reading]]  # The header first, and a row for each record.
 _Parents = tuple[n.Node, ...]
@@ -24,21 +25,15 @@ class ProseBlock:
     parents: _Parents  # The lists, quotes, tabs and footnotes around it, outermost first.
     kind: BlockKind
     reading: Reading  # Of a table or chart, the caption.
-    spot: n.Spot
-    is_near_spot: bool = False  # It has no spot of its own, and comes after this one.
+    origin: Origin
     name: str = ""
     anchor: str = ""
     typed: str = ""  # A fence's text, or the cells of a Markdown table as they were typed.
     cells: Grid = field(default_factory=list)
 
     @property
-    def place(self) -> Place:
-        start = self.spot.place
-        if not self.is_near_spot:
-            return start
-        words = " ".join(self.reading.typed.split()[:2])
-        locator, below = self.spot.origin.locator, Place(start.path, start.line + 1)
-        return locator.find(words, below, lines=200)
+    def span(self) -> Span:
+        return self.origin.span
 
     @cached_property
     def fingerprint(self) -> str:
@@ -60,20 +55,19 @@ class ProseBlock:
         return {(self.kind, word) for word in (*self.reading.key.split(), *cells)}
 
 
-def blocks_of(nodes: Sequence[n.Node], start: n.Spot) -> list[ProseBlock]:
+def blocks_of(nodes: Sequence[n.Node], start: Origin) -> list[ProseBlock]:
     """The blocks in reading order, followed by those of their footnotes."""
     leaves = list(_leaves(nodes, ()))
-    for mark in n.walk(nodes):
+    for mark in tree.walk(nodes):
         if isinstance(mark, n.FootnoteMark):
             leaves += _leaves(mark.children, (mark,))
     blocks = []
     for node, parents in leaves:
-        spot = getattr(node, "spot", None)
-        start = spot or start
+        start = node.origin if node.origin.path else start
         kind, reading = _kind_and_reading(node)
-        block = ProseBlock(node, parents, kind, reading, start, spot is None and start.line > 0)
+        block = ProseBlock(node, parents, kind, reading, start)
         if isinstance(node, n.Captioned):
-            block.name, block.anchor, block.typed = node.name, node.anchor, _fence_text(node.spot)
+            block.name, block.anchor, block.typed = node.name, node.anchor, _fence_text(node)
         if kind in ("table", "chart"):
             block.cells = _cells(node)
             block.typed = block.typed or repr([[one.typed for one in row] for row in block.cells])
@@ -83,19 +77,17 @@ def blocks_of(nodes: Sequence[n.Node], start: n.Spot) -> list[ProseBlock]:
 
 def _leaves(nodes: Sequence[n.Node], parents: _Parents) -> Iterator[tuple[n.Node, _Parents]]:
     for node in nodes:
-        if isinstance(node, n.Citation):  # From `sources` in the front matter, and reported there.
-            continue
         if isinstance(node, _WHOLE) or not _holds_blocks([node]):
             yield node, parents
             continue
         for branch in filter(None, (getattr(node, name) for name in node.branches)):
             # A branch of inline nodes is a title, such as that of a tab.
-            inner = branch if _holds_blocks(branch) else [n.Paragraph(branch)]
+            inner = branch if _holds_blocks(branch) else [n.Paragraph(branch, origin=node.origin)]
             yield from _leaves(inner, (*parents, node))
 
 
 def _holds_blocks(nodes: Sequence[n.Node]) -> bool:
-    return any(isinstance(one, _WHOLE) for one in n.walk(nodes))
+    return any(isinstance(one, _WHOLE) for one in tree.walk(nodes))
 
 
 def _kind_and_reading(node: n.Node) -> tuple[BlockKind, Reading]:
@@ -111,7 +103,7 @@ def _kind_and_reading(node: n.Node) -> tuple[BlockKind, Reading]:
 def _captioned(node: n.Captioned) -> tuple[BlockKind, Reading]:
     inner = node.children[0] if node.children else None
     kind: BlockKind = "table" if node.noun == "Table" else "chart"
-    more: list[n.Node] = []
+    more: Sequence[n.Node] = []
     if isinstance(inner, n.Diagram):
         kind, more = "diagram", inner.children or [n.Text(inner.mermaid)]
     elif isinstance(inner, n.Chart):
@@ -121,18 +113,14 @@ def _captioned(node: n.Captioned) -> tuple[BlockKind, Reading]:
 
 
 def _cells(node: n.Node) -> Grid:
-    table = next((one for one in n.walk([node]) if isinstance(one, n.Table)), None)
+    table = next((one for one in tree.walk([node]) if isinstance(one, n.Table)), None)
     if table is None:
         return []
-    rows = [
-        [read(cell.children) for cell in row.children if isinstance(cell, n.Cell)]
-        for row in table.children
-        if isinstance(row, n.Row)
-    ]
+    rows = [[read(cell.children) for cell in row.children] for row in table.children]
     return [list(row) for row in zip(*rows, strict=True)] if table.is_transposed else rows
 
 
-def _fence_text(spot: n.Spot) -> str:
-    """The text of the fence that opens at `spot`. The spot's words are the fence's marker."""
-    body = spot.origin.locator.text.split("\n", spot.line)[-1]
-    return body.partition(spot.words)[0].strip()
+def _fence_text(node: n.Captioned) -> str:
+    """What stands between the fence's two markers."""
+    opening, _, rest = node.origin.text.strip().partition("\n")
+    return rest.rstrip(opening[:1]).strip()

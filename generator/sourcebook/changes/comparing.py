@@ -10,7 +10,7 @@ from sourcebook.changes.inputs import compare_files, compare_settings
 from sourcebook.changes.model import Changes, FailedAssertion
 from sourcebook.changes.pairing import pair
 from sourcebook.changes.revision import known_files
-from sourcebook.project import Edition
+from sourcebook.workspace import Edition
 
 _ORDER = ("changed", "removed", "added")
 
@@ -23,18 +23,18 @@ def compare(
         revision, commit, [*_caveat(old, revision), *_caveat(new, "The working tree")]
     )
     compare_records(old, new, changes)
-    compare_documents(old.book, new.book, changes)
+    compare_documents(old, new, changes)
     changes.settings += compare_settings(old, new)
     # A summary may be cut short, so what a reviewer would least expect comes first.
     changes.facts.sort(key=lambda one: _ORDER.index(one.change))
     changes.passages.sort(key=lambda one: one.edited)
     changes.files += compare_files(old, new, pages, known_files(new.folder, commit))
     changes.assertions = [
-        FailedAssertion(now.place, now.message, now.hint)
+        FailedAssertion(now.span, now.message, now.hint)
         for was, now in pair(
             _false(old),
             _false(new),
-            lambda one: (one.place.path, one.message),
+            lambda one: (one.span.path, one.message),
             lambda one: one.message,
         )
         if now and not was
@@ -57,5 +57,5 @@ def _caveat(edition: Edition, name: str) -> Iterator[str]:
         first = errors[0]
         yield (
             f"{name} has errors, so some of this may be wrong or missing."
-            f" The first of {len(errors):,} is at {first.place}: {first.message}"
+            f" The first of {len(errors):,} is at {first.span}: {first.message}"
         )

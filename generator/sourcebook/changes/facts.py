@@ -15,9 +15,9 @@ from sourcebook.changes.model import (
 )
 from sourcebook.changes.pairing import is_reordered, pair
 from sourcebook.link.records import LinkedRecord
-from sourcebook.project import Edition
 from sourcebook.records.model import Conflict, Fact, Formula, Group, Rows
 from sourcebook.records.values import Kind, Value
+from sourcebook.workspace import Edition
 
 _IDS_SHOWN = 8
 _OWN = ("name", "status", "confidence", "updated", "notes")
@@ -74,7 +74,7 @@ _Relisted = list[tuple[str, list[str], list[str]]]  # Each list's name, old item
 
 
 def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
-    before, after = old.book.records, new.book.records
+    before, after = old.records, new.records
     # One moved column changes every record of a sheet alike, and is reported once.
     alike: dict[tuple[str, str, str, str], list[LinkedRecord]] = {}
     for key in sorted({*before, *after}):
@@ -83,8 +83,8 @@ def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
         found = list(_compare(_of_record(was, old), _of_record(now, new), lists))
         if not (was and now):
             record = (now or before[key]).record
-            place = record.origin.place
-            changes.records.append(RecordChange(change_of(was, now), key, record.name, place))
+            span = record.origin.span
+            changes.records.append(RecordChange(change_of(was, now), key, record.name, span))
             changes.facts += [
                 one for fact, one in found if not fact.formula and fact.path != ("name",)
             ]
@@ -96,24 +96,24 @@ def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
         for name, listed, relisted in lists:
             if is_reordered(listed, relisted) or not is_edited:
                 texts = describe(listed), describe(relisted)
-                alike.setdefault((now.record.origin.locator.path, name, *texts), []).append(now)
+                alike.setdefault((now.record.origin.path, name, *texts), []).append(now)
     for (_, name, listed_text, relisted_text), (first, *rest) in alike.items():
         name += f" of {first.record.id}" + (f" and {len(rest):,} more" if rest else "")
-        place = first.record.origin.place
-        changes.arrangement.append(NamedChange("changed", name, place, listed_text, relisted_text))
+        span = first.record.origin.span
+        changes.arrangement.append(NamedChange("changed", name, span, listed_text, relisted_text))
     changes.arrangement += _order_of_records(old, new)
 
 
 def _order_of_records(old: Edition, new: Edition) -> Iterator[NamedChange]:
     """Pages list the records that link to them, or that rest on them, in the order of the files."""
-    for name, collection in new.book.catalog.collections.items():
-        earlier = old.book.catalog.collections.get(name)
+    for name, collection in new.catalog.collections.items():
+        earlier = old.catalog.collections.get(name)
         was, now = list(earlier.records if earlier else ()), list(collection.records)
         if is_reordered(was, now):
             first = next(at for at, one in enumerate(now) if one != was[at])
-            place = collection.records[now[first]].origin.place
+            span = collection.records[now[first]].origin.span
             texts = (describe(_few_from(first, ids)) for ids in (was, now))
-            yield NamedChange("changed", f"order of {name}", place, *texts)
+            yield NamedChange("changed", f"order of {name}", span, *texts)
 
 
 def _few_from(start: int, ids: list[str]) -> list[str]:
@@ -162,8 +162,8 @@ def _change(fact: Fact, was: _ComparedFact | None, now: _ComparedFact | None) ->
         new_key, new_text = after.get(name, (None, None))
         if old_key != new_key:
             details.append(Detail(name, old_text, new_text))
-    place = fact.origin.place
-    return FactChange(change_of(was, now), fact.record, fact.field_name, place, old, new, details)
+    span = fact.origin.span
+    return FactChange(change_of(was, now), fact.record, fact.field_name, span, old, new, details)
 
 
 def _unseen(old: Value, new: Value) -> Iterator[Detail]:
@@ -242,5 +242,5 @@ def _exact(value: Value) -> Hashable:
 
 def _ids(names: Iterable[str], edition: Edition) -> list[str]:
     """A source may be named by its id or by its URL."""
-    find = edition.book.catalog.find_source
+    find = edition.catalog.find_source
     return list(dict.fromkeys(source.id if (source := find(name)) else name for name in names))

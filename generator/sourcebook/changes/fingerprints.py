@@ -9,16 +9,20 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from sourcebook.base.diagnostics import Place
-from sourcebook.base.located import Origin
+from sourcebook.base.spans import Origin, Span
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.model import SOURCES, Fact, Record
 
-_PLACES = (n.Spot, Origin, Place)
 # Linking works these out from other parts of the project, and the change there is reported.
 # Otherwise one new table would be listed with every later table and every reference to one.
-_WORKED_OUT = {n.Link: ("target", "name"), n.Captioned: ("number",), n.FootnoteMark: ("number",)}
+_WORKED_OUT = {
+    n.Link: ("target", "name"),
+    n.Captioned: ("name",),
+    n.FootnoteMark: ("number",),
+    n.Shown: ("is_disputed", "caveat"),
+}
 _USUAL_NAMES = {
     "assertion result": "assertion",
     "citation cited": "citation",
@@ -92,12 +96,12 @@ def describe(value: object) -> str:
 
 
 def given_fields(instance: Any) -> dict[str, Any]:
-    """The fields of a dataclass, except places, empty mappings and default values."""
+    """The fields of a dataclass, except origins, empty mappings and default values."""
     return {
         field.name: value
         for field in fields(instance)
         if (value := getattr(instance, field.name)) not in (field.default, {})
-        and not isinstance(value, _PLACES)
+        and not isinstance(value, Origin | Span)
     }
 
 
@@ -111,7 +115,7 @@ def visible_spaces(text: str) -> str:
 
 def _spelled_out(node: n.Node) -> str:
     if _is_text(node):
-        return n.plain_text([node])
+        return tree.plain_text([node])
     return "{" + ": ".join([node_label(node), *map(_joined, _branches(node))]) + "}"
 
 
@@ -124,8 +128,12 @@ def _is_text(node: n.Node) -> bool:
 
 
 def _branches(node: n.Node) -> list[list[n.Node]]:
-    """A footnote's text is left out, because it is compared as passages of its own."""
-    return [] if isinstance(node, n.FootnoteMark) else [getattr(node, one) for one in node.branches]
+    """A footnote's text is compared as passages of its own, and a citation's labels often shift."""
+    return (
+        []
+        if isinstance(node, n.FootnoteMark | n.Citation)
+        else [getattr(node, one) for one in node.branches]
+    )
 
 
 def _own_fields(node: n.Node) -> Iterator[tuple[str, str]]:

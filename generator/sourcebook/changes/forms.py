@@ -10,7 +10,7 @@ from sourcebook.base.diagnostics import shorten
 from sourcebook.base.reporting import printable
 from sourcebook.changes.model import Changes
 from sourcebook.changes.outline import Line, ReportItem, outline
-from sourcebook.render.markdown_text import escape, plain_start
+from sourcebook.render.markdown.text import escape, plain_start
 
 # GitHub refuses a comment or a pull request's description of more than 65,536 characters.
 _MARKDOWN_BYTES = 56_000
@@ -27,7 +27,7 @@ def as_text(changes: Changes) -> str:
     for heading, entries in parts.items():
         lines += ["", f"{heading} ({len(entries):,})"]
         for entry in entries:
-            lines.append(f"  {entry.place}: {joined(entry.head)}")
+            lines.append(f"  {entry.span}: {joined(entry.head)}")
             lines += [f"    - {joined(line)}" for line in entry.lines]
     return "\n".join(map(printable, lines))
 
@@ -35,8 +35,8 @@ def as_text(changes: Changes) -> str:
 def as_json(changes: Changes) -> str:
     def flat(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         entry = dict(pairs)
-        place = entry.pop("place", None)
-        return {"path": place["path"], "line": place["line"], **entry} if place else entry
+        span = entry.pop("span", None)
+        return {"path": span["path"], "line": span["line"], **entry} if span else entry
 
     return json.dumps(asdict(changes, dict_factory=flat), indent=2, ensure_ascii=False)
 
@@ -63,7 +63,7 @@ def _title(changes: Changes, has_any: bool) -> str:
 
 def _items(entries: list[ReportItem], room: int) -> Iterator[str]:
     for done, entry in enumerate(entries):
-        lines = [f"- {_line([(f'{entry.place}:', False), *entry.head])}"]
+        lines = [f"- {_line([(f'{entry.span}:', False), *entry.head])}"]
         lines += [f"  - {_line(line)}" for line in entry.lines[:_LINES_OF_AN_ENTRY]]
         if len(entry.lines) > _LINES_OF_AN_ENTRY:
             lines.append(f"  - … and {len(entry.lines) - _LINES_OF_AN_ENTRY:,} more")

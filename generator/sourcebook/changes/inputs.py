@@ -11,18 +11,19 @@ from difflib import SequenceMatcher
 
 import yaml
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
-from sourcebook.base.located import Origin, Parsed, Raw
+from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.settings import SETTINGS_FOLDER
+from sourcebook.base.spans import Origin, Span
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.changes.fingerprints import describe, given_fields
 from sourcebook.changes.model import NamedChange, change_of
 from sourcebook.changes.pairing import is_reordered
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
-from sourcebook.project import Edition
 from sourcebook.records.discovery import RECORDS_FOLDER
 from sourcebook.site.config import config_name
+from sourcebook.workspace import Edition
 
 Keyed = dict[str, tuple[str, Origin]]  # By dotted key: the value as text, and where it stands.
 # Settings that only check the records or say where they are.
@@ -35,7 +36,7 @@ _LARGEST_TEXT = 200_000  # In bytes. Aligning the lines of a larger file could t
 def compare_settings(old: Edition, new: Edition) -> Iterator[NamedChange]:
     before, after = _settings(old), _settings(new)
     yield from compare_keyed(before, after)
-    for name, collection in new.book.catalog.settings.collections.items():
+    for name, collection in new.catalog.settings.collections.items():
         # Record pages show derived values in the order of their formulas.
         start = f"collections.{name}.fields."
         old_keys, new_keys = (
@@ -48,11 +49,11 @@ def compare_settings(old: Edition, new: Edition) -> Iterator[NamedChange]:
         )
         if is_reordered(old_keys, new_keys):
             texts = describe(old_keys), describe(new_keys)
-            yield NamedChange("changed", "order of formulas", collection.origin.place, *texts)
+            yield NamedChange("changed", "order of formulas", collection.origin.span, *texts)
     yield from compare_keyed(_mkdocs_settings(old.folder), _mkdocs_settings(new.folder))
     if bool(old.verdicts) != bool(new.verdicts):
         was, now = ("on" if one.verdicts else "off" for one in (old, new))
-        yield NamedChange("changed", "checking against snapshots", Place(SNAPSHOT_FOLDER), was, now)
+        yield NamedChange("changed", "checking against snapshots", Span(SNAPSHOT_FOLDER), was, now)
 
 
 def compare_keyed(old: Keyed, new: Keyed) -> Iterator[NamedChange]:
@@ -60,7 +61,7 @@ def compare_keyed(old: Keyed, new: Keyed) -> Iterator[NamedChange]:
         was, now = (side[name][0] if name in side else None for side in (old, new))
         if was != now:
             origin = (new.get(name) or old[name])[1]
-            yield NamedChange(change_of(was, now), name, origin.place, was, now)
+            yield NamedChange(change_of(was, now), name, origin.span, was, now)
 
 
 def flattened(value: object, origin: Origin, name: str = "") -> Keyed:
@@ -79,7 +80,7 @@ def flattened(value: object, origin: Origin, name: str = "") -> Keyed:
 
 
 def _settings(edition: Edition) -> Keyed:
-    settings = edition.book.catalog.settings
+    settings = edition.catalog.settings
     return flattened(settings, settings.origin)
 
 
@@ -89,9 +90,9 @@ def _mkdocs_files(folder: Folder) -> Iterator[tuple[dict[str, Raw], Parsed]]:
     with suppress(Problem, yaml.YAMLError):
         while name not in seen:
             seen.add(name)
-            parsed = parse_yaml(name, File(name, str(folder.root / name)).text(), Log())
+            parsed = parse_yaml(File(name, str(folder.root / name)).input_text(), Log())
             # Of a repeated key our reader keeps the first value, but MkDocs the last.
-            loaded = yaml.load(parsed.origin.locator.text, yaml.CBaseLoader)
+            loaded = yaml.load(parsed.origin.input.text, yaml.CBaseLoader)
             data = loaded if isinstance(loaded, dict) else {}
             yield {key: data[key] for key in data if key not in _NO_EFFECT_IN_MKDOCS}, parsed
             if isinstance(parent := data.get("INHERIT"), str) and "\0" not in parent:
@@ -102,9 +103,9 @@ def _mkdocs_settings(folder: Folder) -> Keyed:
     found: Keyed = {}
     for data, parsed in _mkdocs_files(folder):
         # Loading drops tags, but `!!python/name:…` holds its value in the tag.
-        events = yaml.parse(parsed.origin.locator.text, yaml.CBaseLoader)
+        events = yaml.parse(parsed.origin.input.text, yaml.CBaseLoader)
         if tags := [tag for event in events if (tag := getattr(event, "tag", None))]:
-            data[f"tags in {parsed.origin.locator.path}"] = list(tags)
+            data[f"tags in {parsed.origin.path}"] = list(tags)
         found = flattened(data, parsed.origin) | found
     return found
 
@@ -135,12 +136,12 @@ def _texts(value: Raw) -> Iterator[str]:
 def _files(edition: Edition, pages: str, named: set[str], known: list[str]) -> dict[str, File]:
     """Files that are published as they are, templates, and whatever `mkdocs.yml` names."""
     folder = edition.folder
-    found = {f"<pages>/{path}": file for path, file in edition.book.others.items()}
+    found = {f"<pages>/{path}": file for path, file in edition.others.items()}
     found |= {file.path: file for file in folder.walk("templates", Log())}
     starts = tuple(f"{one}/" for one in named)
     for path in known:
         if path.startswith(f"{pages}/"):
-            # Hidden files are not in the book, but a plugin or `exclude_docs` may use them.
+            # Hidden files are not in the edition, but a plugin or `exclude_docs` may use them.
             key = f"<pages>{path.removeprefix(pages)}"
             is_input = "/." in key and not key.endswith((".DS_Store", ".gitkeep", ".swp"))
         else:
@@ -167,7 +168,7 @@ def _compare_file(was: File | None, now: File | None) -> Iterator[NamedChange]:
                     return
     if file := now or was:
         sizes = (one and _size_and_checksum(one) for one in (was, now))
-        yield NamedChange(change_of(was, now), "file", Place(file.path), *sizes)
+        yield NamedChange(change_of(was, now), "file", Span(file.path), *sizes)
 
 
 def _changed_lines(path: str, old: list[str], new: list[str]) -> Iterator[NamedChange]:
@@ -176,7 +177,7 @@ def _changed_lines(path: str, old: list[str], new: list[str]) -> Iterator[NamedC
             was = "\n".join(old[start:end]) if end > start else None
             now = "\n".join(new[new_start:new_end]) if new_end > new_start else None
             line = (start if now is None else new_start) + 1
-            yield NamedChange(change_of(was, now), "text", Place(path, line), was, now)
+            yield NamedChange(change_of(was, now), "text", Span(path, line), was, now)
 
 
 def _size_and_checksum(file: File) -> str:

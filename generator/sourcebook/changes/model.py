@@ -6,7 +6,7 @@ A place is in the working tree, or for what was removed in the old revision.
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sourcebook.base.diagnostics import Place
+from sourcebook.base.spans import Span
 
 Change = Literal["changed", "removed", "added"]
 BlockKind = Literal["passage", "table", "chart", "diagram"]
@@ -23,7 +23,7 @@ class RecordChange:
     change: Change
     record: str
     name: str
-    place: Place
+    span: Span
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class FactChange:
     change: Change
     record: str
     field: str
-    place: Place
+    span: Span
     old: str | None
     new: str | None
     details: list[Detail]
@@ -65,7 +65,7 @@ class BlockChange:
     change: Change
     kind: BlockKind
     name: str  # Such as `Table 2`, if it is numbered.
-    place: Place
+    span: Span
     old: str | None  # Of a table or chart, the caption.
     new: str | None
     edited: bool  # False if it follows from the records alone, so that git does not show it.
@@ -79,7 +79,7 @@ class SourceChange:
     """The ids of the sources that a section gained and lost."""
 
     section: str
-    place: Place
+    span: Span
     gained: list[str]
     lost: list[str]
 
@@ -88,7 +88,7 @@ class SourceChange:
 class FailedAssertion:
     """An assertion that is false in the working tree, and was not in the old revision."""
 
-    place: Place
+    span: Span
     message: str
     hint: str
 
@@ -99,7 +99,7 @@ class NamedChange:
 
     change: Change
     name: str
-    place: Place
+    span: Span
     old: str | None
     new: str | None
 

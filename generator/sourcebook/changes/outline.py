@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from sourcebook.base.diagnostics import Place, shorten
+from sourcebook.base.diagnostics import shorten
+from sourcebook.base.spans import Span
 from sourcebook.changes.fingerprints import visible_spaces
 from sourcebook.changes.model import BlockChange, CellChange, Changes, FactChange, NamedChange
 
@@ -19,7 +20,7 @@ Line = list[tuple[str, bool]]  # Pieces to join with spaces, each with whether i
 class ReportItem:
     """One change in words: a first line, and the lines that are indented under it."""
 
-    place: Place
+    span: Span
     head: Line
     lines: list[Line] = field(default_factory=list)
 
@@ -28,11 +29,11 @@ def outline(changes: Changes) -> dict[str, list[ReportItem]]:
     """The entries under each heading that has any."""
     parts = {
         "Assertions that now fail": [
-            ReportItem(one.place, _words(one.message), [_words(one.hint)])
+            ReportItem(one.span, _words(one.message), [_words(one.hint)])
             for one in changes.assertions
         ],
         "Records": [
-            ReportItem(one.place, _words(f"{one.record} ({one.name}) {one.change}"))
+            ReportItem(one.span, _words(f"{one.record} ({one.name}) {one.change}"))
             for one in changes.records
         ],
         "Facts": list(map(_fact, changes.facts)),
@@ -40,7 +41,7 @@ def outline(changes: Changes) -> dict[str, list[ReportItem]]:
         "Passages, tables and figures": list(map(_block, changes.passages)),
         "Sources of sections": [
             ReportItem(
-                one.place,
+                one.span,
                 _words(one.section),
                 [
                     _words(f"{verb}: {', '.join(ids)}")
@@ -63,7 +64,7 @@ def _words(text: str) -> Line:
 
 def _named(change: NamedChange) -> ReportItem:
     head, *lines = _pair(change.name, change.old, change.new)
-    return ReportItem(change.place, head, lines)
+    return ReportItem(change.span, head, lines)
 
 
 def _fact(fact: FactChange) -> ReportItem:
@@ -74,7 +75,7 @@ def _fact(fact: FactChange) -> ReportItem:
             lines += _pair(detail.name, detail.old, detail.new)
         else:
             lines.append(_words(f"{detail.name}: {detail.old or detail.new}"))
-    return ReportItem(fact.place, head, lines)
+    return ReportItem(fact.span, head, lines)
 
 
 def _block(block: BlockChange) -> ReportItem:
@@ -83,7 +84,7 @@ def _block(block: BlockChange) -> ReportItem:
     if block.change != "changed":
         text = block.old or block.new
         return ReportItem(
-            block.place, _words(f"{name} {block.change}" + (f": {text}" if text else "")), details
+            block.span, _words(f"{name} {block.change}" + (f": {text}" if text else "")), details
         )
     head = f"{name} " + ("edited" if block.edited else "follows the records")
     lines: list[Line] = []
@@ -95,7 +96,7 @@ def _block(block: BlockChange) -> ReportItem:
         lines.append(_words("its rows or columns are in another order"))
     for cell in block.cells:
         lines += _pair(_cell_name(cell), cell.old, cell.new)
-    return ReportItem(block.place, _words(head), lines + details)
+    return ReportItem(block.span, _words(head), lines + details)
 
 
 def _cell_name(cell: CellChange) -> str:

@@ -59,7 +59,7 @@ def _added_or_removed(
     details = _paired_by_name(claims if was else [], claims if now else [])
     old, new = text if was else None, text if now else None
     return BlockChange(
-        change_of(was, now), block.kind, block.name, block.place, old, new, True, details=details
+        change_of(was, now), block.kind, block.name, block.span, old, new, True, details=details
     )
 
 
@@ -77,7 +77,7 @@ def _changed(was: ProseBlock, now: ProseBlock) -> Iterator[BlockChange]:
     )
     old = (now if was.reading.key == now.reading.key else was).reading.text
     cells, reordered = compare_cells(was.cells, now.cells)
-    head = now.kind, now.name, now.place
+    head = now.kind, now.name, now.span
     yield BlockChange("changed", *head, old, now.reading.text, is_edited, cells, reordered, details)
 
 
@@ -127,7 +127,7 @@ def _moved(run: _Kept, above: dict[ProseBlock, ProseBlock]) -> NamedChange:
     was, now = (f"after {_title(above[one])}" if one in above else "first" for one in run[0])
     more = f" and the next {len(run) - 1:,}" if len(run) > 1 else ""
     first = run[0][1]
-    return NamedChange("changed", f"place of {_title(first)}{more}", first.place, was, now)
+    return NamedChange("changed", f"place of {_title(first)}{more}", first.span, was, now)
 
 
 def _regrouped(run: _Kept) -> Iterator[NamedChange]:
@@ -138,7 +138,7 @@ def _regrouped(run: _Kept) -> Iterator[NamedChange]:
         is_told = was.container != now.container or was_above.container != now_above.container
         if old != new and not is_told:
             name = f"what {_title(now)} shares with {_title(now_above)}"
-            yield NamedChange("changed", name, now.place, old, new)
+            yield NamedChange("changed", name, now.span, old, new)
 
 
 def _shared_parent(first: ProseBlock, second: ProseBlock) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 
 
 class Reading(NamedTuple):
@@ -32,7 +34,7 @@ def _pieces(nodes: Iterable[n.Node]) -> Iterator[tuple[str, str, str]]:
             own_text = "" if node.text == node.record.name else f"|{node.text}"
             yield node.text, node.text, f"[[{node.record.id}{own_text}]]"
         elif isinstance(node, n.CrossReference):
-            yield n.plain_text([node]), node.url, node.url
+            yield tree.plain_text([node]), node.url, node.url
         elif isinstance(node, n.Citation):
             yield _cited(node)
         elif isinstance(node, n.Styled):
@@ -42,20 +44,20 @@ def _pieces(nodes: Iterable[n.Node]) -> Iterator[tuple[str, str, str]]:
         elif isinstance(node, n.Paragraph):
             yield from _pieces([*node.children, n.Text("; ")])
         else:
-            text = n.plain_text([node])
+            text = tree.plain_text([node])
             yield text, text, text
 
 
 def _shown(node: n.Shown) -> tuple[str, str, str]:
-    text = n.plain_text(node.children)
-    marks = "†" * bool(node.result.disputed()) + (node.qualifier and f" {node.qualifier}")
-    return text + marks, text + marks, node.spot.words
+    text = tree.plain_text(node.children)
+    marks = DISPUTED_MARK * node.is_disputed + (node.qualifier and f" {node.qualifier}")
+    return text + marks, text + marks, node.origin.text
 
 
 def _cited(node: n.Citation) -> tuple[str, str, str]:
     cited = [
-        node.prefixes.get(at, "") + ", ".join(filter(None, (source.id, locator)))
-        for at, (source, locator) in enumerate(node.cited)
+        prefix + ", ".join(filter(None, (source.id, locator)))
+        for source, locator, prefix in node.cited
     ]
     if node.style == "brackets":
         text = f"[{'; '.join(cited)}]"

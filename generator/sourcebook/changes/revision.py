@@ -12,7 +12,7 @@ from pathlib import Path
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
 from sourcebook.base.files import Folder
 from sourcebook.base.yaml_text import parse_yaml
-from sourcebook.link.content import Layout
+from sourcebook.link.content import ContentLayout
 from sourcebook.site.config import config_name
 
 _SUBMODULE = re.compile(r"160000 (\w+) \d\t(.*)", re.S)
@@ -52,11 +52,11 @@ def checked_out(folder: Folder, commit: str) -> Iterator[Folder]:
         yield Folder(copy / within)
 
 
-def layout_then(then: Folder, layout: Layout) -> Layout:
+def layout_then(then: Folder, layout: ContentLayout) -> ContentLayout:
     """Today's layout, with the old folder of pages. Loading the old settings would run hooks."""
     name = config_name(then)
     with suppress(Problem):
-        settings = parse_yaml(name, then.file(name).text(), Log()).data
+        settings = parse_yaml(then.file(name).input_text(), Log()).data
         pages = settings.get("docs_dir") if isinstance(settings, dict) else None
         if isinstance(pages, str) and then.is_folder(pages):
             return replace(layout, folder=Path(pages).as_posix())

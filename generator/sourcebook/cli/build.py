@@ -26,13 +26,12 @@ def command(folder: Folder, out: Path | None, strict: bool) -> None:
     with long_job() as progress:
         outcome = build(folder, out and folder.root / out, strict, progress)
     report(outcome.log, folder)
-    if not (outcome.folder and outcome.publication):
+    if not (outcome.folder and outcome.site):
         click.echo(f"Nothing was written: {tally(outcome.log)}", err=True)
         raise click.exceptions.Exit(1)
-    book = outcome.publication.book
-    made_from = (
-        f"{counted(len(book.records), 'record')} and {counted(len(book.documents), 'document')}"
-    )
+    edition = outcome.site.edition
+    records, documents = len(edition.records), len(edition.documents)
+    made_from = f"{counted(records, 'record')} and {counted(documents, 'document')}"
     click.echo(
         f"Built {counted(outcome.pages, 'page')} from {made_from} into {out or outcome.folder.name}"
         f" in {time.monotonic() - started:.1f} s; {counted(len(list(outcome.log)), 'warning')}",

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import click
 
-from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
-from sourcebook.base.settings import load_settings
+from sourcebook.base.spans import InputText, Span
 from sourcebook.cli.common import long_job, report, stop_on_failure
-from sourcebook.expr.evaluator import Evaluator, fact_name
+from sourcebook.expr.assertions import check_assertion, fact_name
+from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.parser import claim_of
 from sourcebook.expr.result import Result
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.loading import RecordLoader
+from sourcebook.workspace import Workspace
 
 
 @click.command("eval", context_settings={"ignore_unknown_options": True})
@@ -22,13 +23,16 @@ def command(folder: Folder, expression: str) -> None:
     """Print the value of EXPRESSION, then its sources, formula and conflicts."""
     log = Log()
     with long_job() as progress:
-        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+        catalog = Workspace(folder).catalog(log, progress)
     text = expression.strip().removeprefix("{{").removesuffix("}}").strip()
-    with log.catching(Place("<expression>")):
-        evaluator, claim = Evaluator(catalog), claim_of(text)
-        result = evaluator.evaluate(text) if claim is None else evaluator.assertion(claim)
+    with log.catching(Span("<expression>")):
+        claim = claim_of(text)
+        written = InputText("<expression>", text if claim is None else claim)
+        result = Evaluator(catalog).evaluate(written)
+        if claim is not None:
+            check_assertion(result, written)
         for warning in result.warnings:
-            log.add(warning, Place("<expression>"), "warning")
+            log.add(warning, Span("<expression>"), "warning")
         for record in dict.fromkeys(result.records()):
             catalog.check_sources(catalog.by_key[record], log)
         if not log.fails():

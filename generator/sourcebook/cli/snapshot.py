@@ -9,9 +9,9 @@ import click
 
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import Folder
-from sourcebook.base.settings import load_settings
 from sourcebook.cli.common import counted, long_job, report, stop_on_failure
-from sourcebook.records.loading import Progress, RecordLoader, no_progress
+from sourcebook.records.loading import Progress, no_progress
+from sourcebook.workspace import Workspace
 
 
 @click.command("snapshot")
@@ -29,7 +29,7 @@ def command(folder: Folder, ids: tuple[str, ...], allow_private: bool, force: bo
 
     log = Log()
     with long_job() as progress:
-        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+        catalog = Workspace(folder).catalog(log, progress)
     # With a record unread, a change could lose its figures without a word.
     if log.fails():
         report(log.without(catalog.settings.ignore), folder)

@@ -8,11 +8,10 @@ import click
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
-from sourcebook.base.settings import load_settings
 from sourcebook.cli.common import counted, format_option, long_job, report, stop_on_failure
-from sourcebook.evidence.findings import Outcome
+from sourcebook.evidence.matching.findings import Outcome
 from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing
-from sourcebook.records.loading import RecordLoader
+from sourcebook.workspace import Workspace
 
 
 @click.command("verify")
@@ -23,7 +22,7 @@ def command(folder: Folder, form: str) -> None:
     log = Log()
     verdicts: list[Verdict] = []
     with long_job() as progress:
-        catalog = RecordLoader(folder, load_settings(folder, log)).load(log, progress)
+        catalog = Workspace(folder).catalog(log, progress)
         verifier = Verifier(folder, catalog, log)
         for done, record in enumerate(catalog):
             progress("Verifying", done, len(catalog.by_key))

@@ -30,14 +30,14 @@ def named_file(folder: Folder, source: Record) -> File | None:
     try:
         file = folder.file(path)
     except Problem as problem:
-        raise Problem(problem.code, problem.message, hint, fact.origin.place) from None
+        raise Problem(problem.code, problem.message, hint, fact.origin.span) from None
     # Excerpts are published, and hidden files are where secrets are kept.
     if any(part.startswith(".") for part in path.split("/")):
         message = f'a snapshot cannot be a hidden file, as "{shorten(path)}" is'
-        raise Problem("bad-record", message, hint, fact.origin.place)
+        raise Problem("bad-record", message, hint, fact.origin.span)
     if path.startswith("content/"):
         message = "a snapshot cannot be in content/, where it would be published"
-        raise Problem("bad-record", message, hint, fact.origin.place)
+        raise Problem("bad-record", message, hint, fact.origin.span)
     return file
 
 
@@ -50,7 +50,7 @@ def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File
             try:
                 file = named_file(folder, source)
             except Problem as problem:
-                log.add(problem, fact.origin.place)
+                log.add(problem, fact.origin.span)
                 continue
             if file and os.path.isfile(file.location):
                 found[source.id] = file
@@ -60,7 +60,7 @@ def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File
             if len(present) <= 500:  # Each search reads every name.
                 hint = did_you_mean(path, present, hint)
             message = f'the snapshot "{shorten(path)}" is no file, so nothing is checked against it'
-            log.warning("unreadable-file", fact.origin.place, message, hint)
+            log.warning("unreadable-file", fact.origin.span, message, hint)
         elif present:
             literal = present.get(f"{SNAPSHOT_FOLDER}/{source.id}.txt")
             if file := literal or present.get(usual_path(source)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from sourcebook.base.located import Keys
+from sourcebook.base.spans import Keys
 from sourcebook.evidence.verdicts import Verdict
 from sourcebook.records.catalog import Collection
 from sourcebook.records.model import Conflict, Fact, Record, written_facts

@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sourcebook.base.diagnostics import Log, Place, Problem, Severity, shorten
+from sourcebook.base.diagnostics import Log, Problem, Severity, shorten
 from sourcebook.base.files import Folder
-from sourcebook.evidence.findings import Finding, Lack, Outcome, look_for
-from sourcebook.evidence.page import Page
+from sourcebook.base.spans import Span
+from sourcebook.evidence.matching.findings import Finding, Lack, Outcome, look_for
+from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.evidence.snapshots import find_snapshots
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Conflict, Fact, Record, written_facts
@@ -47,8 +48,8 @@ class Verifier:
                 self._texts[file.path] = file.text()
             except Problem as problem:
                 problem.hint = "a snapshot is UTF-8 text; `sourcebook snapshot` makes one"
-                log.add(problem, Place(file.path))
-        self._pages: dict[str, Page] = {}
+                log.add(problem, Span(file.path))
+        self._pages: dict[str, SnapshotIndex] = {}
         self._findings: dict[tuple[object, ...], Finding] = {}
 
     def verdicts(self, record: Record) -> list[Verdict]:
@@ -90,12 +91,14 @@ class Verifier:
             self._findings[key] = look_for(page, value, quote, str(fact.path[-1]), is_item)
         return self._findings[key]
 
-    def _page(self, source: str) -> Page | None:
+    def _page(self, source: str) -> SnapshotIndex | None:
         file = self.files.get(source)
         if not file or file.path not in self._texts:
             return None
         if file.path not in self._pages:
-            self._pages[file.path] = Page(self._texts[file.path], self._catalog.settings.units)
+            self._pages[file.path] = SnapshotIndex(
+                self._texts[file.path], self._catalog.settings.units
+            )
         return self._pages[file.path]
 
 
@@ -116,7 +119,7 @@ def report_missing(verdicts: Iterable[Verdict], log: Log, severity: Severity) ->
     for verdict in verdicts:
         if verdict.verdict == "missing":
             problem = Problem("missing-figure", *_explained(verdict))
-            log.add(problem, verdict.claim.origin.place, severity)
+            log.add(problem, verdict.claim.origin.span, severity)
 
 
 def _explained(verdict: Verdict) -> tuple[str, str]:

@@ -156,8 +156,8 @@ def given_unit(value: Value, unit: Unit) -> Value:
     return computed(value.number, unit, value.rough, value.bounds, value.places)
 
 
-def known_unit(text: str, extra: tuple[str, ...]) -> Unit:
-    if unit := parse_unit(text.replace(" ", ""), extra):
+def known_unit(text: str, own_units: tuple[str, ...]) -> Unit:
+    if unit := parse_unit(text.replace(" ", ""), own_units):
         return unit
     raise Problem("bad-expression", f'"{shorten(text)}" is no unit', UNIT_HINT)
 

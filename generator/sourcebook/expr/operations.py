@@ -8,7 +8,15 @@ from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.expr.ordering import equal, in_order, sort_order
 from sourcebook.expr.parser import COMPARISONS
-from sourcebook.expr.syntax import Call, Expression, Filter, ListOf, Literal, Operation, paths_in
+from sourcebook.expr.syntax import (
+    Call,
+    Expression,
+    Filter,
+    ListLiteral,
+    Literal,
+    Operation,
+    paths_in,
+)
 from sourcebook.records.intervals import greatest
 from sourcebook.records.units import ONE, PERCENT, ratio
 from sourcebook.records.values import (
@@ -24,13 +32,13 @@ from sourcebook.records.values import (
 
 
 def apply(
-    node: ListOf | Operation | Call | Filter, values: list[Value], units: tuple[str, ...]
+    node: ListLiteral | Operation | Call | Filter, values: list[Value], units: tuple[str, ...]
 ) -> Value:
     """The value of `node`, given those of its operands. n/a and n/d spread."""
     unit = None
     if isinstance(node, Filter) and node.name == "to" and node.argument:
         unit = arithmetic.known_unit(node.argument.text, units)
-    if isinstance(node, ListOf):
+    if isinstance(node, ListLiteral):
         if sum(len(value.parts) for value in values) > limits.LIST_ITEMS:
             message = f"the list is past the limit of {limits.LIST_ITEMS:,} items"
             raise Problem("limit", message, "check the formulas that it is made from")
@@ -57,17 +65,17 @@ def truth(value: Value) -> bool:
     return bool(value.number)
 
 
-def quoted_texts(node: Expression) -> list[str]:
+def quoted_texts(node: Expression) -> list[Literal]:
     """The quoted texts that an operand consists of."""
-    if isinstance(node, ListOf):
+    if isinstance(node, ListLiteral):
         return [text for item in node.items for text in quoted_texts(item)]
-    return [node.value.text] if isinstance(node, Literal) and node.value.kind is Kind.TEXT else []
+    return [node] if isinstance(node, Literal) and node.value.kind is Kind.TEXT else []
 
 
 def _asks_for_missing(node: Expression) -> bool:
     """`tdp = "n/d"` is a question about the spelling, and has an answer."""
     operands = node.operands if isinstance(node, Operation) else ()
-    return any(text in ("n/d", "n/a") for one in operands for text in quoted_texts(one))
+    return any(text.value.text in ("n/d", "n/a") for one in operands for text in quoted_texts(one))
 
 
 def _operate(node: Operation, values: list[Value]) -> Value:

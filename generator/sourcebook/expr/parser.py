@@ -1,52 +1,59 @@
-"""Text to an expression tree, by precedence climbing."""
+"""Parses an expression by precedence climbing. A mistake becomes an `Invalid` node."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from sourcebook.base import limits
+from sourcebook.base.codes import Code
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
+from sourcebook.base.spans import Offsets
+from sourcebook.expr.scanner import NAME, TEXT, Scanner, unquoted
 from sourcebook.expr.syntax import (
     Call,
     Expression,
     Filter,
-    ListOf,
+    Invalid,
+    Key,
+    ListLiteral,
     Literal,
     Operation,
     Path,
     Selector,
     paths_in,
 )
-from sourcebook.records.spelling import Dialect, read_value
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, parse_unit
+from sourcebook.records.units import ONE
 from sourcebook.records.values import NO, YES, Kind, Value, text_value
 
 FUNCTIONS = ("change", "abs", "min", "max", "sum", "mean", "count")
 FILTERS = ("to", "round", "sig", "number")
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "in")
+
+# How tightly each operator binds.
 _NOT, _SIGN = 3, 7
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6}
-
 _OPERATOR = re.compile(r"[-+*/](?=\s)|[!<>]=|[<>]|=(?!=)|(?:not\s+in|in|and|or)(?![\w./-])")
-_TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'|“([^”]*)”', re.S)
-_NUMBER = re.compile(r"-?(?:[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_UNIT = re.compile(rf"\s*(%|(?:[^\W\d]|[{CURRENCY_SIGNS}])[\w*/^-]*)")
-_RUN = re.compile(r"\w[\w-]*(?:[./][\w-]+)*")
+# Slips whose meaning is clear, so that parsing can go on after them.
+_MISTYPED_OPERATOR = re.compile(r"==|[*+](?=[\w(])")
 _KEY = re.compile(r"\.([\w-]+)")
-_QUOTED_KEY = re.compile(rf"\[\s*(?:{_TEXT.pattern})\s*\]", re.S)
+_QUOTED_KEY = re.compile(rf"\[\s*(?:{TEXT.pattern})\s*\]", re.S)
 _NOT_WORD = re.compile(r"not(?![\w./-])")
-_FORMS = 'operators need a space on each side; write other keys as this["TDP (W)"]'
 
 
 @lru_cache(maxsize=4096)
-def parse(text: str, units: tuple[str, ...] = ()) -> Expression:
+def parse(text: str, own_units: tuple[str, ...] = ()) -> Expression:
+    whole = Offsets(0, len(text))
     if len(text) > limits.EXPRESSION_CHARACTERS:
         message = f"the expression is past the limit of {limits.EXPRESSION_CHARACTERS:,} characters"
-        raise Problem("limit", message, "move parts of it into formula fields")
-    parser = _Parser(text, units)
-    expression = parser.filtered()
-    if not parser.at_end():
-        raise parser.unexpected("an operator")
+        return _invalid("limit", message, "move parts of it into formula fields", whole)
+    parser = _Parser(text, own_units)
+    try:
+        expression = parser.filtered()
+        if not parser.at_end():
+            raise parser.unexpected("an operator")
+    except Problem as problem:
+        # The last operand may be only the start of what was meant, such as `TDP` in `TDP (W)`.
+        sound = [one for one in parser.operands if text[one.at.end : parser.position].strip()]
+        return Invalid(problem.in_part(whole), tuple(sound), at=whole)
     return expression
 
 
@@ -57,22 +64,24 @@ def claim_of(text: str) -> str | None:
 
 
 def as_condition(test: Expression) -> Expression:
-    """`"On time" = "yes"` compares two texts, and would hold for all rows or for none."""
-    if isinstance(test, Operation):
-        left = test.operands[0]
-        if test.operator in ("and", "or", "not"):
-            for operand in test.operands:
-                as_condition(operand)
-        elif isinstance(left, Literal) and not paths_in(test):
-            hint = f'to name a field, write this["{left.value.text}"]'
-            raise Problem("bad-expression", "this condition names no field", hint)
+    """Refuse `"On time" = "yes"`, which compares two texts and so holds for all rows or none."""
+    if not isinstance(test, Operation):
+        return test
+    left = test.operands[0]
+    if test.operator in ("and", "or", "not"):
+        return Operation(test.operator, tuple(map(as_condition, test.operands)), at=test.at)
+    if isinstance(left, Literal) and not paths_in(test):
+        hint = f'to name a field, write this["{left.value.text}"]'
+        return _invalid("bad-expression", "this condition names no field", hint, test.at)
     return test
 
 
-class _Parser:
-    def __init__(self, text: str, units: tuple[str, ...]) -> None:
-        self.text, self.units = text, units
-        self.position = self.depth = self.open_lists = 0
+class _Parser(Scanner):
+    def __init__(self, text: str, own_units: tuple[str, ...]) -> None:
+        super().__init__(text, own_units)
+        self.depth = self.open_lists = 0
+        # The outermost operands so far, which are still checked if the rest cannot be parsed.
+        self.operands: list[Expression] = []
 
     def filtered(self) -> Expression:
         depth = self.depth
@@ -83,130 +92,120 @@ class _Parser:
         self.depth = depth
         return expression
 
-    def filter(self, subject: Expression) -> Filter:
-        if not (match := self.match(_RUN)):
+    def filter(self, subject: Expression) -> Expression:
+        if not (match := self.match(NAME)):
             raise self.unexpected("a filter")
         name = match[0]
-        if name not in FILTERS:
-            raise Problem(
-                "bad-expression", f'there is no filter "{name}"', did_you_mean(name, FILTERS)
-            )
-        arguments = self.listed(")", self.filtered) if self.take("(") else ()
+        arguments = self.listed(")") if self.take("(") else ()
         values = [argument.value for argument in arguments if isinstance(argument, Literal)]
+        if name not in FILTERS:
+            message, hint = f'there is no filter "{name}"', did_you_mean(name, FILTERS)
+            return _invalid("bad-expression", message, hint, Offsets(*match.span()), subject)
         if len(values) != len(arguments) or len(values) > 1 or not _fits(name, values):
+            message = f"the filter {name} has the wrong arguments"
             hint = 'write to("GB/s"), round(1), sig(3) or number'
-            raise Problem("bad-expression", f"the filter {name} has the wrong arguments", hint)
-        return Filter(subject, name, values[0] if values else None)
+            return _invalid("bad-expression", message, hint, self.since(match.start()), subject)
+        return Filter(subject, name, values[0] if values else None, at=self.since(subject.at.start))
 
     def binary(self, floor: int) -> Expression:
-        depth = self.depth
+        """An operand, and the operators after it that bind more tightly than `floor`."""
+        depth, count, start = self.depth, len(self.operands), self.next_start()
         self.descend()
         left = self.operand()
-        while True:
-            self.skip_space()
-            match = _OPERATOR.match(self.text, self.position)
-            operator = match[0].split()[-1] if match else ""
-            if not match or _BINDING[operator] <= floor:
-                self.depth = depth
-                return left
+        if not self.open_lists:
+            self.operands[count:] = [left]
+        while match := self.peek(_OPERATOR) or self.peek(_MISTYPED_OPERATOR):
+            operator = match[0].split()[-1].replace("==", "=")
+            if _BINDING[operator] <= floor:
+                break
+            slip = self.unexpected("an operator") if match.re is _MISTYPED_OPERATOR else None
             self.position = match.end()
             right = self.binary(_BINDING[operator])
-            if isinstance(left, Operation) and left.operator == operator and operator in "+*":
-                left = Operation(operator, (*left.operands, right))  # A long sum is not deep.
+            at = self.since(start)
+            if isinstance(left, Operation) and left.operator == operator in "+*" and not slip:
+                left = Operation(operator, (*left.operands, right), at=at)  # Long, but not deep.
+                continue
+            self.descend()
+            if slip:
+                left = Invalid(slip, (left, right), at=at)
             else:
-                self.descend()
-                left = Operation(operator, (left, right))
+                left = Operation(operator, (left, right), at=at)
             if match[0].startswith("not"):
-                left = Operation("not", (left,))
+                left = Operation("not", (left,), at=at)
+        self.depth = depth
+        return left
 
     def operand(self) -> Expression:
+        start = self.next_start()
         if self.match(_NOT_WORD):
-            return Operation("not", (self.binary(_NOT),))
+            return Operation("not", (self.binary(_NOT),), at=self.since(start))
         if self.take("("):
             inner = self.filtered()
             self.expect(")")
             return inner
         if self.take("["):
-            return ListOf(self.listed("]", self.filtered))
-        if match := self.match(_TEXT):
-            return Literal(text_value(_unquoted(match)))
-        if value := self.amount():
-            return Literal(value)
+            return ListLiteral(self.listed("]"), at=self.since(start))
+        if match := self.match(TEXT):
+            return Literal(text_value(unquoted(match)), at=self.since(start))
+        if value := self.amount(is_in_list=bool(self.open_lists)):
+            return Literal(value, at=self.since(start))
         if self.take("-"):
-            return Operation("negate", (self.binary(_SIGN),))
-        if match := self.match(_RUN):
-            return self.named(match[0])
+            return Operation("negate", (self.binary(_SIGN),), at=self.since(start))
+        if match := self.match(NAME):
+            return self.named(match[0], start)
         raise self.unexpected("a value")
 
-    def amount(self) -> Value | None:
-        """A number, quantity or date, unless the digits are the start of a name."""
-        number = _NUMBER.match(self.text, self.position)
-        if not number:
-            return None
-        run = _RUN.match(self.text, self.position)
-        end = max(number.end(), run.end() if run else 0)
-        unit = _UNIT.match(self.text, number.end())
-        if unit and unit.end() >= end and parse_unit(unit[1], self.units):
-            end = unit.end()
-        spelled = " ".join(self.text[self.position : end].split())
-        value = read_value(spelled, Dialect(self.units))
-        if (
-            value.kind is Kind.TEXT
-            and end > number.end()
-            and spelled[0] != "-"
-            and " " not in spelled
-        ):
-            return None
-        if value.doubt or ("," in number[0] and self.open_lists and value.unit is ONE):
-            hint = "write a decimal point, 2026-04-03 for a date, and a space after a list's commas"
-            raise Problem("ambiguous-value", f'"{shorten(spelled)}" can be read in two ways', hint)
-        if value.kind is Kind.TEXT:
-            message = f'"{shorten(spelled)}" is past the limit of {limits.NUMBER_DIGITS} digits'
-            raise Problem("limit", message, "write a smaller number, or use a unit prefix")
-        self.position = end
-        return value
-
-    def named(self, name: str) -> Expression:
+    def named(self, name: str, start: int) -> Expression:
+        """A path, a call, `true` or `false`, after its first name."""
+        name_at = self.since(start)
         if name.lower() in ("true", "false"):
-            return Literal(YES if name.lower() == "true" else NO)
+            return Literal(YES if name.lower() == "true" else NO, at=name_at)
         if not self.text.startswith("(", self.position):
-            return Path(name, self.steps())
-        if name not in (*FUNCTIONS, "record"):
-            hint = did_you_mean(name, FUNCTIONS)
-            hint = f"it is a filter: write `… | {name}(…)`" if name in FILTERS else hint
-            raise Problem("bad-expression", f'there is no function "{shorten(name)}"', hint)
+            words = re.finditer(r"[^.]+", name)
+            head = (
+                Key(one[0], at=Offsets(start + one.start(), start + one.end())) for one in words
+            )
+            return Path(tuple(head), self.steps(), at=self.since(start))
         self.expect("(")
         if name == "record":
-            if not (match := self.match(_TEXT)):
+            if not (match := self.match(TEXT)):
                 raise self.unexpected("an id in quotes")
             self.expect(")")
-            return Path(_unquoted(match), self.steps(), head_is_id=True)
-        arguments = self.listed(")", self.filtered)
+            return Path((_quoted_key(match),), self.steps(), True, at=self.since(start))
+        arguments = self.listed(")")
+        if name not in FUNCTIONS:
+            message, hint = f'there is no function "{shorten(name)}"', did_you_mean(name, FUNCTIONS)
+            hint = f"it is a filter: write `… | {name}(…)`" if name in FILTERS else hint
+            return _invalid("bad-expression", message, hint, name_at, *arguments)
         if not arguments or len(arguments) != {"change": 2, "abs": 1}.get(name, len(arguments)):
+            message = f"{name} has the wrong number of arguments"
             hint = "write change(old, new), abs(x), or min(a, b, …) and the like"
-            raise Problem("bad-expression", f"{name} has the wrong number of arguments", hint)
-        return Call(name, arguments)
+            return _invalid("bad-expression", message, hint, self.since(start), *arguments)
+        return Call(name, arguments, at=self.since(start))
 
-    def steps(self) -> tuple[str | Selector, ...]:
-        steps: list[str | Selector] = []
+    def steps(self) -> tuple[Key | Selector, ...]:
+        steps: list[Key | Selector] = []
         while True:
-            if match := _KEY.match(self.text, self.position):
-                steps.append(match[1])
+            start = self.position
+            if match := _KEY.match(self.text, start):
+                steps.append(Key(match[1], at=Offsets(*match.span(1))))
                 self.position = match.end()
-            elif match := _QUOTED_KEY.match(self.text, self.position):
-                steps.append(_unquoted(match))
+            elif match := _QUOTED_KEY.match(self.text, start):
+                steps.append(_quoted_key(match))
                 self.position = match.end()
-            elif self.text.startswith("[", self.position):
+            elif self.text.startswith("[", start):
                 self.position += 1
-                steps.append(Selector(tuple(map(as_condition, self.listed("]", self.filtered)))))
+                tests = tuple(map(as_condition, self.listed("]")))
+                steps.append(Selector(tests, at=self.since(start)))
             else:
                 return tuple(steps)
 
-    def listed(self, closing: str, item: Callable[[], Expression]) -> tuple[Expression, ...]:
+    def listed(self, closing: str) -> tuple[Expression, ...]:
+        """Expressions with commas between them, up to and including `closing`."""
         items = []
         self.open_lists += 1
         while not self.take(closing):
-            items.append(item())
+            items.append(self.filtered())
             if not self.take(","):
                 self.expect(closing)
                 break
@@ -219,50 +218,17 @@ class _Parser:
             message = f"the expression is nested past the limit of {limits.NESTING}"
             raise Problem("limit", message, "move parts of it into formula fields")
 
-    def skip_space(self) -> None:
-        while self.text[self.position : self.position + 1].isspace():
-            self.position += 1
 
-    def at_end(self) -> bool:
-        self.skip_space()
-        return self.position == len(self.text)
-
-    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        self.skip_space()
-        match = pattern.match(self.text, self.position)
-        self.position = match.end() if match else self.position
-        return match
-
-    def take(self, symbol: str) -> bool:
-        self.skip_space()
-        found = self.text.startswith(symbol, self.position)
-        self.position += found
-        return found
-
-    def expect(self, symbol: str) -> None:
-        if not self.take(symbol):
-            raise self.unexpected(f'"{symbol}"')
-
-    def unexpected(self, wanted: str) -> Problem:
-        rest = self.text[self.position :].strip()
-        found = f'"{shorten(rest, 20)}"' if rest else "the end of the expression"
-        hint = _FORMS
-        if rest and rest[0] in CURRENCY_SIGNS:
-            hint = f"write the sign after the number, as in 10 {rest[0]}, and list it under `units`"
-        elif rest.startswith("=="):
-            hint = "compare with a single ="
-        elif rest.startswith(("{{", ",")):
-            hint = "here write no {{ }}" if rest[0] == "{" else "a list goes in brackets: [a, b]"
-        elif re.match(r"[^\W\d]", rest) and self.text[: self.position].rstrip()[-1:].isdigit():
-            hint = "if this is a unit, check its spelling or add it under `units` in sourcebook.yml"
-        return Problem("bad-expression", f"expected {wanted}, found {found}", hint)
+def _invalid(code: Code, message: str, hint: str, at: Offsets, *parts: Expression) -> Invalid:
+    return Invalid(Problem(code, message, hint).in_part(at), parts, at=at)
 
 
-def _unquoted(match: re.Match[str]) -> str:
-    return re.sub(r'\\(["\\])', r"\1", match[1]) if match[1] else match[2] or match[3] or ""
+def _quoted_key(match: re.Match[str]) -> Key:
+    return Key(unquoted(match), at=Offsets(*match.span(match.lastindex or 0)))
 
 
 def _fits(name: str, values: list[Value]) -> bool:
+    """Whether a filter takes these arguments."""
     if name == "number" or not values:
         return not values and name in ("number", "round")
     value = values[0]

@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
-from sourcebook.expr.syntax import Expression, Path, Selector
+from sourcebook.base.spans import Offsets
+from sourcebook.expr.syntax import Expression, Key, Path, Selector
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
+
+_NO_PART = Offsets(0, 0)
 
 
 class Cursor(NamedTuple):
@@ -32,12 +35,15 @@ def at_record(record: Record) -> Cursor:
 
 @dataclass
 class Paths:
+    """Follows paths, and notes what they read and what is suspect about them."""
+
     catalog: Catalog
     # What was looked at: keys of records, and names of collections that were looked through.
     reads: set[str]
     _listed: dict[str, list[Cursor]] = field(default_factory=dict)
     _warnings: dict[str, Problem] = field(default_factory=dict)  # By message.
     _links_followed: int = 0
+    _part: Offsets = _NO_PART  # The step of the path that is being followed.
 
     @contextmanager
     def one_expression(self) -> Iterator[dict[str, Problem]]:
@@ -55,14 +61,19 @@ class Paths:
 
     def follow(self, path: Path, scope: Cursor | None, select: Select) -> list[Cursor]:
         """Where the path leads: to one point, or through rows and lists of links to many."""
-        cursors, keys = self._start(path, scope)
+        cursors, keys = self.start(path, scope)
         for step in (*keys, *path.steps):
-            if isinstance(step, Selector):
-                cursors = self._select(cursors, step, scope, select)
-            else:
-                # A slip in a formula is told of the collection, and so once for all its records.
-                spread = (one for cursor in cursors for one in self.spread(cursor))
-                cursors = [self.step(one, step, names_record=scope is None) for one in spread]
+            self._part = step.at
+            try:
+                if isinstance(step, Selector):
+                    cursors = self._select(cursors, step, scope, select)
+                else:
+                    # In a formula, a message names the collection and not the record, so that
+                    # the same mistake in all its records is reported once.
+                    spread = (one for cursor in cursors for one in self.spread(cursor))
+                    cursors = [self.step(one, step.name, scope is None) for one in spread]
+            except Problem as problem:
+                raise problem.in_part(step.at) from None
         return cursors
 
     def scope_with(self, key: str, scope: Cursor | None) -> Cursor | None:
@@ -149,10 +160,10 @@ class Paths:
 
     def _known(self, cursor: Cursor) -> dict[str, None]:
         """The keys that are declared here, or that any record has here."""
-        collection, path = self._within(cursor)
+        collection, path = self.within(cursor)
         return collection.keys_under(path)
 
-    def _within(self, cursor: Cursor) -> tuple[Collection, tuple[str, ...]]:
+    def within(self, cursor: Cursor) -> tuple[Collection, tuple[str, ...]]:
         """The collection and path that a cursor is at, also past a link that its record lacks."""
         collection, path = self.catalog.collections[cursor.record.collection], cursor.path
         declared, start = collection.settings.root, 0
@@ -165,40 +176,44 @@ class Paths:
         return collection, path[start:]
 
     def _warn_if_never_held(self, cursor: Cursor, key: str) -> None:
-        collection, path = self._within(cursor)
+        collection, path = self.within(cursor)
         held = collection.written_keys(path)
         if key not in held and not collection.unread:
             name = ".".join((*path, key))
             message = f'no record in {collection.name} holds "{name}", so it is n/d for all'
             if message not in self._warnings:
                 hint = did_you_mean(key, held, "add it to the records, if only as n/d")
-                self.warn([Problem("silent-gap", message, hint)])
+                self.warn([Problem("silent-gap", message, hint).in_part(self._part)])
 
     def _has(self, scope: Cursor, key: str) -> bool:
         if isinstance(scope.item, Group) and key in scope.item.items:
             return True
         return (not scope.path and key in scope.record.own) or key in self._known(scope)
 
-    def _start(self, path: Path, scope: Cursor | None) -> tuple[list[Cursor], list[str]]:
-        if path.head_is_id:
-            return [self._enter(self.catalog.record(path.head))], []
-        keys = path.head.split(".")
-        if scope and keys[0] == "this":
-            return [scope], keys[1:]
-        if holder := self.scope_with(keys[0], scope):
-            return [holder], keys
-        for length in range(len(keys), 0, -1):
-            if record := self.catalog.find(".".join(keys[:length])):
-                return [self._enter(record)], keys[length:]
-        if keys[0] in self.catalog.collections:
-            # For each record or row it would read them all, in time that grows as their square.
-            if scope:
-                message = f"the whole of {keys[0]} cannot be read for each row or record"
-                raise Problem("bad-expression", message, "name one record, or move this into prose")
-            return self.everything_in(keys[0]), keys[1:]
-        if found := self.field_named(keys[0], scope):
-            return [found[0]], keys
-        raise self._unknown_start(path.head, scope)
+    def start(self, path: Path, scope: Cursor | None) -> tuple[list[Cursor], tuple[Key, ...]]:
+        """The scope, record or collection that a path starts at, and the rest of its head."""
+        head, names = path.head, [key.name for key in path.head]
+        try:
+            if path.head_is_id:
+                return [self._enter(self.catalog.record(names[0]))], ()
+            if scope and names[0] == "this":
+                return [scope], head[1:]
+            if holder := self.scope_with(names[0], scope):
+                return [holder], head
+            for length in range(len(names), 0, -1):
+                if record := self.catalog.find(".".join(names[:length])):
+                    return [self._enter(record)], head[length:]
+            if names[0] in self.catalog.collections:
+                if scope:  # Reading all records for each record would take quadratic time.
+                    message = f"the whole of {names[0]} cannot be read for each row or record"
+                    hint = "name one record, or move this into prose"
+                    raise Problem("bad-expression", message, hint)
+                return self.everything_in(names[0]), head[1:]
+            if found := self.field_named(names[0], scope):
+                return [found[0]], head
+            raise self._unknown_start(".".join(names), scope)
+        except Problem as problem:
+            raise problem.in_part(head[0].at) from None
 
     def _unknown_start(self, head: str, scope: Cursor | None) -> Problem:
         first = head.partition(".")[0]

@@ -10,7 +10,7 @@ from sourcebook.expr.ordering import SERIAL_HINT
 from sourcebook.expr.parser import COMPARISONS
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
-from sourcebook.expr.syntax import Call, Expression, ListOf, Literal, Operation, Path
+from sourcebook.expr.syntax import Call, Expression, ListLiteral, Literal, Operation, Path
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.dates import is_serial
 from sourcebook.records.model import Fact
@@ -32,26 +32,27 @@ def in_operands(
         operands = node.arguments
     else:
         return
-    for literal in _bare_literals(operands):
+    for written in _bare_literals(operands):
+        literal = written.value
         if abs(literal.number) > 1 and any(one.value.parts[0].unit is PERCENT for one in inputs):
             message = (
                 f"beside a percentage, {literal.text} means {convert_to(literal, PERCENT).text}"
             )
-            yield Problem("unit-mismatch", message, f"write {literal.text}%")
+            yield Problem("unit-mismatch", message, f"write {literal.text}%").in_part(written.at)
         elif isinstance(node, Operation) and node.operator in COMPARISONS:
             for result in inputs:
                 if result.fact and _is_serial_beside_year(result.fact, literal, catalog):
-                    yield _serial_date(result.fact)
+                    yield _serial_date(result.fact).in_part(node.at)
 
 
-def _bare_literals(nodes: Iterable[Expression]) -> Iterator[Value]:
+def _bare_literals(nodes: Iterable[Expression]) -> Iterator[Literal]:
     for node in nodes:
-        if isinstance(node, ListOf):
+        if isinstance(node, ListLiteral):
             yield from _bare_literals(node.items)
         elif (
             isinstance(node, Literal) and node.value.kind is Kind.AMOUNT and node.value.unit is ONE
         ):
-            yield node.value
+            yield node
 
 
 def _is_serial_beside_year(fact: Fact, literal: Value, catalog: Catalog) -> bool:
@@ -80,7 +81,7 @@ def in_condition(
         for operand in test.operands:
             yield from in_condition(operand, rows, value_of)
     path = next((one for one in test.operands if isinstance(one, Path)), None)
-    unmatched = dict.fromkeys(text for one in test.operands for text in quoted_texts(one))
+    unmatched = {one.value.text: one.at for part in test.operands for one in quoted_texts(part)}
     if test.operator not in ("=", "!=", "in") or not path:
         return
     spellings: dict[str, str] = {}
@@ -94,12 +95,15 @@ def in_condition(
     for text in unmatched:
         if meant := spellings.get(text.casefold()):
             message = f'no row has "{shorten(text)}" in this letter case'
-            yield Problem("silent-gap", message, f'did you mean "{shorten(meant)}"?')
+            yield Problem("silent-gap", message, f'did you mean "{shorten(meant)}"?').in_part(
+                unmatched[text]
+            )
 
 
-def gap_in_total(function: str, outcome: Value, gaps: Iterable[Cursor], key: str) -> Problem:
+def gap_in_total(call: Call, outcome: Value, gaps: Sequence[Cursor]) -> Problem:
+    key = gaps[0].path[-1]
     names = list(islice(dict.fromkeys(gap.record.id for gap in gaps), 6))
     listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
-    message = f"this {function} is {outcome.text}, because {key} is n/d or n/a in {listed}"
+    message = f"this {call.function} is {outcome.text}, because {key} is n/d or n/a in {listed}"
     hint = f'fill the gaps, or leave them out with a selector: [{key} not in ["n/d", "n/a"]]'
-    return GapInTotal("silent-gap", message, hint)
+    return GapInTotal("silent-gap", message, hint).in_part(call.at)

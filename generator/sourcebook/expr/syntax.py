@@ -1,69 +1,112 @@
-"""The tree of an expression."""
+"""The tree of an expression. Every part knows where it stands in the expression's text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from sourcebook.base.diagnostics import Problem
+from sourcebook.base.spans import Offsets
 from sourcebook.records.values import Value
 
 
 @dataclass(frozen=True, slots=True)
-class Literal:
+class _Part:
+    at: Offsets = field(kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Literal(_Part):
+    """A number, quantity, date, quoted text, `true` or `false`."""
+
     value: Value
 
 
 @dataclass(frozen=True, slots=True)
-class ListOf:
+class ListLiteral(_Part):
+    """`[a, b]`"""
+
     items: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Selector:
+class Key(_Part):
+    """One name in a path: `power` in `birch.power`, or `TDP (W)` in `birch["TDP (W)"]`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Selector(_Part):
     """`[precision = "fp8", dense = true]`: the rows for which every test holds."""
 
     tests: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Path:
-    """`head` is a run such as `gpt-4.1.mem`: only the catalog knows where the id in it ends."""
+class Path(_Part):
+    """A way to some facts, such as `birch.prices[region = "north"].cost`.
 
-    head: str
-    steps: tuple[str | Selector, ...] = ()
-    head_is_id: bool = False  # Written as record("…").
+    `head` is the dotted names before the first bracket. An id may hold dots (`gpt-4.1.mem`), so
+    only the catalog can tell how many of them name the record.
+    """
+
+    head: tuple[Key, ...]
+    steps: tuple[Key | Selector, ...] = ()
+    head_is_id: bool = False  # It was written as record("…").
 
     @property
-    def is_one_key(self) -> bool:
-        return not (self.steps or self.head_is_id or "." in self.head or self.head == "this")
+    def only_key(self) -> str:
+        """The name, if the path is nothing but one name."""
+        is_one = len(self.head) == 1 and not (self.steps or self.head_is_id)
+        return self.head[0].name if is_one and self.head[0].name != "this" else ""
 
 
 @dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(_Part):
+    """An operator with its operands. `a + b + c` is one operation."""
+
     operator: str
     operands: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(_Part):
+    """`sum(a, b)`"""
+
     function: str
     arguments: tuple["Expression", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Filter:
+class Filter(_Part):
+    """`subject | round(2)`"""
+
     subject: "Expression"
     name: str
     argument: Value | None
 
 
-Expression: TypeAlias = Literal | ListOf | Path | Operation | Call | Filter
+@dataclass(frozen=True, slots=True)
+class Invalid(_Part):
+    """Text that could not be parsed. It keeps its sound parts, so that they are checked too."""
+
+    problem: Problem
+    parts: tuple["Expression", ...] = ()
+
+
+Expression: TypeAlias = Literal | ListLiteral | Path | Operation | Call | Filter | Invalid
+
+
+def operands_of(node: Expression) -> tuple[Expression, ...]:
+    """The expressions directly inside one. The tests of a selector belong to its path."""
+    match node:
+        case ListLiteral(parts) | Operation(_, parts) | Call(_, parts) | Invalid(_, parts):
+            return parts
+        case Filter(subject):
+            return (subject,)
+    return ()
 
 
 def paths_in(node: Expression) -> list[Path]:
-    match node:
-        case Path():
-            return [node]
-        case ListOf(parts) | Operation(_, parts) | Call(_, parts):
-            return [path for part in parts for path in paths_in(part)]
-        case Filter(subject):
-            return paths_in(subject)
-    return []
+    if isinstance(node, Path):
+        return [node]
+    return [path for part in operands_of(node) for path in paths_in(part)]

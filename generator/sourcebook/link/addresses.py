@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
 
-from sourcebook.base.located import Keys
 from sourcebook.base.names import portable_path
+from sourcebook.base.spans import Keys
 from sourcebook.records.model import Fact, Group, Item, Record
 
 HOME_PAGE = "index.md"

@@ -1,45 +1,59 @@
-"""Gives each heading and block of a document its anchor."""
+"""Numbers the tables and figures of a document, and gives each heading and block its anchor."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from sourcebook.base import words
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.names import heading_anchor, unused
-from sourcebook.link.documents import Document
+from sourcebook.link.documents import Anchors, Section
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.prose.raw_html import ids_in
 
 
-def assign_anchors(document: Document, log: Log) -> None:
-    named = [
-        (s.page, node) for s, node in document.walk() if isinstance(node, n.Heading | n.Captioned)
-    ]
-    for section, node in document.walk():
+def assign_anchors(
+    nodes: Sequence[tuple[Section, n.Node]], ends_in_references: bool, log: Log
+) -> Anchors:
+    """`ends_in_references` says that the source map and references stand on the main page."""
+    names: dict[str, dict[str, str]] = {section.page: {} for section, _ in nodes}
+    named: list[tuple[str, n.Heading | n.Captioned, str]] = []
+    block_names: dict[n.Node, str] = {}
+    counts = Counter[str]()
+    for section, node in nodes:
         if isinstance(node, n.Html):
-            document.pages[section.page].anchors |= {one: one for one in ids_in(node.html)}
-    # Written ids come first and hold for the whole document; made ones step aside for them.
-    written: dict[str, n.Heading | n.Captioned] = {}
-    for page, node in named:
-        if node.anchor and (first := written.setdefault(node.anchor, node)) is not node:
-            message = f'the id "{node.anchor}" is already used at {first.spot.place}'
-            log.error("repeated-anchor", node.spot.place, message, "rename one of them")
+            names[section.page] |= {one: one for one in ids_in(node.html)}
+        elif isinstance(node, n.Heading):
+            named.append((section.page, node, tree.one_line(node.children)))
+        elif isinstance(node, n.Captioned):
+            counts[node.noun] += 1
+            block_names[node] = f"{node.noun} {counts[node.noun]}"
+            named.append((section.page, node, block_names[node]))
+
+    # Ids that the author wrote hold for the whole document, so they are given out first.
+    written: dict[str, n.Node] = {}
+    of_node: dict[n.Node, str] = {}
+    for page, node, name in named:
         if node.anchor:
-            document.pages[page].anchors[node.anchor] = _name(node)
-    joined = set(written)
+            if (first := written.setdefault(node.anchor, node)) is not node:
+                message = f'the id "{node.anchor}" is already used at {first.origin.span}'
+                span = node.origin.word(node.anchor).span
+                log.error("repeated-anchor", span, message, "rename one of them")
+            of_node[node], names[page][node.anchor] = node.anchor, name
+
+    taken = set(written)
+    joined: dict[tuple[str, str], str] = {}
     repeats: dict[tuple[str, str], int] = {}
-    for page, node in named:
-        if node.anchor:
-            continue
-        anchors = document.pages[page].anchors
-        wanted = heading_anchor(_name(node)).removeprefix("__") or "section"  # __ is Material's.
-        count = repeats[page, wanted] = repeats.get((page, wanted), -1) + 1
-        node.anchor = unused(wanted, anchors, max(count, 1))
-        anchors[node.anchor] = _name(node)
-        document.joined_anchors[page, node.anchor] = unused(node.anchor, joined)
-        joined.add(document.joined_anchors[page, node.anchor])
-    document.map_anchor = unused(document.map_anchor, joined)
-    document.references_anchor = unused(document.references_anchor, joined)
-    if document.kind != "folder" and document.labels.groups:
-        made = {document.map_anchor: "Source map", document.references_anchor: "References"}
-        document.pages[document.main_page].anchors |= made
+    for page, node, name in named:
+        if not node.anchor:
+            wanted = heading_anchor(name).removeprefix("__") or "section"  # __ is Material's.
+            count = repeats[page, wanted] = repeats.get((page, wanted), -1) + 1
+            anchor = of_node[node] = unused(wanted, names[page], max(count, 1))
+            names[page][anchor] = name
+            joined[page, anchor] = unused(anchor, taken)
+            taken.add(joined[page, anchor])
 
-
-def _name(node: n.Heading | n.Captioned) -> str:
-    return node.name if isinstance(node, n.Captioned) else n.one_line(node.children)
+    source_map, references = unused("source-map", taken), unused("references", taken)
+    if ends_in_references:
+        names[nodes[0][0].page] |= {source_map: words.SOURCE_MAP, references: words.REFERENCES}
+    return Anchors(of_node, block_names, names, joined, source_map, references)

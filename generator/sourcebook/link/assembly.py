@@ -1,165 +1,106 @@
-"""Turns the chapters of one document into sections, with anchors, numbers and evidence."""
+"""Joins the linked chapters of one document, and reads each section's evidence off its nodes."""
 
-import posixpath
-import re
-from collections import Counter
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from sourcebook.base.diagnostics import Log, closest
-from sourcebook.base.front_matter import is_yes
-from sourcebook.base.shapes import Flag, ListOf, Options, Text
-from sourcebook.link.addresses import is_index
+from sourcebook.base.diagnostics import Log
 from sourcebook.link.anchors import assign_anchors
-from sourcebook.link.content import Chapter
-from sourcebook.link.documents import Document, Page, Section
+from sourcebook.link.chapters import LinkedChapter
+from sourcebook.link.documents import Document, Page, Section, walk_sections
 from sourcebook.link.labels import Labeller
-from sourcebook.link.resolver import Resolver
 from sourcebook.prose import nodes as n
-from sourcebook.prose.parsing import parse_blocks
+from sourcebook.prose import tree
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Record
+from sourcebook.records.model import Fact
 
-_WITHOUT_EVIDENCE = frozenset({n.Text, n.Break, n.Cell, n.Row})
-FRONT_MATTER = Options(
-    {
-        "type": (Text(), "`report` makes the file, or as index.md its folder, a report."),
-        "title": (Text(), "The title."),
-        "subtitle": (Text(), "A report's subtitle."),
-        "date": (Text(), "A report's date."),
-        "sources": (ListOf(Text()), "Sources that back the section, with no mark in its text."),
-        "pdf": (Flag(), "Whether the site offers the document as a PDF."),
-    }
-)
+# Most nodes of a large table are of these types, and none of them matters here.
+_PLAIN = frozenset({n.Text, n.Break, n.Cell, n.Row})
+
+
+@dataclass
+class _SectionEvidence:
+    """What the nodes of one section rest on. Each dict is a set, in the order of first use."""
+
+    sources: dict[str, None] = field(default_factory=dict)
+    disputed: dict[Fact, None] = field(default_factory=dict)
+    records: dict[str, None] = field(default_factory=dict)
+
+    def add(self, node: n.Node) -> None:
+        if isinstance(node, n.RecordLink):
+            self.records[node.record.key] = None
+        elif isinstance(node, n.Shown | n.Assertion):
+            self.disputed.update(dict.fromkeys(node.result.disputed()))
+            self.records.update(dict.fromkeys(node.result.records()))
+        self.sources.update(dict.fromkeys(tree.sources_of(node)))
 
 
 def assemble(
-    path: str, chapters: list[Chapter], catalog: Catalog, labeller: Labeller, log: Log
+    path: str, chapters: Sequence[LinkedChapter], catalog: Catalog, labeller: Labeller, log: Log
 ) -> Document:
-    resolver = Resolver(catalog, log)
     main = chapters[0]
-    kind: Literal["folder", "report", "article"] = "report" if main.is_report else "article"
-    kind = "folder" if path != main.path else kind
-    options = [_front_matter(chapter, log) for chapter in chapters]
-    subtitle = resolver.inline(
-        options[0].get("subtitle", ""), main.file.front.origin.child("subtitle")
-    )
-    pages: dict[str, Page] = {}
-    sections: list[Section] = []
-    for chapter, given in zip(chapters, options, strict=True):
-        section, pages[chapter.path] = _read(chapter, given, resolver)
-        sections += [section] if kind == "folder" else _split(section)
-    for number, section in enumerate(sections[1:] if kind != "article" else (), 1):
-        section.number = f"{number:02}"
-    date, offers_pdf = options[0].get("date", ""), options[0].get("pdf", False)
-    document = Document(path, kind, pages, sections, subtitle, date, offers_pdf)
-    _gather_evidence(document, catalog, labeller)
-    assign_anchors(document, log)
-    for section in sections[1:] if kind == "folder" else ():
-        pages[section.page].title = f"{section.number} {pages[section.page].title}"
-    used = (source.key for _, sources in document.labels.groups for source in sources)
-    document.reads = resolver.evaluator.reads.union(used)
-    return document
-
-
-def _front_matter(chapter: Chapter, log: Log) -> dict[str, Any]:
-    """Our keys. Others belong to the theme or to other plugins, unless they are slips for ours."""
-    meta, origin = chapter.file.meta, chapter.file.front.origin
-    ours = {key: value for key, value in meta.items() if key in FRONT_MATTER.keys}
-    if isinstance(ours.get("date"), dict):  # Material's blog has `date: {created: …}`.
-        del ours["date"]
-    for key in meta.keys() - FRONT_MATTER.keys.keys():
-        meant = closest(key, FRONT_MATTER.keys)
-        if meant and meant not in meta and abs(len(meant) - len(key)) <= 1 and key != "data":
-            message = f'"{key}" means nothing in front matter'
-            log.warning(
-                "near-miss-key", origin.child(key).place, message, f'did you mean "{meant}"?'
-            )
-    if not chapter.is_report and closest(str(meta.get("type")), ["report"]):
-        message = f'"{meta["type"]}" is no type, so this is an article'
-        log.warning("bad-setting", origin.child("type").place, message, 'did you mean "report"?')
-    if is_yes(meta.get("draft")):
-        message = "this page is marked as a draft, but it is published"
-        hint = f"to leave it out, add `draft_docs: /{chapter.path}` to mkdocs.yml"
-        log.warning("published-draft", origin.child("draft").place, message, hint)
-    return FRONT_MATTER.read(ours, origin, log) or {}
-
-
-def _read(chapter: Chapter, given: dict[str, Any], resolver: Resolver) -> tuple[Section, Page]:
-    file, origin, log = chapter.file, chapter.file.front.origin, resolver.log
-    title = resolver.inline(given.get("title", ""), origin.child("title"))
-    body = resolver.prose(
-        parse_blocks(
-            file.body,
-            origin,
-            log,
-            allows_html=True,
-            first_line=file.body_line,
-            sources=resolver.source_ids,
+    kind: Literal["folder", "report", "article"] = "report" if main.chapter.is_report else "article"
+    kind = "folder" if path != main.chapter.path else kind
+    sections = [one for chapter in chapters for one in _sections(chapter, kind == "folder")]
+    if kind != "article":
+        sections[1:] = [replace(one, number=f"{at:02}") for at, one in enumerate(sections[1:], 1)]
+    nodes = [pair for pair in walk_sections(sections, main.subtitle) if type(pair[1]) not in _PLAIN]
+    evidence = _evidence(nodes, chapters)
+    sources = {one: catalog.sources(evidence[one].sources) for one in sections}
+    labels = labeller.label(source for used in sources.values() for source in used)
+    anchors = assign_anchors(nodes, kind != "folder" and bool(labels.groups), log)
+    sections = [
+        replace(
+            one,
+            sources=labels.in_order(sources[one]),
+            disputed=list(evidence[one].disputed),
+            uses=list(evidence[one].records | dict.fromkeys(source.key for source in sources[one])),
         )
+        for one in sections
+    ]
+    pages = {page.path: page for page in _pages(chapters, sections)}
+    return Document(
+        path, kind, pages, sections, main.subtitle, main.date, main.offers_pdf, labels, anchors
     )
-    heading = n.Heading(title or [n.Text(_title_from_name(chapter.path))], 1, n.Spot(origin, "", 1))
-    first = next((at for at, node in enumerate(body) if isinstance(node, n.Heading)), 0)
-    if body and isinstance(typed := body[first], n.Heading) and typed.level == 1:
-        if chapter.is_report and title and n.one_line(title) != n.one_line(typed.children):
-            typed.level = 2
+
+
+def _sections(chapter: LinkedChapter, is_one_section: bool) -> Iterator[Section]:
+    """In a report's folder each file is a section. Elsewhere each `##` starts one."""
+    heading, body = chapter.heading, list[n.Block]()
+    for node in chapter.body:
+        if isinstance(node, n.Heading) and node.level <= 2 and not is_one_section:
+            yield Section(chapter.chapter.path, heading, body)
+            heading, body = node, []
         else:
-            heading = typed
-            del body[first]
-    for at, name in enumerate(given.get("sources", ())):
-        with log.catching(origin.child("sources").child(at).place):
-            body.insert(at, n.Citation([(resolver.cite(name.lstrip("@")), "")], "silent"))
-    page = Page(
-        chapter.path,
-        origin,
-        file.meta,
-        n.one_line(title or heading.children),
-    )
-    return Section(chapter.path, heading, body), page
+            body.append(node)
+    yield Section(chapter.chapter.path, heading, body)
 
 
-def _title_from_name(path: str) -> str:
-    name = posixpath.dirname(path) if is_index(path) else posixpath.splitext(path)[0]
-    words = re.sub(r"^[0-9]+[-_. ]+", "", posixpath.basename(name)) or "home"
-    return words[0].upper() + re.sub(r"[-_]", " ", words[1:])
+def _pages(chapters: Sequence[LinkedChapter], sections: Sequence[Section]) -> Iterator[Page]:
+    footnotes = 0
+    for one, section in zip(chapters, sections, strict=False):
+        file, title = one.chapter.file, f"{section.number} {one.title}".lstrip()
+        yield Page(one.chapter.path, file.front.origin, file.meta, title, footnotes)
+        footnotes += one.footnote_count
 
 
-def _split(whole: Section) -> list[Section]:
-    """In one file, each `##` starts a section."""
-    sections = [Section(whole.page, whole.heading, [])]
-    for node in whole.body:
-        if isinstance(node, n.Heading) and node.level <= 2:
-            sections.append(Section(whole.page, node, []))
-        else:
-            sections[-1].body.append(node)
-    return sections
-
-
-def _gather_evidence(document: Document, catalog: Catalog, labeller: Labeller) -> None:
-    """Number the blocks, and read sources, conflicts and uses off the nodes of each section."""
-    counts: Counter[str] = Counter()
-    named: dict[Section, dict[str, None]] = {section: {} for section in document.sections}
-    footnotes: dict[int, list[n.Node]] = {}
-    for section, met in document.walk():
-        if type(met) in _WITHOUT_EVIDENCE:
-            continue
-        nodes = [met]
-        if isinstance(met, n.Captioned):
-            counts[met.noun] += 1
-            met.number = counts[met.noun]
-        elif isinstance(met, n.FootnoteMark):
-            # A footnote backs every section that refers to it, not only the first.
-            footnotes.setdefault(met.number, met.children)
-            nodes += [] if met.children else n.walk(footnotes[met.number])
-        for node in nodes:
-            if isinstance(node, n.RecordLink):
-                section.uses.add(node.record.key)
-            elif isinstance(node, n.Shown | n.Assertion):
-                section.disputed += node.result.disputed()
-                section.uses.update(node.result.records())
-            named[section].update(dict.fromkeys(n.sources_of(node)))
-    sources: dict[Section, list[Record]] = {one: catalog.sources(named[one]) for one in named}
-    document.labels = labeller.label(source for used in sources.values() for source in used)
-    for section, used in sources.items():
-        section.sources = document.labels.in_order(used)
-        section.disputed = list(dict.fromkeys(section.disputed))
-        section.uses.update(source.key for source in used)
+def _evidence(
+    nodes: Sequence[tuple[Section, n.Node]], chapters: Sequence[LinkedChapter]
+) -> dict[Section, _SectionEvidence]:
+    found = {section: _SectionEvidence() for section, _ in nodes}
+    footnotes: dict[tuple[str, int], Sequence[n.Block]] = {}
+    # The sources in a chapter's front matter count as cited just before its first block.
+    listed = {one.chapter.path: [source.id for source in one.listed_sources] for one in chapters}
+    for at, (section, node) in enumerate(nodes):
+        evidence = found[section]
+        if section.body and node is section.body[0]:
+            evidence.sources.update(dict.fromkeys(listed.pop(section.page, ())))
+        evidence.add(node)
+        if isinstance(node, n.FootnoteMark):
+            # A footnote backs every section that refers to it, and not only the first.
+            text = footnotes.setdefault((section.page, node.number), node.children)
+            for inner in () if node.children else tree.walk(text):
+                evidence.add(inner)
+        if at + 1 == len(nodes) or nodes[at + 1][0] is not section:
+            evidence.sources.update(dict.fromkeys(listed.pop(section.page, ())))
+    return found

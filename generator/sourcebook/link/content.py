@@ -3,11 +3,14 @@
 import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.cache import Cache
+from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import File, Folder
 from sourcebook.base.front_matter import MarkdownFile, is_yes, split_front_matter
 from sourcebook.base.names import natural_key
+from sourcebook.base.spans import Span
 from sourcebook.link.addresses import is_index, is_page
 
 
@@ -16,8 +19,8 @@ def _never(path: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Where the pages are. The tests take paths within the content folder."""
+class ContentLayout:
+    """Where the pages are, and which are ours. Each test takes a path within that folder."""
 
     folder: str = "content"
     is_excluded: Callable[[str], bool] = _never  # Not published at all.
@@ -27,6 +30,8 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Chapter:
+    """One Markdown file of `content/`, as read."""
+
     path: str  # In the content folder.
     file: MarkdownFile
 
@@ -37,31 +42,48 @@ class Chapter:
 
 @dataclass
 class Content:
+    """The files of `content/`."""
+
     # The chapters of each document, the main one first, by the document's path.
     documents: dict[str, list[Chapter]] = field(default_factory=dict)
     # Pictures and other files, and pages that we do not read.
     others: dict[str, File] = field(default_factory=dict)
 
 
-def read_content(folder: Folder, layout: Layout, log: Log) -> Content:
+def read_content(
+    folder: Folder, layout: ContentLayout, cache: Cache[Chapter | None], log: Log
+) -> Content:
+    """`cache` keeps each chapter until its file changes."""
     content = Content()
     chapters: list[Chapter] = []
+    paths = set()
     for file in folder.walk(layout.folder, log, also_inside=layout.folder):
         path = file.path.removeprefix(layout.folder + "/")
         if layout.is_excluded(path):
             continue
         content.others[path] = file
         if is_page(path) and not layout.is_passed_through(path):
-            with log.catching(Place(file.path)):
-                page = split_front_matter(file.path, file.text(), log)
-                if not (is_yes(page.meta.get("draft")) and layout.is_blog_post(path)):
-                    chapters.append(Chapter(path, page))
-                    del content.others[path]
+            paths.add(path)
+            chapter = cache.get(
+                path, (file.path, file.stamp()), partial(_read_chapter, path, file), log
+            )
+            if chapter and not (
+                is_yes(chapter.file.meta.get("draft")) and layout.is_blog_post(path)
+            ):
+                chapters.append(chapter)
+                del content.others[path]
+    cache.keep_only(paths)
     chapters.sort(key=lambda chapter: page_order(chapter.path))
     reports = {posixpath.dirname(c.path): c for c in chapters if is_index(c.path) and c.is_report}
     for chapter in chapters:
         content.documents.setdefault(_document_of(chapter, reports), []).append(chapter)
     return content
+
+
+def _read_chapter(path: str, file: File, log: Log) -> Chapter | None:
+    with log.catching(Span(file.path)):
+        return Chapter(path, split_front_matter(file.input_text(), log))
+    return None
 
 
 def page_order(path: str) -> list[tuple[bool, tuple[object, ...]]]:

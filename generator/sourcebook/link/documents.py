@@ -1,64 +1,78 @@
-"""A linked document: what every renderer is given."""
+"""A document: the chapters of one report or article, cut into sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from sourcebook.base.located import Origin, Raw
+from sourcebook.base.parsed import Raw
+from sourcebook.base.spans import Origin
 from sourcebook.link.addresses import REPORT_PAGES, report_page
 from sourcebook.link.labels import Labels
-from sourcebook.prose.nodes import Captioned, Heading, Link, Node, one_line, walk
+from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.model import Fact, Record
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Section:
+    """One file of a report's folder, or in a single file one `##` heading with its text."""
+
     page: str  # The file in `content/` that holds it.
-    heading: Heading
-    body: list[Node]
-    number: str = ""
-    sources: list[Record] = field(default_factory=list)  # In the order of their labels.
-    disputed: list[Fact] = field(default_factory=list)
-    uses: set[str] = field(default_factory=set)  # Keys of the records that it shows or links to.
+    heading: n.Heading
+    body: Sequence[n.Block]
+    number: str = ""  # Such as `01`. Only the sections of a report have one.
+    sources: Sequence[Record] = ()  # In the order of their labels.
+    disputed: Sequence[Fact] = ()  # The facts beneath its values on which sources disagree.
+    uses: Sequence[str] = ()  # The keys of the records and sources that it shows or names.
 
     @property
     def title(self) -> str:
         """`01 Scope`, or without a number `Scope`."""
-        return f"{self.number} {one_line(self.heading.children)}".strip()
+        return f"{self.number} {tree.one_line(self.heading.children)}".strip()
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[n.Block]:
         return [self.heading, *self.body]
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Page:
-    """One Markdown file of a document."""
+    """The page of the site that one chapter becomes."""
 
-    path: str
-    origin: Origin
+    path: str  # In `content/`.
+    origin: Origin  # Of its front matter.
     meta: dict[str, Raw]  # Its front matter, of which the theme reads more than we do.
-    title: str = ""  # In the menu.
-    # Each anchor on the page, with the name that a link to it takes.
-    anchors: dict[str, str] = field(default_factory=dict)
+    title: str  # In the menu.
+    footnotes_before: int  # How many the earlier chapters of its document have.
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class Anchors:
+    """The ids of a document's headings and blocks, and the names that links to them take."""
+
+    of_node: Mapping[n.Node, str] = field(default_factory=dict)
+    block_names: Mapping[n.Node, str] = field(default_factory=dict)  # Such as `Table 2`.
+    names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By page, then anchor.
+    # With all chapters on one page, an anchor that repeats gets a number. By page and anchor.
+    joined: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    source_map: str = "source-map"
+    references: str = "references"
+
+
+@dataclass(frozen=True, eq=False)
 class Document:
+    """A report or an article, linked. `compose` makes from it what the renderers are given."""
+
     path: str  # In `content/`: a report's folder, else the file.
     kind: Literal["folder", "report", "article"]
-    pages: dict[str, Page]  # The main page comes first.
-    sections: list[Section]  # The first is the text under the title.
-    subtitle: list[Node]
+    pages: Mapping[str, Page]  # The main page comes first.
+    sections: Sequence[Section]  # The first is the text under the title.
+    subtitle: Sequence[n.Inline]
     date: str
     offers_pdf: bool
-    labels: Labels = field(default_factory=Labels)
-    # On one page, anchors that repeat across files get a number: (page, anchor) to anchor.
-    joined_anchors: dict[tuple[str, str], str] = field(default_factory=dict)
-    map_anchor: str = "source-map"
-    references_anchor: str = "references"
-    reads: set[str] = field(default_factory=set)
+    labels: Labels
+    anchors: Anchors
 
     @property
     def title(self) -> str:
@@ -70,37 +84,24 @@ class Document:
 
     @property
     def made_pages(self) -> dict[str, str]:
-        """The further pages of a report folder, by name."""
+        """The paths of the pages that a report's folder gets besides its files, by name."""
         names = REPORT_PAGES if self.kind == "folder" else ()
         return {name: report_page(self.path, name) for name in names}
 
-    def walk(self) -> Iterator[tuple[Section, Node]]:
-        """Every node in reading order, with its section."""
-        return iter(self._nodes)
+    def walk(self) -> Iterator[tuple[Section, n.Node]]:
+        """Every node that the chapters hold, in reading order, with its section."""
+        return walk_sections(self.sections, self.subtitle)
 
     @cached_property
-    def _nodes(self) -> list[tuple[Section, Node]]:
-        return [
-            (section, node)
-            for at, section in enumerate(self.sections)
-            for node in walk([section.heading, *(() if at else self.subtitle), *section.body])
-        ]
+    def links(self) -> list[tuple[str, n.Link]]:
+        """Each link, picture and cross-reference into the site, with the page that it stands on."""
+        found = ((section.page, node) for section, node in self.walk() if isinstance(node, n.Link))
+        return [(page, link) for page, link in found if not link.is_external]
 
-    @cached_property
-    def links(self) -> list[tuple[str, Link]]:
-        """Each link, picture and cross-reference, with the page that it stands on."""
-        return [(section.page, node) for section, node in self.walk() if isinstance(node, Link)]
 
-    @cached_property
-    def block_names(self) -> set[str]:
-        """`Table 1`, `Figure 1` and so on."""
-        return {node.name for _, node in self.walk() if isinstance(node, Captioned)}
-
-    @cached_property
-    def sections_using(self) -> dict[Record, list[Section]]:
-        """For each source of the document."""
-        index: dict[Record, list[Section]] = {}
-        for section in self.sections:
-            for source in section.sources:
-                index.setdefault(source, []).append(section)
-        return index
+def walk_sections(
+    sections: Sequence[Section], subtitle: Sequence[n.Inline]
+) -> Iterator[tuple[Section, n.Node]]:
+    for at, section in enumerate(sections):
+        for node in tree.walk([section.heading, *(() if at else subtitle), *section.body]):
+            yield section, node

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from sourcebook.base import words
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.names import natural_key
 from sourcebook.base.settings import ReferenceGroup
@@ -13,6 +14,8 @@ from sourcebook.records.model import Record
 
 @dataclass(frozen=True)
 class Labels:
+    """The label of each source of one document or record page."""
+
     by_id: dict[str, str] = field(default_factory=dict)
     # The title of each group that is used, with its sources in order.
     groups: list[tuple[str, list[Record]]] = field(default_factory=list)
@@ -25,10 +28,12 @@ class Labels:
 
 
 class Labeller:
+    """Gives out labels by the `references` setting. A source with a `label` keeps that one."""
+
     def __init__(self, catalog: Catalog, log: Log) -> None:
         groups = catalog.settings.references
         rest = next((group for group in groups if not group.kinds), None)
-        self._rest = rest or ReferenceGroup("", "Other sources" if groups else "")
+        self._rest = rest or ReferenceGroup("", words.OTHER_SOURCES if groups else "")
         self._groups = groups if rest else (*groups, self._rest)
         self._by_kind = {kind.lower(): group for group in groups[::-1] for kind in group.kinds}
         self._known: dict[Record, tuple[ReferenceGroup, str]] = {}
@@ -38,7 +43,7 @@ class Labeller:
                 first = self.pinned.setdefault(label.value.written, source.id)
                 if first != source.id:
                     message = f'{first} already has the label "{label.value.written}"'
-                    log.error("repeated-label", label.origin.place, message, "choose another")
+                    log.error("repeated-label", label.origin.span, message, "choose another")
 
     def label(self, sources: Iterable[Record]) -> Labels:
         """Label the sources of one document, which come in the order of first use."""

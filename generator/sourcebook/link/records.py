@@ -1,5 +1,6 @@
 """Links one record: its sources, link fields, formulas and Markdown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sourcebook.base.diagnostics import Log, Problem
@@ -7,25 +8,30 @@ from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.blocks.columns import Column
 from sourcebook.expr.paths import at_record
 from sourcebook.expr.result import Result, of_fact
-from sourcebook.link.resolver import Resolver
+from sourcebook.link.linker import Dependencies, Linker
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Record
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import NOT_ESTABLISHED, Kind
 
+_NONE = Dependencies(set(), (), ())
+
 
 @dataclass(slots=True, eq=False)
 class LinkedRecord:
+    """A record with its formulas worked out, and its Markdown and links resolved."""
+
     record: Record
     derived: dict[Formula, Fact] = field(default_factory=dict)
-    # Its notes, and each fact that is Markdown or a relative URL, as nodes.
-    prose: dict[Fact, list[n.Node]] = field(default_factory=dict)
+    # Its notes and each fact that is Markdown. A fact that is a relative URL is one paragraph.
+    prose: dict[Fact, Sequence[n.Block]] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)  # Key of a record, to how it is linked.
     site_links: list[n.Link] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)  # The sources behind its prose and formulas.
     index_cells: list[Result] = field(default_factory=list)  # For the settings' `index`.
-    reads: set[str] = field(default_factory=set)
+    dependencies: Dependencies = _NONE
 
     def facts(self) -> list[Fact]:
         """Every fact, derived ones too, in the order of the file."""
@@ -38,26 +44,26 @@ class LinkedRecord:
 
 
 def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
-    linked, resolver = LinkedRecord(record), Resolver(catalog, log, record)
+    linked, linker = LinkedRecord(record), Linker(catalog, log, record)
     catalog.check_sources(record, log)
     for leaf in record.leaves:
         if leaf.field is PLAIN_FIELD:
             continue
         if isinstance(leaf, Formula):
-            _derive(leaf, linked, resolver)
+            _derive(leaf, linked, linker)
         elif leaf.field.link:
-            _follow_links(leaf, linked, resolver)
+            _follow_links(leaf, linked, linker)
         elif leaf.field.type == "markdown" and not leaf.value.is_missing:
-            linked.prose[leaf] = resolver.markdown(leaf)
+            linked.prose[leaf] = linker.markdown(leaf)
         elif leaf.field.type == "url" and any(
             one.kind is Kind.URL and not is_web_url(one.text) for one in leaf.value.parts
         ):
-            linked.prose[leaf] = resolver.shown(
-                of_fact(leaf), n.Spot(leaf.origin, ""), False
-            ).children
+            linked.prose[leaf] = [
+                n.Paragraph(linker.shown(of_fact(leaf), leaf.origin, False).children, is_tight=True)
+            ]
     if notes := record.own.get("notes"):
-        linked.prose[notes] = resolver.markdown(notes)
-    for node in n.walk(node for nodes in linked.prose.values() for node in nodes):
+        linked.prose[notes] = linker.markdown(notes)
+    for node in tree.walk(node for nodes in linked.prose.values() for node in nodes):
         if type(node) is n.Text or type(node) is n.Break:
             continue
         if isinstance(node, n.RecordLink):
@@ -65,12 +71,14 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
         elif isinstance(node, n.Link) and not node.is_external:
             linked.site_links.append(node)
         else:
-            linked.cited += n.sources_of(node)
+            linked.cited += tree.sources_of(node)
     linked.links.pop(record.key, None)
-    _fill_index(linked, resolver)
-    for warning in resolver.evaluator.formula_warnings:
-        log.add(warning, record.origin.place, "warning")
-    linked.reads = resolver.evaluator.reads
+    expressions = dict(linker.evaluator.evaluated)
+    _fill_index(linked, linker)
+    linker.evaluator.evaluated = expressions  # The index's are the same for every record.
+    for warning in linker.evaluator.formulas.warnings:
+        log.add(warning, record.origin.span, "warning")
+    linked.dependencies = linker.dependencies()
     return linked
 
 
@@ -78,38 +86,38 @@ def index_columns(collection: Collection) -> list[Column]:
     """The columns that the settings ask for. The name is always there."""
     origin = collection.settings.origin.child("index")
     return [
-        Column(text, origin.child(at))
+        Column(origin.child(at).inside(text))
         for at, text in enumerate(collection.settings.index)
         if text != "name"
     ]
 
 
-def _derive(formula: Formula, linked: LinkedRecord, resolver: Resolver) -> None:
+def _derive(formula: Formula, linked: LinkedRecord, linker: Linker) -> None:
     try:
-        fact = linked.derived[formula] = resolver.evaluator.derive(formula, linked.record)
+        fact = linked.derived[formula] = linker.evaluator.formulas.derive(formula, linked.record)
     except Problem as problem:
-        resolver.log.add(problem, linked.record.origin.place)
+        linker.log.add(problem, linked.record.origin.span)
         return
     linked.cited += fact.all_sources()
 
 
-def _follow_links(fact: Fact, linked: LinkedRecord, resolver: Resolver) -> None:
-    catalog = resolver.catalog
+def _follow_links(fact: Fact, linked: LinkedRecord, linker: Linker) -> None:
+    catalog = linker.catalog
     for part in fact.value.parts:
         if target := catalog.linked(fact, part):
             key = next(key for key in reversed(fact.path) if isinstance(key, str))
             linked.links.setdefault(target.key, fact.field.label_for(key))
         elif not part.is_missing and fact.field.link in catalog.collections:
             problem = catalog.unknown(part.written, fact.field.link)
-            resolver.log.add(problem, fact.origin.find(part.written), "warning")
+            linker.log.add(problem, fact.origin.word(part.written), "warning")
 
 
-def _fill_index(linked: LinkedRecord, resolver: Resolver) -> None:
+def _fill_index(linked: LinkedRecord, linker: Linker) -> None:
     record = linked.record
-    for column in index_columns(resolver.catalog.collections[record.collection]):
+    for column in index_columns(linker.catalog.collections[record.collection]):
         try:
-            result = column.result(at_record(record), resolver.evaluator)
+            result = column.result(at_record(record), linker.evaluator)
         except Problem as problem:
-            resolver.log.add(problem, column.origin.place)
+            linker.log.add(problem, column.origin.span)
             result = Result(NOT_ESTABLISHED)
         linked.index_cells.append(result)

@@ -11,7 +11,7 @@ def check_fields(collection: Collection, catalog: Catalog, log: Log) -> None:
             if field.link and field.link not in catalog.collections:
                 message = f'there is no collection "{field.link}"'
                 hint = did_you_mean(field.link, catalog.collections)
-                log.error("bad-setting", field.origin.child("link").place, message, hint)
+                log.error("bad-setting", field.origin.child("link").span, message, hint)
             if not (field.formula or collection.has_key(path, key)):
                 _warn_if_slip(key, declared, path, collection, log)
             visit(field, (*path, key))
@@ -39,4 +39,4 @@ def _warn_if_slip(
         hint = f'did you mean "{meant}"?'
     else:
         return
-    log.warning("near-miss-key", field.origin.place, f'no record has the field "{key}"', hint)
+    log.warning("near-miss-key", field.origin.span, f'no record has the field "{key}"', hint)

@@ -4,8 +4,10 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from sourcebook.base import words
 from sourcebook.base.diagnostics import Hints, Log, Problem, shorten
 from sourcebook.link import addresses
 from sourcebook.link.documents import Document
@@ -14,7 +16,17 @@ from sourcebook.prose.rules.cross_reference import possible_ids
 from sourcebook.records.catalog import Catalog
 
 
+class Destination(NamedTuple):
+    """Where a link leads, and what that is called."""
+
+    target: n.Target
+    name: str
+    rest: str = ""  # In `@tbl-z所示`, no space ends the id. This is the text after it.
+
+
 class Targets:
+    """Everything in the site that a link can lead to."""
+
     def __init__(
         self, documents: Iterable[Document], others: Iterable[str], catalog: Catalog
     ) -> None:
@@ -40,30 +52,26 @@ class Targets:
             if document.offers_pdf:
                 self.names[addresses.pdf_path(document.main_page)] = f"{document.title} as PDF"
             for path, page in document.pages.items():
-                self.names[path], self.anchors[path] = page.title, page.anchors
+                self.names[path], self.anchors[path] = page.title, document.anchors.names[path]
                 self.owners[path] = document
 
-    def resolve(self, link: n.Link, page: str, log: Log) -> None:
-        """Set the target of a link that stands on `page`."""
-        link.target, link.name = None, ""
+    def resolve(self, link: n.Link, page: str, log: Log) -> Destination | None:
+        """Where a link on `page` leads, or None after logging that it leads nowhere."""
         try:
             if isinstance(link, n.CrossReference):
-                self._refer(link, self.owners.get(page))
-            elif not link.is_external:
-                link.target, link.name = self._linked(link, "" if link.is_from_record else page)
+                return self._cross_reference(link.url, self.owners.get(page))
+            return Destination(*self._linked(link, "" if link.is_from_record else page))
         except Problem as problem:
-            log.add(problem, link.spot.place, "warning" if link.is_from_record else "error")
+            log.add(
+                problem, link.origin.word(link.url), "warning" if link.is_from_record else "error"
+            )
+        return None
 
-    def _refer(self, link: n.CrossReference, own: Document | None) -> None:
-        anchor = link.url
-        if link.rest:
-            link.rest.text = ""
-            pages = [self.anchors[page] for page in self.owners]
-            known = (one for one in possible_ids(anchor) if any(one in page for page in pages))
-            anchor = next(known, anchor)
-        link.target, link.name = self._referred(anchor, own)
-        if link.rest:
-            link.rest.text = link.url.removeprefix(anchor)
+    def _cross_reference(self, typed: str, own: Document | None) -> Destination:
+        ids = possible_ids(typed)
+        known = (one for one in ids if any(one in self.anchors[page] for page in self.owners))
+        anchor = next(known, typed) if len(ids) > 1 else typed
+        return Destination(*self._referred(anchor, own), typed.removeprefix(anchor))
 
     def _referred(self, anchor: str, own: Document | None) -> tuple[n.Target, str]:
         found = [
@@ -87,9 +95,12 @@ class Targets:
         page, document = found[0], self.owners[found[0]]
         name = self.anchors[page][anchor]
         for section in document.sections:
-            if section.number and (section.page, section.heading.anchor) == (page, anchor):
-                name = f"Section {section.number}"
-        return n.Target(page, anchor), name if document is own else f"{name} of {document.title}"
+            if section.number and (section.page, document.anchors.of_node[section.heading]) == (
+                page,
+                anchor,
+            ):
+                name = f"{words.SECTION} {section.number}"
+        return n.Target(page, anchor), name if document is own else _of_document(name, document)
 
     def _linked(self, link: n.Link, page: str) -> tuple[n.Target, str]:
         location, _, fragment = link.url.partition("#")
@@ -122,8 +133,12 @@ class Targets:
         name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
         # Every document has a Table 1.
         document = self.owners.get(path) or self._made_by.get(path)
-        if document and document is not self.owners.get(page) and name in document.block_names:
-            name = f"{name} of {document.title}"
+        if (
+            document
+            and document is not self.owners.get(page)
+            and name in document.anchors.block_names.values()
+        ):
+            name = _of_document(name, document)
         return n.Target(path, anchor, query), name
 
     def _path(self, written: str, page: str) -> str | None:
@@ -143,6 +158,10 @@ class Targets:
         return {addresses.record_page(record.key): record.name for record in self.catalog}
 
 
+def _of_document(name: str, document: Document) -> str:
+    return words.OF_DOCUMENT.format(name=name, title=document.title)
+
+
 def _candidates(written: str, page: str) -> Iterator[str]:
     """A link may name a file, or the address that the file gets."""
     starts = [""] if written.startswith("/") else [posixpath.dirname(page)]
@@ -159,9 +178,8 @@ def _made_anchors(document: Document, name: str) -> dict[str, str]:
     sources = (source for _, group in document.labels.groups for source in group)
     anchors = {addresses.reference_anchor(source.id): source.name for source in sources}
     if name == "full":
-        for path, page in document.pages.items():
+        for path, names in document.anchors.names.items():
             anchors |= {
-                document.joined_anchors.get((path, one), one): text
-                for one, text in page.anchors.items()
+                document.anchors.joined.get((path, one), one): text for one, text in names.items()
             }
     return {} if name == "source-map" else anchors

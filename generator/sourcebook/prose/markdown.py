@@ -10,6 +10,7 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from sourcebook.base import limits
 from sourcebook.prose.blanking import blanked
+from sourcebook.prose.offsets import note_offsets
 from sourcebook.prose.rules.autolinks import autolinks
 from sourcebook.prose.rules.boxes import box
 from sourcebook.prose.rules.citation import citation, mention
@@ -58,12 +59,13 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
     ruler.after("link", "citation", citation)
     ruler.disable("image")
     parser.inline.terminator_re = _RULE_STARTS
-    parser.core.ruler.before("text_join", "blank", _note_blanked_text)
+    parser.core.ruler.before("text_join", "annotate", _annotate)
     return parser
 
 
-def _note_blanked_text(state: StateCore) -> None:
-    """This runs while escapes are still tokens of their own."""
+def _annotate(state: StateCore) -> None:
+    """Note the offsets and the blanked text, while escapes are still tokens of their own."""
     for token in state.tokens:
         if token.type == "inline":
             token.meta["blanked"] = blanked(token.content, token.children or ())
+            note_offsets(token.content, token.children or ())

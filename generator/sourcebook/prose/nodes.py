@@ -1,85 +1,52 @@
-"""The format-free tree of a document. Every renderer reads this and nothing else.
+"""The tree of a document, in no particular format.
 
-The parser yields `Written` and `Fence` for our own syntax; linking replaces them with the nodes
-that hold records and results. Nodes are not frozen, because frozen classes are slow to make.
+Parsing, linking and composing each return new nodes, and never change those that they are given.
+A renderer handles every member of `Inline` and `Block`. The type checker reports one that it lacks.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
-from sourcebook.base.diagnostics import Place
-from sourcebook.base.located import Origin
+from sourcebook.base.spans import NOWHERE, InputText, Origin
 from sourcebook.expr.result import Result
 from sourcebook.prose.raw_html import with_addresses
 from sourcebook.records.model import Record
 
+_T = TypeVar("_T")
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
 
 
-class Spot(NamedTuple):
-    """Where a piece of Markdown was written. Its place is worked out only when asked for."""
-
-    origin: Origin
-    words: str
-    line: int = 0  # In the file, if the Markdown is the file's body and not a value in it.
-
-    @property
-    def place(self) -> Place:
-        if not self.line:
-            return self.origin.find(self.words)
-        locator = self.origin.locator
-        return locator.find(self.words.partition("\n")[0], Place(locator.path, self.line), lines=1)
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def node(cls: type[_T]) -> type[_T]:
+    """A dataclass that is frozen for the type checker only: truly frozen ones are slow to make."""
+    return dataclass(slots=True, eq=False)(cls)
 
 
+@node
 class Node:
-    __slots__ = ()
-    # The attributes that hold lists of nodes, in reading order.
+    """`origin` is where the node is written. One that Sourcebook adds itself has none."""
+
+    origin: Origin = field(default=NOWHERE, kw_only=True)
+    # The names of the fields that hold other nodes, in reading order.
     branches: ClassVar[tuple[str, ...]] = ()
 
 
-@dataclass(slots=True, eq=False)
-class Parent(Node):
-    children: list[Node]
+@node
+class InlineParent(Node):
+    """A node that holds a line of text."""
+
+    children: Sequence["Inline"]
     branches: ClassVar[tuple[str, ...]] = ("children",)
 
 
-# Inline
+@node
+class BlockParent(Node):
+    """A node that holds paragraphs and other blocks."""
 
-
-@dataclass(slots=True, eq=False)
-class Text(Node):
-    text: str
-
-
-@dataclass(slots=True, eq=False)
-class Code(Node):
-    text: str
-
-
-@dataclass(slots=True, eq=False)
-class Break(Node):
-    hard: bool
-
-
-@dataclass(slots=True, eq=False)
-class Html(Node):
-    """Raw HTML from a chapter; records never yield it."""
-
-    html: str
-    is_block: bool
-    links: list[Node]  # One for each address in it that leads into the site.
-    branches = ("links",)
-
-    def with_urls(self, url_of: Callable[["Target"], str]) -> str:
-        targets = {one.url: one.target for one in self.links if isinstance(one, Link)}
-        return with_addresses(self.html, lambda url: url_of(to) if (to := targets.get(url)) else "")
-
-
-@dataclass(slots=True, eq=False)
-class Styled(Parent):
-    style: Literal["em", "strong", "s"]
+    children: Sequence["Block"]
+    branches: ClassVar[tuple[str, ...]] = ("children",)
 
 
 class Target(NamedTuple):
@@ -90,225 +57,283 @@ class Target(NamedTuple):
     query: str = ""
 
 
-@dataclass(slots=True, eq=False)
-class Link(Parent):
-    """`url` is as written. If it leads into the site, linking sets `target` and its `name`."""
+# Inline nodes
 
-    url: str
-    spot: Spot
+
+@node
+class Text(Node):
+    """Plain text, with no markup left in it."""
+
+    text: str
+
+
+@node
+class Mark(Text):
+    """Sourcebook's own syntax before linking, such as `{{ a.b }}`. `text` is all of it as typed.
+
+    A `mention` is a citation inside a sentence, such as `@a [p. 3]`.
+    """
+
+    syntax: Literal["value", "record", "citation", "mention", "bad_citation", "footnote"]
+    inner: InputText  # What stands between its brackets. For a bad citation, what is wrong.
+
+
+@node
+class Code(Node):
+    """Text in backticks."""
+
+    text: str
+
+
+@node
+class Break(Node):
+    """The end of a line. A hard one shows, and a soft one is a space."""
+
+    hard: bool
+
+
+@node
+class Html(Node):
+    """Raw HTML from a chapter, inline or as a block. HTML in a record is only text."""
+
+    html: str
+    links: Sequence["Link"]  # One for each address in it that leads into the site.
+    branches = ("links",)
+
+    def with_urls(self, url_of: Callable[[Target], str]) -> str:
+        targets = {link.url: link.target for link in self.links}
+        return with_addresses(self.html, lambda url: url_of(to) if (to := targets.get(url)) else "")
+
+
+@node
+class Styled(InlineParent):
+    """Emphasis, strong emphasis or struck text."""
+
+    style: Literal["em", "strong", "s"]
+
+
+@node
+class Link(InlineParent):
+    """A link to the web, or to the `target` in the site that composing finds for it."""
+
+    url: str  # As written.
     title: str = ""
+    is_from_record: bool = False  # If it leads nowhere, that is then only a warning.
     target: Target | None = None
-    name: str = ""
-    is_from_record: bool = False  # Then one that leads nowhere is a warning, and shows as typed.
+    name: str = ""  # The target's name, which is the link's text if it has no other.
 
     @property
-    def label(self) -> list[Node]:
+    def label(self) -> Sequence["Inline"]:
         return self.children or [Text(self.name)]
 
     @property
     def is_external(self) -> bool:
         return _EXTERNAL.match(self.url) is not None
 
-    def as_typed(self) -> list[Node]:
-        if isinstance(self, CrossReference):
-            return [Text(self.spot.words)]
-        if plain_text(self.children) == self.url:
-            return self.children
-        return [
-            Text("![" if isinstance(self, Image) else "["),
-            *self.children,
-            Text(f"]({self.url})"),
-        ]
 
-
-@dataclass(slots=True, eq=False)
+@node
 class Image(Link):
-    """Its children are the text that stands for it."""
+    """A picture. Its children are its alternative text."""
 
 
-@dataclass(slots=True, eq=False)
+@node
 class CrossReference(Link):
-    """`@sec-scope`: `url` is the id.
-
-    In `@tbl-z所示`, only linking can tell where the id ends. Then `url` holds all that may belong
-    to it, and linking puts what does not into `rest`, which is the next node.
-    """
-
-    rest: Text | None = None
+    """`@sec-scope`. Its `url` is the id."""
 
 
-@dataclass(slots=True, eq=False)
-class Written(Node):
-    """Our own syntax, not yet linked. `spot.words` is all of it, and `inner` what it holds.
-
-    A `mention` is a citation in the text, such as `@a [p. 3]`. For a `bad_citation`, `inner` says
-    what is wrong.
-    """
-
-    syntax: Literal["value", "record", "citation", "mention", "bad_citation"]
-    inner: str
-    spot: Spot
-
-
-@dataclass(slots=True, eq=False)
-class FootnoteMark(Parent):
-    """Linking makes the footnote's blocks the children of its first mark."""
-
-    label: str
-    spot: Spot
-    number: int = 0
-
-
-@dataclass(slots=True, eq=False)
-class Shown(Parent):
-    """A value with its evidence. The children are its text, with any links."""
-
-    result: Result
-    spot: Spot
-    qualifier: str = ""
-
-
-@dataclass(slots=True, eq=False)
-class Assertion(Node):
-    """Prints nothing, but its sources count."""
-
-    result: Result
-    spot: Spot
-
-
-@dataclass(slots=True, eq=False)
+@node
 class RecordLink(Node):
+    """A link to a record's page."""
+
     record: Record
     text: str
 
 
-@dataclass(slots=True, eq=False)
-class Citation(Node):
-    """Each source with its locator, such as `p. 12`. A silent one only counts as evidence."""
+@node
+class Shown(InlineParent):
+    """A value with its evidence. The children are its text, with any links."""
 
-    cited: list[tuple[Record, str]]
+    result: Result
+    qualifier: str = ""  # Words that follow it in a table's cell, such as `dense`.
+    is_disputed: bool = False  # Sources disagree on a fact beneath it, so it gets a `†`.
+    caveat: str = ""  # The status of a draft, contested or deprecated record or source beneath it.
+
+
+@node
+class Assertion(Node):
+    """`{{ assert … }}`. It prints nothing, but its sources count."""
+
+    result: Result
+
+
+class Cited(NamedTuple):
+    """One source of a citation, with the words around it: `see @a, p. 3`."""
+
+    source: Record
+    locator: str = ""
+    prefix: str = ""
+
+
+@node
+class Citation(InlineParent):
+    """Some sources. Composing makes their labels its children. A silent one prints nothing."""
+
+    cited: Sequence[Cited]
     style: Literal["brackets", "bare", "silent"] = "brackets"
-    # The words before a source, such as "see ", by its position in `cited`.
-    prefixes: dict[int, str] = field(default_factory=dict)
 
 
-# Blocks
+@node
+class SourceLabel(Node):
+    """A source's label, such as `P01, p. 3`. It leads to the reference."""
+
+    source: Record
+    text: str
 
 
-@dataclass(slots=True, eq=False)
-class Paragraph(Parent):
+@node
+class FootnoteMark(BlockParent):
+    """A footnote's number. The first mark of a footnote has its text as children."""
+
+    label: str
+    number: int
+
+
+Inline: TypeAlias = (
+    Text | Code | Break | Html | Styled | Link | RecordLink | Shown | Assertion | Citation
+    | SourceLabel | FootnoteMark
+)  # fmt: skip
+
+
+# Block nodes
+
+
+@node
+class Paragraph(InlineParent):
+    """A paragraph. A tight one is in a list whose items have no space between them."""
+
     is_tight: bool = False
-    spot: Spot | None = None
 
 
-@dataclass(slots=True, eq=False)
-class Heading(Parent):
+@node
+class Heading(InlineParent):
+    """A heading, from level 1 for `#`."""
+
     level: int
-    spot: Spot
-    anchor: str = ""  # As `{#id}` gave it; linking fills in the rest.
+    anchor: str = ""  # As `{#id}` gave it. Composing gives every other heading one.
 
 
-@dataclass(slots=True, eq=False)
+@node
 class Rule(Node):
-    pass
+    """A horizontal line."""
 
 
-@dataclass(slots=True, eq=False)
+@node
 class CodeBlock(Node):
+    """Fenced or indented code."""
+
     text: str
     language: str = ""
 
 
-@dataclass(slots=True, eq=False)
-class Fence(Node):
-    """A `table`, `stack`, `chart` or `mermaid` fence, not yet built."""
+@node
+class Fence(CodeBlock):
+    """A `table`, `stack`, `chart` or `mermaid` fence before linking. `language` says which."""
+
+    body: Origin = NOWHERE  # The lines between the fence's two markers.
+
+
+@node
+class Quote(BlockParent):
+    """A block quote."""
+
+
+@node
+class ListItem(BlockParent):
+    """One item of a list."""
+
+    checked: bool | None = None  # None unless it is a task.
+
+
+@node
+class ItemList(Node):
+    """A list with bullets or numbers."""
+
+    children: Sequence[ListItem]
+    start: int | None  # The first number, or None for bullets.
+    branches = ("children",)
+
+    @property
+    def is_tight(self) -> bool:
+        blocks = (one for item in self.children for one in item.children)
+        return all(one.is_tight for one in blocks if isinstance(one, Paragraph))
+
+
+@node
+class Term(InlineParent):
+    """What a definition list defines."""
+
+
+@node
+class Definition(BlockParent):
+    """The definition of the Term before it."""
+
+
+@node
+class Definitions(Node):
+    """A definition list."""
+
+    children: Sequence[Term | Definition]
+    branches = ("children",)
+
+
+@node
+class Admonition(BlockParent):
+    """A box such as `!!! note`."""
 
     kind: str
-    body: str
-    spot: Spot
-
-
-@dataclass(slots=True, eq=False)
-class Quote(Parent):
-    pass
-
-
-@dataclass(slots=True, eq=False)
-class Items(Parent):
-    start: int | None  # None for bullets.
-
-
-@dataclass(slots=True, eq=False)
-class Item(Parent):
-    checked: bool | None = None
-
-
-@dataclass(slots=True, eq=False)
-class Definitions(Parent):
-    """Terms, each followed by its Definition."""
-
-
-@dataclass(slots=True, eq=False)
-class Term(Parent):
-    pass
-
-
-@dataclass(slots=True, eq=False)
-class Definition(Parent):
-    pass
-
-
-@dataclass(slots=True, eq=False)
-class Admonition(Parent):
-    kind: str
-    title: list[Node]
+    title: Sequence[Inline]
     fold: Literal["", "open", "closed"] = ""
     branches = ("title", "children")
 
 
-@dataclass(slots=True, eq=False)
-class Tabs(Parent):
-    pass
+@node
+class Tab(BlockParent):
+    """One `=== "Title"` with its text."""
 
-
-@dataclass(slots=True, eq=False)
-class Tab(Parent):
-    title: list[Node]
+    title: Sequence[Inline]
     branches = ("title", "children")
 
 
-@dataclass(slots=True, eq=False)
-class Table(Parent):
-    """Its children are rows, of which the first is the header."""
+@node
+class Tabs(Node):
+    """Tabs that follow one another."""
 
-    is_transposed: bool = False
-    spot: Spot | None = None  # Of one that is typed in Markdown.
-
-
-@dataclass(slots=True, eq=False)
-class Row(Parent):
-    pass
+    children: Sequence[Tab]
+    branches = ("children",)
 
 
-@dataclass(slots=True, eq=False)
-class Cell(Parent):
-    align: str = ""
+@node
+class Cell(InlineParent):
+    """One cell of a table."""
+
+    align: str = ""  # As a typed table sets it: `left`, `center` or `right`.
 
 
-@dataclass(slots=True, eq=False)
-class Captioned(Parent):
-    """A numbered table or figure. The children are the table, diagram or chart."""
+@node
+class Row(Node):
+    """One row of a table."""
 
-    noun: Literal["Table", "Figure"]
-    caption: list[Node]
-    spot: Spot
-    anchor: str = ""
-    number: int = 0
-    branches = ("caption", "children")
+    children: Sequence[Cell]
+    branches = ("children",)
 
-    @property
-    def name(self) -> str:
-        return f"{self.noun} {self.number}"
+
+@node
+class Table(Node):
+    """A typed or generated table. The first row is its header."""
+
+    children: Sequence[Row]
+    is_transposed: bool = False  # Each record is a column.
+    branches = ("children",)
 
 
 DRAWING_ID = "sb7d2a9drawing"
@@ -319,67 +344,117 @@ RECORD_HREF = "sb7d2a9record:"
 class Drawing:
     """SVG for each colour scheme.
 
-    Each id starts with DRAWING_ID, for the renderer to make unique. A link to a record has the
-    href RECORD_HREF and then the record's key, percent-encoded.
+    Each id starts with DRAWING_ID, which the renderer replaces to make it unique on its page.
+    A link to a record has the href RECORD_HREF, followed by the record's percent-encoded key.
     """
 
     light: str
     dark: str
 
 
-@dataclass(slots=True, eq=False)
-class Diagram(Parent):
-    """For a stack, the children are a paragraph for each layer and each labelled link."""
+@node
+class Diagram(Node):
+    """A stack or a Mermaid diagram. A stack has a paragraph for each layer and labelled link."""
 
+    children: Sequence[Paragraph]
     mermaid: str
     drawing: Drawing
-    linked_mermaid: str = ""  # For the browser, with hrefs as in a Drawing.
+    linked_mermaid: str = ""  # For drawing in the browser, with hrefs as in a Drawing.
+    branches = ("children",)
 
 
-@dataclass(slots=True, eq=False)
-class Chart(Parent):
-    """The children are its data as a table; `left_out` is a sentence, or nothing."""
+@node
+class Chart(Node):
+    """A drawing with the table of its data."""
 
+    children: Sequence[Table]
     drawing: Drawing
-    left_out: list[Node] = field(default_factory=list)
+    left_out: Sequence[Inline] = ()  # A sentence on the records that could not be drawn.
     branches = ("children", "left_out")
 
 
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node, in reading order."""
-    pending = list(nodes)[::-1]
-    while pending:
-        yield (one := pending.pop())
-        if one.branches:
-            for branch in one.branches[::-1]:
-                pending += getattr(one, branch)[::-1]
+@node
+class Captioned(Node):
+    """A numbered table or figure. It has no child if its block has a mistake."""
+
+    children: Sequence[Table | Diagram | Chart]
+    noun: Literal["Table", "Figure"]
+    caption: Sequence[Inline]
+    anchor: str = ""
+    name: str = ""  # Such as `Table 2`. Composing gives it.
+    branches = ("caption", "children")
 
 
-def plain_text(nodes: Iterable[Node]) -> str:
-    """The words of some nodes, without citations and footnotes."""
-    parts = []
-    for one in nodes:
-        if isinstance(one, (Text, Code, RecordLink)):
-            parts.append(one.text)
-        elif isinstance(one, Break):
-            parts.append(" ")
-        elif isinstance(one, Link):
-            parts.append(plain_text(one.label))
-        elif isinstance(one, (Styled, Shown)):
-            parts.append(plain_text(one.children))
-        elif isinstance(one, CodeBlock):
-            parts.append(f" {one.text} ")
-        elif not isinstance(one, (FootnoteMark, Html)):
-            parts += [f" {plain_text(getattr(one, branch))} " for branch in one.branches]
-    return "".join(parts)
+# Blocks that composing adds
 
 
-def one_line(nodes: Iterable[Node]) -> str:
-    return " ".join(plain_text(nodes).split())
+class SectionLink(NamedTuple):
+    """A way to a section. `short_title` is its number, if it has one."""
+
+    target: Target
+    title: str
+    short_title: str
 
 
-def sources_of(node: Node) -> Iterable[str]:
-    """The ids or URLs of the sources that one node cites or rests on."""
-    if isinstance(node, (Shown, Assertion)):
-        return node.result.sources()
-    return [source.id for source, _ in node.cited] if isinstance(node, Citation) else ()
+@node
+class SectionEnd(Node):
+    """What follows a section's text. Any part may be empty."""
+
+    disputes_title: str
+    disputes: Sequence[Paragraph]  # For each disputed fact: the figure used, and the others.
+    # Which of its records and sources are drafts, contested or deprecated. The site leaves this
+    # out, because it marks each of them where it stands.
+    caveats: Sequence[Inline]
+    sources_title: str
+    sources: Sequence[Inline]  # The labels.
+    branches = ("disputes", "caveats", "sources")
+
+
+@node
+class SourceMapRow(InlineParent):
+    """A section, with the labels of its sources as children."""
+
+    section: SectionLink
+
+
+@node
+class SourceMap(Node):
+    """The sources of each section."""
+
+    children: Sequence[SourceMapRow]
+    headings: tuple[str, str]
+    branches = ("children",)
+
+
+@node
+class Reference(InlineParent):
+    """One entry of the reference list."""
+
+    source: Record
+    label: str
+    caveat: str  # Such as `Status: deprecated.` The site marks the source's link instead.
+    used_in: Sequence[SectionLink]
+
+
+@node
+class ReferenceList(Node):
+    """The references of one group, such as "Data sheets". The only group may have no title."""
+
+    children: Sequence[Reference]
+    title: str
+    branches = ("children",)
+
+
+@node
+class References(Node):
+    """All the references of a document."""
+
+    children: Sequence[ReferenceList]
+    used_in_title: str
+    branches = ("children",)
+
+
+Block: TypeAlias = (
+    Paragraph | Heading | Rule | CodeBlock | Html | Quote | ItemList | Definitions | Admonition
+    | Tabs | Table | Diagram | Chart | Captioned | SectionEnd | SourceMap | References
+)  # fmt: skip

@@ -1,27 +1,26 @@
-"""Markdown to nodes, by way of markdown-it's tokens."""
+"""Parses Markdown into nodes, by way of markdown-it's tokens."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Problem, shorten
-from sourcebook.base.located import Origin
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.spans import InputText, Offsets, Origin
 from sourcebook.prose import nodes as n
-from sourcebook.prose.foreign import TEX, Form, Setting, foreign_forms
+from sourcebook.prose.foreign import Setting, foreign_forms
+from sourcebook.prose.inlines import raw_html, read_inlines, report_foreign, too_deep
 from sourcebook.prose.markdown import markdown_parser
-from sourcebook.prose.raw_html import addresses_in
-from sourcebook.prose.rules.cross_reference import possible_ids
 from sourcebook.prose.simple import simple_blocks
 
 BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
 _HEADING_ID = re.compile(r"(?<!\\)\{:? *#([\w:.-]+) *\}$")
-_CONTAINERS = {
+_CONTAINERS: dict[str, Any] = {
     "blockquote_open": n.Quote,
     "dl_open": n.Definitions,
     "dt_open": n.Term,
@@ -29,249 +28,201 @@ _CONTAINERS = {
 }
 
 
-@dataclass(slots=True)
-class Footnote:
-    blocks: list[n.Node]
-    spot: n.Spot
+class Footnote(NamedTuple):
+    """The definition of a footnote. `origin` is its `[^label]:`."""
+
+    blocks: Sequence[n.Block]
+    origin: Origin
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Prose:
-    nodes: list[n.Node]
-    footnotes: dict[str, Footnote] = field(default_factory=dict)
+    """Parsed Markdown, in which Sourcebook's own syntax is not yet linked."""
+
+    blocks: Sequence[n.Block]
+    footnotes: Mapping[str, Footnote] = field(default_factory=dict)  # By label, in lower case.
 
 
 def parse_blocks(
-    text: str,
-    origin: Origin,
-    log: Log,
-    *,
-    allows_html: bool,
-    first_line: int = 0,
-    sources: Collection[str] = (),
+    written: InputText, log: Log, sources: Collection[str] = (), *, in_record: bool = False
 ) -> Prose:
-    """Parse the body of a file, which starts on `first_line`, or else a value at `origin`.
+    """Parse a chapter's body, or Markdown from a record, in which HTML and fences are only text.
 
-    `sources` are the ids of the sources, which tell a citation from a handle.
+    `sources` are the ids of the sources. They tell a citation, `@a`, from a person's handle.
     """
-    tree = _Tree(origin, first_line, log, in_record=not allows_html)
-    tokens = markdown_parser(allows_html).parse(text, {"sources": sources})
-    return Prose(tree.read(tokens, text), tree.footnotes)
+    reader = _TokenReader(written, log, in_record)
+    tokens = markdown_parser(allows_html=not in_record).parse(written.text, {"sources": sources})
+    try:
+        return Prose(reader.blocks(iter(tokens)), reader.footnotes)
+    except Problem as problem:
+        log.add(problem, reader.lines(reader.line, reader.line + 1))
+        return Prose([n.Paragraph([n.Text(written.text)])])
 
 
-def parse_notes(text: str, origin: Origin, log: Log, sources: Collection[str] = ()) -> Prose:
-    """Parse Markdown from a record, in which HTML is text."""
-    blocks = simple_blocks(
-        text, origin, lambda words: parse_inline(words, origin, log, sources, in_record=True)
-    )
-    if blocks:
-        return Prose(blocks)
-    return parse_blocks(text, origin, log, allows_html=False, sources=sources)
+def parse_notes(written: InputText, log: Log, sources: Collection[str] = ()) -> Prose:
+    """Like `parse_blocks` for a record, but much faster for the plain text of most notes."""
+    blocks = simple_blocks(written, lambda part: parse_inline(part, log, sources, in_record=True))
+    return Prose(blocks) if blocks else parse_blocks(written, log, sources, in_record=True)
 
 
 def parse_inline(
-    text: str, origin: Origin, log: Log, sources: Collection[str] = (), *, in_record: bool = False
-) -> list[n.Node]:
-    tokens = markdown_parser(False).parseInline(text.strip(), {"sources": sources})
-    return _Tree(origin, 0, log, in_record).read(tokens, text)
+    written: InputText, log: Log, sources: Collection[str] = (), *, in_record: bool = False
+) -> list[n.Inline]:
+    """Parse one line, such as a caption."""
+    text, whole = written.text.strip(), written.at(*written.whole)
+    try:
+        tokens = markdown_parser(allows_html=False).parseInline(text, {"sources": sources})
+        return _TokenReader(written, log, in_record).inlines(tokens[0], whole)
+    except Problem as problem:
+        log.add(problem, whole)
+        return [n.Text(written.text, origin=whole)]
 
 
-class _Tree:
-    def __init__(self, origin: Origin, first_line: int, log: Log, in_record: bool) -> None:
-        self.origin, self.first_line, self.log = origin, first_line, log
-        self.in_record = in_record
+class _TokenReader:
+    """Turns the flat list of block tokens into a tree, and finds where each node is written."""
+
+    def __init__(self, written: InputText, log: Log, in_record: bool) -> None:
+        self.written, self.log, self.in_record = written, log, in_record
         self.footnotes: dict[str, Footnote] = {}
-        self.line = 0  # Of the latest token that had one, from 0.
-        self.inline_text = ""
-        self.counted = 0  # The offset in `inline_text` up to which `line` counts line ends.
+        self.line = 0  # That of the latest token that had one, from 0.
+        self._cell_end = 0  # In a table, where the search for the next cell's text starts.
 
-    def read(self, tokens: list[Token], text: str) -> list[n.Node]:
-        try:
-            return self.blocks(iter(tokens))
-        except Problem as problem:
-            self.log.add(problem, self.spot("").place)
-            return [n.Paragraph([n.Text(text)])]
+    def lines(self, first: int, stop: int) -> Origin:
+        """Some lines, without the white space around them."""
+        start, end = self.written.line_start(first), self.written.line_start(stop)
+        text = self.written.text[start:end]
+        start = end - len(text.lstrip())
+        return self.written.at(start, start + len(text.strip()))
 
-    def spot(self, words: str, token: Token | None = None) -> n.Spot:
-        if token and (offset := token.meta.get("offset", 0)) > self.counted:
-            self.line += self.inline_text.count("\n", self.counted, offset)
-            self.counted = offset
-        return n.Spot(self.origin, words, self.first_line and self.first_line + self.line)
-
-    def blocks(self, tokens: Iterator[Token]) -> list[n.Node]:
+    def blocks(self, tokens: Iterator[Token]) -> list[Any]:
         """The nodes up to the token that closes the enclosing block."""
-        found: list[n.Node] = []
+        found: list[Any] = []
         for token in tokens:
             if token.nesting < 0:
                 break
-            if token.map:
-                self.line = token.map[0]
-            # Past its own limit the library drops the text without a word.
+            self.line = token.map[0] if token.map else self.line
+            # Past its own limit, the library would drop the text without a word.
             if token.level >= limits.NESTING:
-                raise _too_deep()
+                raise too_deep()
+            origin = self.lines(*token.map or (self.line, self.line + 1))
             if token.type == "inline":
-                found += self.inline_block(token)
+                found += self.inlines(token, self.content(token))
             elif token.type in ("thead_open", "tbody_open"):
                 found += self.blocks(tokens)
             elif token.type == "footnote_reference_open":
-                self.footnote(token.meta["label"], tokens)
+                self.footnote(token.meta["label"], origin, tokens)
             elif token.type == "tab_open":
-                tab = n.Tab([], self.inline_block(next(tokens)))
-                tab.children = self.blocks(tokens)
-                if not (found and isinstance(found[-1], n.Tabs)) or token.markup == "===!":
-                    found.append(n.Tabs([]))
-                cast(n.Tabs, found[-1]).children.append(tab)
+                title = self.inlines(inline := next(tokens), self.content(inline))
+                tab = n.Tab(self.blocks(tokens), title, origin=origin)
+                if found and isinstance(found[-1], n.Tabs) and token.markup != "===!":
+                    found[-1] = replace(found[-1], children=[*found[-1].children, tab])
+                else:
+                    found.append(n.Tabs([tab], origin=origin))
             else:
-                found.append(self.block(token, tokens))
+                found.append(self.block(token, tokens, origin))
         return found
 
-    def block(self, token: Token, tokens: Iterator[Token]) -> n.Node:
+    def block(self, token: Token, tokens: Iterator[Token], origin: Origin) -> Any:
         match token.type:
             case "paragraph_open":
-                spot, inline, _ = self.spot(""), next(tokens), next(tokens)
-                return n.Paragraph(self.inline_block(inline, "paragraph"), token.hidden, spot)
+                inline, _ = next(tokens), next(tokens)
+                children = self.inlines(inline, text := self.content(inline), "paragraph")
+                return n.Paragraph(children, token.hidden, origin=text)
             case "heading_open":
-                return self.heading(int(token.tag[1]), tokens)
+                return self.heading(int(token.tag[1]), tokens, origin)
             case "bullet_list_open":
-                return n.Items(self.blocks(tokens), None)
+                return n.ItemList(self.blocks(tokens), None, origin=origin)
             case "ordered_list_open":
-                return n.Items(self.blocks(tokens), int(token.attrs.get("start", 1)))
+                return n.ItemList(
+                    self.blocks(tokens), int(token.attrs.get("start", 1)), origin=origin
+                )
             case "list_item_open":
-                return n.Item(self.blocks(tokens), token.meta.get("checked"))
+                return n.ListItem(self.blocks(tokens), token.meta.get("checked"), origin=origin)
             case "table_open":
-                spot = self.spot("")
-                return n.Table(self.blocks(tokens), spot=spot)
+                return n.Table(self.blocks(tokens), origin=origin)
             case "tr_open":
-                return self.row(token.meta["is_cut"], tokens)
+                return self.row(token.meta["is_cut"], tokens, origin)
             case "th_open" | "td_open":
-                align = str(token.attrs.get("style", "")).removeprefix("text-align:")
-                return n.Cell(self.blocks(tokens), align)
+                return self.cell(token, tokens)
             case "admonition_open":
-                title = self.inline_block(next(tokens))
+                title = self.inlines(inline := next(tokens), self.content(inline))
                 fold: Any = {"???": "closed", "???+": "open"}.get(token.markup, "")
-                return n.Admonition(self.blocks(tokens), token.info, title, fold)
+                return n.Admonition(self.blocks(tokens), token.info, title, fold, origin=origin)
             case "alert_open":
                 next(tokens)
                 title = self.blocks(tokens)
-                return n.Admonition(self.blocks(tokens), token.info.lower(), title)
+                return n.Admonition(self.blocks(tokens), token.info.lower(), title, origin=origin)
             case "fence" | "code_block":
-                return self.code(token)
+                return self.code(token, origin)
             case "html_block":
-                self.report_foreign(token.content, token.content, "html")
-                return self.html(token, is_block=True)
+                self.check_syntax(html := origin.inside(token.content), token.content, "html")
+                return raw_html(html)
             case "hr":
-                return n.Rule()
-        return _CONTAINERS[token.type](self.blocks(tokens))
+                return n.Rule(origin=origin)
+        return _CONTAINERS[token.type](self.blocks(tokens), origin=origin)
 
-    def heading(self, level: int, tokens: Iterator[Token]) -> n.Heading:
+    def content(self, inline: Token) -> Origin:
+        """An inline token's text, which starts after any `>`, `-` or `#` on its first line."""
+        first, stop = inline.map or (self.line, self.line + 1)
+        start, end = self.lines(first, max(stop, first + 1)).offsets or (0, 0)
+        opening = inline.content.partition("\n")[0]
+        found = self.written.text.rfind(opening, start, self.written.line_start(first + 1))
+        return self.written.at(max(found, start), end)
+
+    def inlines(self, token: Token, origin: Origin, setting: Setting = "phrase") -> list[n.Inline]:
+        written = origin.inside(token.content)
+        self.check_syntax(written, token.meta["blanked"], setting)
+        return read_inlines(iter(token.children or ()), written, self.log)[0]
+
+    def heading(self, level: int, tokens: Iterator[Token], origin: Origin) -> n.Heading:
         inline, _ = next(tokens), next(tokens)
-        heading = n.Heading([], level, self.spot(inline.content))
         if match := _HEADING_ID.search(inline.content):
             inline.meta["blanked"] = inline.meta["blanked"][: match.start()].rstrip()
-        heading.children = self.inline_block(inline)
-        last = heading.children[-1] if heading.children else None
-        if match and isinstance(last, n.Text):
-            heading.anchor, last.text = match[1], last.text.removesuffix(match[0]).rstrip()
-        return heading
+        children, anchor = self.inlines(inline, self.content(inline)), ""
+        if match and children and type(last := children[-1]) is n.Text:
+            anchor = match[1]
+            children[-1] = replace(last, text=last.text.removesuffix(match[0]).rstrip())
+        return n.Heading(children, level, anchor, origin=origin)
 
-    def row(self, is_cut: bool, tokens: Iterator[Token]) -> n.Row:
-        spot = self.spot("|")
-        if not is_cut:
-            return n.Row(self.blocks(tokens))
-        report = self.log.error if self.first_line else self.log.warning
-        hint = r"inside a cell, write | as \|, also in [[id\|text]] and {{ value \| filter }}"
-        report("too-many-cells", spot.place, "a | cuts this row into more cells than meant", hint)
-        if not self.first_line:
-            return n.Row(self.blocks(tokens))
-        # In a chapter the cells are not read, or both halves of what was cut would be reported too.
+    def row(self, is_cut: bool, tokens: Iterator[Token], origin: Origin) -> n.Row:
+        self._cell_end = self.written.line_start(self.line)
+        if is_cut:
+            report = self.log.warning if self.in_record else self.log.error
+            message = "a | cuts this row into more cells than meant"
+            hint = r"inside a cell, write | as \|, also in [[id\|text]] and {{ value \| filter }}"
+            report("too-many-cells", origin.span, message, hint)
+        if self.in_record or not is_cut:
+            return n.Row(self.blocks(tokens), origin=origin)
+        # Skip the cells, or both halves of what was cut would be reported too.
         inside = takewhile(lambda token: token.type != "tr_close", tokens)
-        return n.Row([n.Cell([]) for token in inside if token.type == "inline"])
+        return n.Row([n.Cell([]) for token in inside if token.type == "inline"], origin=origin)
 
-    def html(self, token: Token, is_block: bool) -> n.Html:
-        line, counted = self.spot("", token).line, 0
-        links: list[n.Node] = []
-        for url, start, end in addresses_in(token.content):
-            line, counted = line + token.content.count("\n", counted, start), start
-            links.append(n.Link([], url, n.Spot(self.origin, token.content[start:end], line)))
-        return n.Html(token.content, is_block, links)
+    def cell(self, token: Token, tokens: Iterator[Token]) -> n.Cell:
+        inline, _ = next(tokens), next(tokens)
+        typed, line_end = inline.content.replace("|", r"\|"), self.written.line_start(self.line + 1)
+        start = max(self.written.text.find(typed, self._cell_end, line_end), self._cell_end)
+        self._cell_end = start + len(typed)
+        origin = self.written.at(start, self._cell_end)
+        align = str(token.attrs.get("style", "")).removeprefix("text-align:")
+        return n.Cell(self.inlines(inline, origin), align, origin=origin)
 
-    def code(self, token: Token) -> n.Node:
+    def code(self, token: Token, origin: Origin) -> n.CodeBlock:
         language = (unescapeAll(token.info).split() or [""])[0]
-        if self.first_line and language.lower() in BLOCK_KINDS:
-            return n.Fence(language.lower(), token.content, self.spot(token.markup))
-        self.report_foreign(info := token.info.strip(), info, "info")
-        return n.CodeBlock(token.content, language)
+        if not self.in_record and language.lower() in BLOCK_KINDS:
+            stop = self.line + 1 + token.content.count("\n") + (token.content[-1:] not in "\n")
+            body = Offsets(self.written.line_start(self.line + 1), self.written.line_start(stop))
+            return n.Fence(token.content, language.lower(), self.written.at(*body), origin=origin)
+        info = token.info.strip()
+        self.check_syntax(self.lines(self.line, self.line + 1).inside(info), info, "info")
+        return n.CodeBlock(token.content, language, origin=origin)
 
-    def footnote(self, label: str, tokens: Iterator[Token]) -> None:
-        spot = self.spot(f"[^{label}]:")
-        footnote = Footnote(self.blocks(tokens), spot)
+    def footnote(self, label: str, lines: Origin, tokens: Iterator[Token]) -> None:
+        opening = lines.inside(f"[^{label}]:")
+        footnote = Footnote(self.blocks(tokens), opening.at(*opening.whole))
         if self.footnotes.setdefault(label.lower(), footnote) is not footnote:
             message = f"the footnote [^{label}] is defined twice"
-            self.log.error("footnote", spot.place, message, "rename one of them")
+            self.log.error("footnote", footnote.origin.span, message, "rename one of them")
 
-    def report_foreign(self, source: str, blanked: str, setting: Setting) -> None:
-        line, counted = self.line, 0
+    def check_syntax(self, written: InputText, blanked: str, setting: Setting) -> None:
         for form, start, end in foreign_forms(blanked, setting, self.in_record):
-            line, counted = line + source.count("\n", counted, start), start
-            spot = n.Spot(
-                self.origin, source[start:end], self.first_line and self.first_line + line
-            )
-            self.report(form, spot)
-
-    def report(self, form: Form, spot: n.Spot) -> None:
-        problem = Problem("foreign-syntax", f"{shorten(spot.words)} is {form.what}", form.hint)
-        self.log.add(problem, spot.place, form.severity)
-
-    def inline_block(self, token: Token, setting: Setting = "phrase") -> list[n.Node]:
-        self.report_foreign(token.content, token.meta["blanked"], setting)
-        self.inline_text, self.counted = token.content, 0
-        return self.inlines(iter(token.children or ()), 0)
-
-    def inlines(self, tokens: Iterator[Token], depth: int) -> list[n.Node]:
-        if depth > limits.NESTING:
-            raise _too_deep()
-        found: list[n.Node] = []
-        for token in tokens:
-            if token.nesting < 0:
-                break
-            if token.type not in ("text", "text_special"):
-                found.append(node := self.inline(token, tokens, depth + 1))
-                if isinstance(node, n.CrossReference) and len(possible_ids(node.url)) > 1:
-                    node.rest = n.Text("")
-                    found.append(node.rest)
-            elif token.content:
-                found.append(n.Text(token.content))
-        return found
-
-    def inline(self, token: Token, tokens: Iterator[Token], depth: int) -> n.Node:
-        kind: Any = token.type
-        match kind:
-            case "softbreak" | "hardbreak":
-                return n.Break(hard=kind == "hardbreak")
-            case "code_inline":
-                return n.Code(token.content)
-            case "html_inline":
-                return self.html(token, is_block=False)
-            case "link_open" | "image":
-                url = str(token.attrs["src" if kind == "image" else "href"])
-                spot, title = self.spot(url, token), str(token.attrs.get("title", ""))
-                if kind == "image":
-                    return n.Image(
-                        self.inlines(iter(token.children or ()), depth), url, spot, title
-                    )
-                return n.Link(self.inlines(tokens, depth), url, spot, title)
-            case "cross_reference":
-                return n.CrossReference([], token.content, self.spot(token.markup, token))
-            case "footnote_mark":
-                return n.FootnoteMark([], token.content.lower(), self.spot(token.markup, token))
-            case "tex":
-                self.report(TEX, self.spot(token.markup, token))
-                return n.Text(token.markup)
-            case "value" | "record" | "citation" | "mention" | "bad_citation":
-                return n.Written(kind, token.content, self.spot(token.markup, token))
-        return n.Styled(self.inlines(tokens, depth), cast(Any, token.tag))
-
-
-def _too_deep() -> Problem:
-    message = f"the Markdown is nested past the limit of {limits.NESTING} levels"
-    return Problem("limit", message, "flatten the lists, quotes or emphasis here")
+            report_foreign(form, written.at(start, end), self.log)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-from sourcebook.base.located import Origin
+from sourcebook.base.spans import InputText, Origin
 from sourcebook.prose import nodes as n
 from sourcebook.prose.rules.citation import OPENING
 from sourcebook.prose.rules.record_link import RECORD_LINK
@@ -21,6 +21,7 @@ _LINE = (
 )
 _PARAGRAPH = re.compile(rf"{_LINE}(?:\n{_LINE})*+")
 _LIST = re.compile(rf"- {_LINE}(?:\n- {_LINE})*+")
+_ONE_LINE = re.compile(".+")
 
 _WORDS = rf"(?={_LETTER})(?:[^\W_]|[ ,;'()/-])++(?<={_LETTER})"
 _STARTS = re.compile(r"[*`\[\]{\\<@_&~:!$]")
@@ -40,59 +41,83 @@ _OURS: dict[Literal["value", "record", "citation"], re.Pattern[str]] = {
 
 
 def simple_blocks(
-    text: str, origin: Origin, parse_inline: Callable[[str], list[n.Node]]
-) -> list[n.Node] | None:
-    """The blocks of `text`, or None if it needs the full parser."""
+    written: InputText, parse_inline: Callable[[InputText], list[n.Inline]]
+) -> list[n.Block] | None:
+    """The blocks of the text, or None if it needs the full parser."""
+    text = written.text
     if "]:" in text or "$$" in text or "%%" in text or "\0" in text or "\r" in text:
         return None
 
-    def paragraph(words: str, is_tight: bool) -> n.Node:
-        return n.Paragraph(_simple_inlines(words, origin) or parse_inline(words), is_tight)
+    def paragraph(start: int, end: int, is_tight: bool) -> n.Paragraph:
+        origin = written.at(start, end)
+        inlines = _simple_inlines(text[start:end], start, written)
+        children = inlines or parse_inline(origin.inside(text[start:end]))
+        return n.Paragraph(children, is_tight, origin=origin)
 
-    blocks: list[n.Node] = []
+    blocks: list[n.Block] = []
+    start = 0
     for block in text.split("\n\n"):
+        end = start + len(block)
         if _PARAGRAPH.fullmatch(block):
-            blocks.append(paragraph(block, False))
-        elif _LIST.fullmatch(block) and not (blocks and isinstance(blocks[-1], n.Items)):
-            blocks.append(
-                n.Items([n.Item([paragraph(line[2:], True)]) for line in block.split("\n")], None)
-            )
+            blocks.append(paragraph(start, end, False))
+        elif _LIST.fullmatch(block) and not (blocks and isinstance(blocks[-1], n.ItemList)):
+            lines = (line.span() for line in _ONE_LINE.finditer(text, start, end))
+            items = [
+                n.ListItem(
+                    [paragraph(first + len("- "), last, True)], origin=written.at(first, last)
+                )
+                for first, last in lines
+            ]
+            blocks.append(n.ItemList(items, None, origin=written.at(start, end)))
         else:
             return None
+        start = end + len("\n\n")
     return blocks
 
 
-def _simple_inlines(text: str, origin: Origin) -> list[n.Node] | None:
-    """A line end stays in its text, which every renderer takes as a soft break."""
+def _simple_inlines(text: str, shift: int, written: InputText) -> list[n.Inline] | None:
+    """`text` stands at `shift` in `written`. A line end stays in its Text, and shows as a space."""
     if "www." in text:
         return None
-    nodes: list[n.Node] = []
+    nodes: list[n.Inline] = []
     done = position = 0
     while start := _STARTS.search(text, position):
         at = start.start()
         if _HARMLESS.match(text, at):
             position = at + 1
             continue
-        node, position = _markup(text, at, origin)
+        node, position = _markup(text, at, shift, written)
         if node is None:
             return None
         if at > done:
-            nodes.append(n.Text(text[done:at]))
+            nodes.append(n.Text(text[done:at], origin=written.at(shift + done, shift + at)))
         nodes.append(node)
         done = position
     if done < len(text):
-        nodes.append(n.Text(text[done:]))
+        nodes.append(n.Text(text[done:], origin=written.at(shift + done, shift + len(text))))
     return nodes
 
 
-def _markup(text: str, at: int, origin: Origin) -> tuple[n.Node | None, int]:
+def _markup(text: str, at: int, shift: int, written: InputText) -> tuple[n.Inline | None, int]:
+    """The node that starts at `at`, and its end."""
+
+    def origin(match: re.Match[str], group: int = 0) -> Origin:
+        return written.at(shift + match.start(group), shift + match.end(group))
+
     if match := _EMPHASIS.match(text, at):
-        return n.Styled([n.Text(match[2])], "em" if match[1] == "*" else "strong"), match.end()
+        words = n.Text(match[2], origin=origin(match, 2))
+        return n.Styled(
+            [words], "em" if match[1] == "*" else "strong", origin=origin(match)
+        ), match.end()
     if match := _CODE.match(text, at):
-        return n.Code(match[1]), match.end()
+        return n.Code(match[1], origin=origin(match)), match.end()
     if (match := _LINK.match(text, at)) and match[2].isascii():
-        return n.Link([n.Text(match[1])], match[2], n.Spot(origin, match[2])), match.end()
+        words = n.Text(match[1], origin=origin(match, 1))
+        return n.Link([words], match[2], origin=origin(match)), match.end()
     for syntax, pattern in _OURS.items():
         if (match := pattern.match(text, at)) and not match[0].startswith(("{{<", "{{%")):
-            return n.Written(syntax, match[1].strip(), n.Spot(origin, match[0])), match.end()
+            whole = origin(match)
+            return n.Mark(
+                match[0], syntax, whole.inside(match[1].strip()), origin=whole
+            ), match.end()
     return None, at

@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from sourcebook.base.codes import Code
-from sourcebook.base.diagnostics import Echo, Hints, Log, Problem, shorten
-from sourcebook.base.located import Keys, Origin
+from sourcebook.base.diagnostics import FollowOnProblem, Hints, Log, Problem, shorten
 from sourcebook.base.names import natural_key, slug
 from sourcebook.base.settings import (
     PLAIN_COLLECTION,
@@ -16,9 +15,10 @@ from sourcebook.base.settings import (
     Field,
     Settings,
 )
+from sourcebook.base.spans import Keys, Origin
 from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import Dialects
-from sourcebook.records.entries import Entry, RecordMaker
+from sourcebook.records.entries import RawRecord, RecordMaker
 from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Value
@@ -119,6 +119,10 @@ class Catalog:
     def has_unread(self) -> bool:
         return any(collection.unread for collection in self.collections.values())
 
+    @property
+    def source_ids(self) -> Mapping[str, Record]:
+        return self.collections[SOURCES].records if SOURCES in self.collections else {}
+
     def find(self, name: str) -> Record | None:
         """The record that `id` or `collection/id` names. Raises Problem if two have the id."""
         if record := self.by_key.get(name):
@@ -156,7 +160,7 @@ class Catalog:
                     "add"
                 ):
                     problem.hint += "; if the key names no source, set `sources_from: none`"
-                log.add(problem, origin.find(name))
+                log.add(problem, origin.word(name))
 
     def find_source(self, name: str) -> Record | None:
         return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
@@ -196,9 +200,9 @@ class Catalog:
         message = f'there is no {code.removeprefix("unknown-")} "{shorten(name)}"{where}'
         own_id = slug(name.rpartition("/")[2])
         if own_id and any(own_id in one.unread for one in self.collections.values()):
-            return Echo(code, message, "its file cannot be read")
+            return FollowOnProblem(code, message, "its file cannot be read")
         if collection == SOURCES and name in self._by_id:
-            path = self._by_id[name][0].origin.locator.path
+            path = self._by_id[name][0].origin.path
             return Problem(code, message, f"it is in {path}; sources belong in records/sources/")
         known: Iterable[str] = self.by_key if "/" in name else self._by_id
         if collection:
@@ -222,7 +226,8 @@ class Catalog:
         dialects = Dialects(PLAIN_COLLECTION, (), Log())
         maker = RecordMaker(SOURCES, PLAIN_COLLECTION, dialects)
         made = {
-            url: maker.make(Entry({"url": url}, at, url), Log(), url) for url, at in bare.items()
+            url: maker.make(RawRecord({"url": url}, at, url), Log(), url)
+            for url, at in bare.items()
         }
         known = self.collections.get(SOURCES) or Collection(SOURCES, PLAIN_COLLECTION, dialects, {})
         known.records = known.records | made

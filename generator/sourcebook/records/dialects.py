@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean
-from sourcebook.base.located import Formatted
+from sourcebook.base.parsed import Formatted
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.records.spelling import Dialect, read_value
 from sourcebook.records.units import Unit, parse_unit
@@ -68,7 +68,7 @@ class Dialects:
         if unit and show and unit.dimension != show.dimension:
             message = f"{unit.text} cannot be shown in {show.text}"
             hint = "`unit` and `show` must measure the same thing"
-            log.error("unit-mismatch", field.origin.child("show").place, message, hint)
+            log.error("unit-mismatch", field.origin.child("show").span, message, hint)
             show = None
         kind = "text" if field.link else field.type
         self._dialects[field] = replace(self._plain, type=kind, unit=unit, show=show)
@@ -81,5 +81,5 @@ class Dialects:
         unit = parse_unit(text, self._plain.units) if text else None
         if text and not unit:
             hint = did_you_mean(text, self._plain.units, UNIT_HINT)
-            log.error("bad-setting", field.origin.child(key).place, f'"{text}" is no unit', hint)
+            log.error("bad-setting", field.origin.child(key).span, f'"{text}" is no unit', hint)
         return unit

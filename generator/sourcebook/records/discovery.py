@@ -32,7 +32,7 @@ def find_collections(folder: Folder, settings: Settings, log: Log) -> dict[str, 
             hint = did_you_mean(
                 name, found, f"add records/{name}/, or say where they are with `path`"
             )
-            log.warning("bad-setting", one.origin.place, f'there are no records for "{name}"', hint)
+            log.warning("bad-setting", one.origin.span, f'there are no records for "{name}"', hint)
             found[name] = []
     return dict(sorted(found.items()))
 
@@ -66,5 +66,5 @@ def _at_path(folder: Folder, settings: CollectionSettings, log: Log) -> list[Rec
     if not entries:
         hint = "it starts at the project's root; the formats are " + ", ".join(READERS)
         message = f'there are no record files at "{settings.path}"'
-        log.error("bad-setting", settings.origin.child("path").place, message, hint)
+        log.error("bad-setting", settings.origin.child("path").span, message, hint)
     return entries

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from sourcebook.base.diagnostics import Log, Problem, shorten
-from sourcebook.base.located import Origin, Parsed, Raw
 from sourcebook.base.names import slug
+from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
+from sourcebook.base.spans import Origin
 from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD, Dialects
 from sourcebook.records.facts import FactReader, is_flat, key_among, shared
 from sourcebook.records.model import SOURCES, Fact, Record
@@ -21,7 +22,7 @@ _LABELS = ("id", "name", "title")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class RawRecord:
     """One record as its file gives it."""
 
     data: dict[str, Raw]
@@ -29,15 +30,15 @@ class Entry:
     implied_id: str  # The file's path or the mapping's key; empty for a listed record.
 
 
-def entries(parsed: Parsed, path_id: str, log: Log) -> Iterator[Entry]:
+def entries(parsed: Parsed, path_id: str, log: Log) -> Iterator[RawRecord]:
     """The records in a file. `path_id` is empty if the file is the whole collection."""
     data, origin = parsed.data, parsed.origin
     listed: Iterator[tuple[str | int, Raw]]
     if isinstance(data, dict):
         mapped = [isinstance(item, dict) for item in data.values() if item is not None]
         if path_id or parsed.single or (mapped and not any(mapped) and not _wraps_list(data)):
-            stem = posixpath.splitext(posixpath.basename(origin.locator.path))[0]
-            yield Entry(data, origin, path_id or stem)
+            stem = posixpath.splitext(posixpath.basename(origin.path))[0]
+            yield RawRecord(data, origin, path_id or stem)
             return
         listed = iter(data.items())
         if _wraps_list(data):
@@ -53,9 +54,9 @@ def entries(parsed: Parsed, path_id: str, log: Log) -> Iterator[Entry]:
         implied = key_or_position if isinstance(key_or_position, str) else ""
         if isinstance(item, dict):
             if implied or any(item.values()):
-                yield Entry(item, origin.child(key_or_position), implied)
+                yield RawRecord(item, origin.child(key_or_position), implied)
         elif item is None and implied:
-            yield Entry({}, origin.child(key_or_position), implied)
+            yield RawRecord({}, origin.child(key_or_position), implied)
         elif item is not None:
             _not_a_record(origin.child(key_or_position), log)
 
@@ -68,7 +69,7 @@ def _wraps_list(data: dict[str, Raw]) -> bool:
 
 def _not_a_record(origin: Origin, log: Log) -> None:
     hint = "write `key: value` lines, or move this out of the collection"
-    log.error("bad-record", origin.place, "a record must be a mapping", hint)
+    log.error("bad-record", origin.span, "a record must be a mapping", hint)
 
 
 @dataclass
@@ -92,7 +93,7 @@ class RecordMaker:
             "sources": self.settings.sources_from,
         }
 
-    def make(self, entry: Entry, log: Log, given_id: str = "") -> Record:
+    def make(self, entry: RawRecord, log: Log, given_id: str = "") -> Record:
         data = entry.data
         self.seen_keys.update(data)
         spelled = self._meaningful_keys(entry, log)
@@ -142,7 +143,14 @@ class RecordMaker:
         facts = reader.group(rest, (), root, sources, False)
         shown = name or record_id
         return Record(
-            self.collection, record_id, shown, entry.origin, facts, own, reader.named_sources
+            self.collection,
+            record_id,
+            shown,
+            entry.origin,
+            facts,
+            own,
+            reader.named_sources,
+            reader.source_lists,
         )
 
     def settings_as_used(self) -> CollectionSettings:
@@ -188,14 +196,14 @@ class RecordMaker:
                 return value if value.doubt or value.kind in (Kind.AMOUNT, Kind.DATE) else None
         return None
 
-    def _meaningful_keys(self, entry: Entry, log: Log) -> dict[str, str]:
+    def _meaningful_keys(self, entry: RawRecord, log: Log) -> dict[str, str]:
         spelled: dict[str, str] = {}
         for key in entry.data:
             word = key.lower()
             if word in MEANINGS and spelled.setdefault(word, key) != key:
                 message = f'"{spelled[word]}" and "{key}" are the same key'
-                place = entry.origin.child(key).place
-                log.error("repeated-key", place, message, "remove or rename one of them")
+                span = entry.origin.child(key).key_span
+                log.error("repeated-key", span, message, "remove or rename one of them")
         return spelled
 
     def _is_text(self, raw: Raw) -> bool:
@@ -227,20 +235,20 @@ class RecordMaker:
         is_share = value.kind is Kind.AMOUNT and (value.unit is ONE or value.unit.text == "%")
         return value if is_share and 0 <= value.magnitude <= 1 else None
 
-    def _id(self, entry: Entry, keys: list[str], name: str) -> str:
+    def _id(self, entry: RawRecord, keys: list[str], name: str) -> str:
         written = "-".join(str(entry.data[key]).strip() for key in keys) or entry.implied_id.strip()
         if written:
             record_id = written.removeprefix(self.collection + "/") or written
             if ".." in re.split(r"[/\\]", record_id):
-                place = (entry.origin.child(keys[0]) if keys else entry.origin).place
+                span = (entry.origin.child(keys[0]) if keys else entry.origin).span
                 message = f'the id "{shorten(record_id)}" has .. in its path'
-                raise Problem("bad-id", message, "choose an id without it", place)
+                raise Problem("bad-id", message, "choose an id without it", span)
             return record_id
         if not name:
             hint = "give it an `id` or a `name`, or set `id_from` for the collection"
-            raise Problem("bad-id", "this record has no id and no name", hint, entry.origin.place)
+            raise Problem("bad-id", "this record has no id and no name", hint, entry.origin.span)
         return slug(name) or "record"
 
-    def has_own_id(self, entry: Entry) -> bool:
+    def has_own_id(self, entry: RawRecord) -> bool:
         spelled = {key.lower(): key for key in entry.data}
         return bool(entry.implied_id or self._text_keys("id", entry.data, spelled, "id"))

@@ -7,8 +7,9 @@ from functools import lru_cache
 from sys import intern
 
 from sourcebook.base.diagnostics import Log, Problem, shorten
-from sourcebook.base.located import Keys, Origin, Raw
+from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import PLAIN_FIELD, Field
+from sourcebook.base.spans import Keys, Origin
 from sourcebook.records.dialects import TEXT_FIELD, Dialects
 from sourcebook.records.model import (
     NO_EVIDENCE,
@@ -64,17 +65,22 @@ class FactReader:
         self.record, self.dialects, self.log = record, dialects, log
         self.base = origin
         self.named_sources: dict[str, Origin] = {}
+        self.source_lists: list[tuple[Keys, tuple[str, ...]]] = []
         self._named_alone: dict[str, tuple[str, ...]] = {}
 
     def origin(self, path: Keys) -> Origin:
-        return Origin(self.base.locator, self.base.keys + path)
+        return Origin(self.base.input, self.base.keys + path)
 
     def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
-        if isinstance(raw, str) and raw in self._named_alone:
-            return self._named_alone[raw]
+        known = self._named_alone.get(raw) if isinstance(raw, str) else None
+        if names := known or self._read_sources(raw, path):
+            self.source_lists.append((shared(path), names))
+        return names
+
+    def _read_sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
         if not is_flat(raw):
             hint = "write an id from records/sources, a URL, or a list of them"
-            self.log.error("bad-record", self.origin(path).place, "this is not a source", hint)
+            self.log.error("bad-record", self.origin(path).span, "this is not a source", hint)
             return ()
         found = []
         for at, item in enumerate(raw if isinstance(raw, list) else [raw]):
@@ -140,7 +146,7 @@ class FactReader:
             else:
                 message = f'{self.record} lacks the required field "{key}"'
                 hint = "give it, or say why not: {value: n/d, note: …}"
-                self.log.error("required-field", self.origin((*path, key)).place, message, hint)
+                self.log.error("required-field", self.origin((*path, key)).span, message, hint)
 
     def _item(
         self, raw: Raw, path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
@@ -172,18 +178,16 @@ class FactReader:
             try:
                 value = self.dialects.read(raw, field)
             except Problem as problem:
-                self.log.add(problem, self.origin(path).place)
+                self.log.add(problem, self.origin(path).span)
                 return text_value(raw.strip())
             if field.unit and value.kind is Kind.TEXT and not (value.doubt or field.type):
                 message = f'"{shorten(raw)}" is not an amount of {field.unit}, so it stays text'
                 hint = "if it means not known, list it under `missing` in the collection's settings"
-                self.log.warning("wrong-type", self.origin(path).place, message, hint)
+                self.log.warning("wrong-type", self.origin(path).span, message, hint)
             if field.show and value.kind is Kind.AMOUNT and value.unit is ONE:
                 message = f"bare numbers cannot be shown in {field.show}"
-                place = field.origin.child("show").place
-                self.log.warning(
-                    "unit-mismatch", place, message, "say what they are in with `unit`"
-                )
+                span = field.origin.child("show").span
+                self.log.warning("unit-mismatch", span, message, "say what they are in with `unit`")
             return value
         if isinstance(raw, list):
             return list_value(self.value(one, (*path, at), field) for at, one in enumerate(raw))
@@ -210,7 +214,7 @@ class FactReader:
         raw = raw if isinstance(raw, dict) else {"value": raw}
         if "value" not in raw or not is_flat(raw["value"]):
             hint = "write {value: …, source: …}"
-            self.log.error("bad-record", self.origin(path).place, "a conflict needs a value", hint)
+            self.log.error("bad-record", self.origin(path).span, "a conflict needs a value", hint)
             raw = {"value": None}
         value, sources, notes = self._statement(raw, path, field)
         return Conflict(value, sources, self.origin(path), notes)

@@ -4,9 +4,11 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from sourcebook.base.diagnostics import Diagnostic, Log, Problem, did_you_mean
+from sourcebook.base.cache import Cache
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
 from sourcebook.base.names import slug
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
@@ -14,7 +16,7 @@ from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.doubts import spread_doubt
-from sourcebook.records.entries import Entry, RecordMaker, entries
+from sourcebook.records.entries import RawRecord, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.own_units import usable_units
 from sourcebook.records.readers import READ_TOGETHER, read_files
@@ -33,11 +35,9 @@ def no_progress(step: str, done: int, total: int) -> None:
 class _Batch:
     """What one file gave, or all the files of a format that are read together."""
 
-    stamp: object
     records: list[Record]
-    slugged: dict[Record, Entry]  # Records whose id is a slug, and so may need a number.
-    diagnostics: tuple[Diagnostic, ...]
-    unread: str  # If reading failed: all that could tell which ids were meant.
+    slugged: dict[Record, RawRecord]  # Records whose id is a slug, and so may need a number.
+    unread: str  # If reading failed: the file's name and text, in which to look for ids.
 
 
 class RecordLoader:
@@ -65,7 +65,7 @@ class _CollectionLoader:
         self.setup_log = Log()
         self.dialects = Dialects(self.settings, settings.units, self.setup_log)
         self.maker = RecordMaker(name, self.settings, self.dialects)
-        self.batches: dict[str, _Batch] = {}
+        self.batches = Cache[_Batch]()
         self.schema: Schema | None = None
 
     def load(self, files: Sequence[RecordFile], log: Log, progress: Progress) -> Collection:
@@ -78,33 +78,29 @@ class _CollectionLoader:
             grouped.setdefault(suffix if suffix in READ_TOGETHER else entry.file.path, []).append(
                 entry
             )
-        batches = {}
+        batches = []
         for done, (key, group) in enumerate(grouped.items()):
-            stamp = [(entry.file.path, entry.file.stamp()) for entry in group]
-            batch = self.batches.get(key)
-            if batch is None or batch.stamp != stamp:
-                progress(f"Reading {self.name}", done, len(grouped))
-                batch = self._read(group, stamp)
-            batches[key] = batch
-            if batch.diagnostics:
-                log.extend(batch.diagnostics)
-        self.batches = batches
-        records = self._with_unique_ids(log)
+            progress(f"Reading {self.name}", done, len(grouped))
+            stamps = [(entry.file.path, entry.file.stamp()) for entry in group]
+            batches.append(
+                self.batches.get(key, (stamps, self.schema), partial(self._read, group), log)
+            )
+        self.batches.keep_only(grouped)
+        records = self._with_unique_ids(batches, log)
         self._check_chosen_keys(records, log)
-        unread = "".join(batch.unread for batch in batches.values())
+        unread = "".join(batch.unread for batch in batches)
         return Collection(self.name, self.maker.settings_as_used(), self.dialects, records, unread)
 
     def _load_schema(self, log: Log) -> None:
         from sourcebook.records.schema import Schema  # Few projects need its library.
 
         if not (self.schema and self.schema.is_current()):
-            self.schema, self.batches = Schema(self.folder, self.settings), {}
+            self.schema = Schema(self.folder, self.settings)
         log.extend(self.schema.log)
 
-    def _read(self, group: list[RecordFile], stamp: object) -> _Batch:
-        log = Log()
+    def _read(self, group: list[RecordFile], log: Log) -> _Batch:
         records: list[Record] = []
-        slugged: dict[Record, Entry] = {}
+        slugged: dict[Record, RawRecord] = {}
         files = [entry.file._replace(encoding=self.settings.encoding) for entry in group]
         parsed_files = read_files(files, self.name == SOURCES, log, self.settings.decimal)
         for parsed in parsed_files:
@@ -115,31 +111,29 @@ class _CollectionLoader:
                 try:
                     records.append(self.maker.make(entry, log))
                 except Problem as problem:
-                    log.add(problem, entry.origin.place)
+                    log.add(problem, entry.origin.span)
                     continue
                 if not self.maker.has_own_id(entry):
                     slugged[records[-1]] = entry
         if self.dialects.has_met_doubt and not self.settings.decimal:
             spread_doubt(records)
-        return _Batch(
-            stamp, records, slugged, tuple(log), "" if parsed_files else _remains(files[0])
-        )
+        return _Batch(records, slugged, "" if parsed_files else _remains(files[0]))
 
-    def _with_unique_ids(self, log: Log) -> dict[str, Record]:
+    def _with_unique_ids(self, batches: list[_Batch], log: Log) -> dict[str, Record]:
         """The records by id, in the files' order. A slug never takes an id that is written."""
         seen: dict[str, Record] = {}
-        for batch in self.batches.values():
+        for batch in batches:
             for record in batch.records:
                 if record in batch.slugged:
                     continue
                 if (first := seen.setdefault(_folded(record.id), record)) is not record:
                     how = "" if first.id == record.id else f' (as "{first.id}")'
-                    message = f'the id "{record.id}" is already used{how} at {first.origin.place}'
+                    message = f'the id "{record.id}" is already used{how} at {first.origin.span}'
                     hint = "ids must differ in more than letter case"
-                    log.error("repeated-id", record.own["id"].origin.place, message, hint)
+                    log.error("repeated-id", record.own["id"].origin.span, message, hint)
         last_numbers: dict[str, int] = {}
         unique: dict[str, Record] = {}
-        for batch in self.batches.values():
+        for batch in batches:
             for record in batch.records:
                 if (entry := batch.slugged.get(record)) and _folded(record.id) in seen:
                     record = self._renumbered(record, entry, seen, last_numbers, log)
@@ -148,7 +142,12 @@ class _CollectionLoader:
         return unique
 
     def _renumbered(
-        self, record: Record, entry: Entry, seen: dict[str, Record], last: dict[str, int], log: Log
+        self,
+        record: Record,
+        entry: RawRecord,
+        seen: dict[str, Record],
+        last: dict[str, int],
+        log: Log,
     ) -> Record:
         number = last.get(record.id, 1) + 1
         while _folded(f"{record.id}-{number}") in seen:
@@ -157,7 +156,7 @@ class _CollectionLoader:
         new_id = f"{record.id}-{number}"
         message = f'"{record.name}" has the slug of another record, and becomes {new_id}'
         hint = "give it an `id`, so that its address does not depend on the order"
-        log.warning("repeated-slug", entry.origin.place, message, hint)
+        log.warning("repeated-slug", entry.origin.span, message, hint)
         return self.maker.make(entry, Log(), new_id)
 
     def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:
@@ -168,7 +167,7 @@ class _CollectionLoader:
                     hint = did_you_mean(key, sorted(self.maker.seen_keys))
                     message = f'no record in {self.name} has the key "{key}"'
                     log.error(
-                        "unknown-field", self.settings.origin.child(setting).place, message, hint
+                        "unknown-field", self.settings.origin.child(setting).span, message, hint
                     )
 
 

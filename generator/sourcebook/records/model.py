@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeAlias
 
-from sourcebook.base.located import Keys, Origin
 from sourcebook.base.settings import Field
+from sourcebook.base.spans import Keys, Origin
 from sourcebook.records.values import Value
 
 SOURCES = "sources"
+CAVEATS = ("draft", "contested", "deprecated")  # The statuses that every output must show.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,7 +56,7 @@ class Fact:
 
     @property
     def origin(self) -> Origin:
-        return Origin(self.base.locator, self.base.keys + self.keys)
+        return Origin(self.base.input, self.base.keys + self.keys)
 
     @property
     def field_name(self) -> str:
@@ -120,6 +121,8 @@ class Record:
     own: dict[str, Fact]
     # Each source that the record names anywhere, and where it first does.
     named_sources: dict[str, Origin]
+    # Each key that names sources, with the names that it gives.
+    source_lists: list[tuple[Keys, tuple[str, ...]]]
     key: str = field(init=False)
     leaves: list[Fact | Formula] = field(init=False)
 
@@ -134,6 +137,12 @@ class Record:
     @property
     def status(self) -> str:
         return self.own["status"].value.text if "status" in self.own else ""
+
+    @property
+    def caveat(self) -> str:
+        """`draft`, `contested` or `deprecated` if that is its status, else nothing."""
+        status = self.status.lower() if "status" in self.own else ""
+        return status if status in CAVEATS else ""
 
     def fact(self, key: str) -> Fact | None:
         """The top-level fact of that lower-case name, in any letter case, unless n/d or n/a."""

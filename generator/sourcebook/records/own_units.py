@@ -12,7 +12,7 @@ def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
     if usable != settings.units:
         log.error(
             "limit",
-            origin.place,
+            origin.span,
             f"there are more units than the limit of {limits.OWN_UNITS}",
             "list fewer",
         )
@@ -20,7 +20,7 @@ def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
         try:
             define(entry, usable[:count])
         except Problem as problem:
-            log.add(problem, origin.find(entry.partition("=")[0]))
+            log.add(problem, origin.word(entry.partition("=")[0]))
             if problem.code == "limit":
                 break  # The units after it are likely to be defined by it.
     return usable

@@ -7,10 +7,11 @@ from urllib.parse import quote, unquote
 
 import jsonschema_rs
 
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File, Folder
-from sourcebook.base.located import Origin, Parsed
+from sourcebook.base.parsed import Parsed
 from sourcebook.base.settings import CollectionSettings
+from sourcebook.base.spans import Origin, Span
 from sourcebook.records.readers import json, yaml
 
 # Not file: or https:, so that a reference to either never passes for one within the project.
@@ -27,7 +28,7 @@ class Schema:
         self._stamps: dict[File, object] = {}
         self._validator: jsonschema_rs.Validator | None = None
         self._describes_list = False
-        with self.log.catching(settings.origin.child("schema").place):
+        with self.log.catching(settings.origin.child("schema").span):
             self._compile()
 
     def is_current(self) -> bool:
@@ -52,7 +53,7 @@ class Schema:
         schema = parsed.typed()
         if not isinstance(schema, dict | bool):
             hint = 'write a mapping, such as {"required": ["name"]}'
-            raise Problem("schema", "this is not a JSON Schema", hint, parsed.origin.place)
+            raise Problem("schema", "this is not a JSON Schema", hint, parsed.origin.span)
         own_id = schema.get("$id") if isinstance(schema, dict) else None
         self._describes_list = isinstance(schema, dict) and schema.get("type") == "array"
         failures: list[Problem] = []
@@ -71,11 +72,11 @@ class Schema:
             )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             if failures:
-                raise failures[0].at(Place(self._path)) from None
-            place = _follow(parsed.origin, schema, getattr(error, "instance_path", ())).place
+                raise failures[0].at(Span(self._path)) from None
+            span = _follow(parsed.origin, schema, getattr(error, "instance_path", ())).span
             cause = shorten(getattr(error, "message", str(error)), 200)
             hint = "correct it; see json-schema.org for what each keyword takes"
-            raise Problem("schema", f"the schema is not valid: {cause}", hint, place) from None
+            raise Problem("schema", f"the schema is not valid: {cause}", hint, span) from None
 
     def _referred_path(self, uri: str, own_id: object) -> str:
         if uri.startswith(_PROJECT):
@@ -112,9 +113,9 @@ class Schema:
         if unexpected and isinstance(error.instance, dict):
             for key in unexpected:
                 message = f'the schema does not allow the key "{shorten(key)}"'
-                log.error("schema", inner.child(key).place, message, hint)
+                log.error("schema", inner.child(key).key_span, message, hint)
         else:
-            log.error("schema", inner.place, message, hint)
+            log.error("schema", inner.span, message, hint)
 
 
 def _follow(origin: Origin, value: Any, path: Sequence[str | int]) -> Origin:

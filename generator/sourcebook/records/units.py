@@ -102,7 +102,7 @@ _SECOND = Symbol("", "s", _BASES["s"])
 
 
 @lru_cache(maxsize=4096)
-def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
+def parse_unit(text: str, own_units: tuple[str, ...] = ()) -> Unit | None:
     """The unit that `text` spells, or None. `extra` holds the project's own units."""
     if text == "%":
         return PERCENT
@@ -110,7 +110,7 @@ def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
     terms, position = [], 0
     while position < len(spelled):
         match = _TERM.match(spelled, position)
-        if not match or not match[1] or not (symbol := _symbol(match[2], extra)):
+        if not match or not match[1] or not (symbol := _symbol(match[2], own_units)):
             return None
         terms.append((symbol, int(match[3] or 1) * (-1 if match[1] == "/" else 1)))
         position = match.end()
@@ -118,13 +118,13 @@ def parse_unit(text: str, extra: tuple[str, ...] = ()) -> Unit | None:
 
 
 @lru_cache(maxsize=256)
-def own_units(extra: tuple[str, ...]) -> dict[str, _Base]:
+def defined_units(own_units: tuple[str, ...]) -> dict[str, _Base]:
     """The project's units by name. A faulty one is left out; `define` says what is wrong."""
-    if not extra:
+    if not own_units:
         return {}
     with suppress(Problem):
-        return own_units(extra[:-1]) | define(extra[-1], extra[:-1])
-    return own_units(extra[:-1])
+        return defined_units(own_units[:-1]) | define(own_units[-1], own_units[:-1])
+    return defined_units(own_units[:-1])
 
 
 def define(entry: str, earlier: tuple[str, ...]) -> dict[str, _Base]:
@@ -148,10 +148,10 @@ def define(entry: str, earlier: tuple[str, ...]) -> dict[str, _Base]:
     return {name: _Base(scale, unit.dimension)}
 
 
-def is_small_money(text: str, extra: tuple[str, ...]) -> bool:
+def is_small_money(text: str, own_units: tuple[str, ...]) -> bool:
     """Whether a unit starts like `m€`, where `m` may mean a million or a thousandth."""
     word = re.split(r"[*/^]", text)[0]
-    base = own_units(extra).get(word[1:])
+    base = defined_units(own_units).get(word[1:])
     return bool(base and _PREFIXES.get(word[0], 1) < 1 and _is_money(base))
 
 
@@ -159,12 +159,12 @@ def _is_money(base: _Base) -> bool:
     return len(base.dimension) == 1 and _CURRENCY.fullmatch(base.dimension[0][0]) is not None
 
 
-def _symbol(word: str, extra: tuple[str, ...]) -> Symbol | None:
+def _symbol(word: str, own_units: tuple[str, ...]) -> Symbol | None:
     if word == "%":
         return PERCENT.terms[0][0]
     for cut in (0,) if word in _NEVER_PREFIXED else (0, 1, 2):
         prefix, name = word[:cut], word[cut:]
-        base = own_units(extra).get(name) or _BASES.get(name)
+        base = defined_units(own_units).get(name) or _BASES.get(name)
         if base and (prefix in _PREFIXES or (prefix == "K" and name[0] in "Bb")):
             is_ambiguous = _PREFIXES.get(prefix, 1) < 1 and _is_money(base)
             return None if is_ambiguous else Symbol(prefix, name, base)

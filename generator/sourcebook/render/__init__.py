@@ -1,1 +1,1 @@
-"""The linked model as HTML, Markdown and Typst."""
+"""Spells composed documents as HTML, Markdown and PDF. `protocol.py` says what they share."""

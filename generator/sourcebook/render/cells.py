@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from sourcebook.expr.ordering import sort_order
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.spelling import Dialect, read_value
 from sourcebook.records.values import Kind, Value, text_value
 
 _PLAIN = Dialect()
 
 
-def grid(table: n.Table) -> list[list[n.Cell]]:
+def grid(table: n.Table) -> list[Sequence[n.Cell]]:
     """The cells of a table by row, the header first."""
-    rows = (row.children for row in table.children if isinstance(row, n.Row))
-    return [[cell for cell in row if isinstance(cell, n.Cell)] for row in rows]
+    return [row.children for row in table.children]
 
 
 def cell_value(cell: n.Cell) -> Value:
@@ -22,8 +22,8 @@ def cell_value(cell: n.Cell) -> Value:
     if isinstance(first, n.Shown):
         return first.result.value
     if isinstance(first, n.Citation):
-        return text_value(" ".join(source.id for source, _ in first.cited))
-    return read_value(n.one_line(cell.children), _PLAIN)
+        return text_value(" ".join(one.source.id for one in first.cited))
+    return read_value(tree.one_line(cell.children), _PLAIN)
 
 
 def is_numeric(values: Sequence[Value]) -> bool:
@@ -48,7 +48,7 @@ def alignments(table: n.Table) -> list[str]:
 
 
 def ranks(values: Sequence[Value]) -> list[int | None]:
-    """The place of each value when its column is sorted; None for n/d and n/a, which stay last."""
+    """Each value's position in the sorted column. None for n/d and n/a, which stay last."""
     found: list[int | None] = [None] * len(values)
     for rank, at in enumerate(sort_order(values, strict=False)):
         found[at] = None if values[at].is_missing else rank

@@ -12,15 +12,15 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from pathspec import GitIgnoreSpec
 
-from sourcebook.base.diagnostics import Log, Place, Problem, did_you_mean
+from sourcebook.base.diagnostics import Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
-from sourcebook.base.located import Locator, Origin
+from sourcebook.base.spans import InputText, Origin, Span
 from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.link.addresses import Urls
-from sourcebook.link.content import Layout
+from sourcebook.link.content import ContentLayout
 from sourcebook.site.hooks import without_bytecode
 from sourcebook.site.messages import mkdocs_messages
-from sourcebook.site.publication import SiteOptions
+from sourcebook.site.site import SiteOptions
 
 PLUGIN_NAME = "sourcebook"
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
@@ -34,16 +34,16 @@ def config_name(folder: Folder) -> str:
 
 def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
     """The project's MkDocs settings with our plugin among them, or None after logging why not."""
-    place = Place(config_name(folder))
-    config = MkDocsConfig(config_file_path=str(folder.root / place.path))
-    with log.catching(place), mkdocs_messages(place, log), without_bytecode():
+    span = Span(config_name(folder))
+    config = MkDocsConfig(config_file_path=str(folder.root / span.path))
+    with log.catching(span), mkdocs_messages(span, log), without_bytecode():
         config.load_dict(_with_defaults(written_settings(config), folder))
         errors, warnings = config.validate()
         known = MkDocsConfig.__dict__.keys() & config.keys()
         for report, found in ((log.error, errors), (log.warning, warnings)):
             for key, cause in found:
                 hint = "correct it" if key in known else did_you_mean(key, known, "remove it")
-                report("mkdocs", config_origin(folder).child(key).place, f"{key}: {cause}", hint)
+                report("mkdocs", config_origin(folder).child(key).span, f"{key}: {cause}", hint)
         return None if errors else config
     return None
 
@@ -64,12 +64,12 @@ def config_origin(folder: Folder) -> Origin:
     """For the lines of settings. MkDocs has its own tags, so no complaint of ours counts."""
     name = config_name(folder)
     try:
-        return parse_yaml(name, File(name, str(folder.root / name)).text(), Log()).origin
+        return parse_yaml(File(name, str(folder.root / name)).input_text(), Log()).origin
     except Problem:
-        return Origin(Locator(name, "", dict))
+        return Origin(InputText(name, ""))
 
 
-def layout_of(config: MkDocsConfig) -> Layout:
+def layout_of(config: MkDocsConfig) -> ContentLayout:
     pages = os.path.relpath(config.docs_dir, os.path.dirname(config.config_file_path))
     # MkDocs itself leaves out a folder named templates.
     excluded = [GitIgnoreSpec.from_lines(["/templates/"]), config.exclude_docs, config.draft_docs]
@@ -83,7 +83,7 @@ def layout_of(config: MkDocsConfig) -> Layout:
         and "blog_dir" in one.config
         and one.config["enabled"]
     )
-    return Layout(
+    return ContentLayout(
         "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
         lambda path: any(spec and spec.match_file(path) for spec in excluded),
         lambda path: passed.match_file(path) or not ours.match_file(path),
@@ -107,11 +107,11 @@ def written_settings(config: MkDocsConfig) -> dict[str, Any]:
         given = yaml_load(stream, get_yaml_loader(config=config))
     except MkDocsException as error:
         mark = getattr(error.__context__, "problem_mark", None)
-        place, message = (
-            Place(path.name, mark.line + 1 if mark else 1),
+        span, message = (
+            Span(path.name, mark.line + 1 if mark else 1),
             " ".join(str(error).split()),
         )
-        raise Problem("syntax", message, "check the YAML here", place) from None
+        raise Problem("syntax", message, "check the YAML here", span) from None
     if not isinstance(given, dict):
         raise Problem("syntax", "the settings must be a mapping", "write `site_name: …`")
     return given

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
 from sourcebook.base.settings import SETTINGS_FOLDER, Settings
+from sourcebook.base.spans import Span
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
 from sourcebook.records.discovery import RECORDS_FOLDER, find_collections, fixed_part
 from sourcebook.render.html.templating import TEMPLATES_FOLDER
@@ -45,23 +46,23 @@ class Inputs:
         paths = (one.path for one in settings.collections.values())
         self._searched = [root / fixed_part(path) for path in paths if path and "\0" not in path]
 
-    def check_site_folder(self, site: Path, place: Place, hint: str) -> None:
+    def check_site_folder(self, site: Path, span: Span, hint: str) -> None:
         """Refuses a folder for the site that holds an input, or lies in a folder of inputs."""
         if _real(site).is_symlink():
             message = f"{self._shown(site)} is a symlink that leads back to itself"
-            raise Problem("unwritable", message, "remove the link", place)
+            raise Problem("unwritable", message, "remove the link", span)
         around_site = _with_parents(site)
         around_project = _with_parents(self._folder.root)
         folders = [*self._whole, *self._searched]
         for folder in folders:
             if _identity(folder) in around_site - around_project:
                 message = f"the site would be written into {self._shown(folder)}, which is an input"
-                raise Problem("foreign-folder", message, hint, place)
+                raise Problem("foreign-folder", message, hint, span)
         identity = _identity(site)
         for path in (*folders, *self._named, *self._links, *self._parents):
             if identity in _with_parents(path):
                 message = f"the site would replace {self._shown(path)}, which is an input"
-                raise Problem("foreign-folder", message, hint, place)
+                raise Problem("foreign-folder", message, hint, span)
 
     def includes(self, file: Path) -> bool:
         return _identity(file) in map(_identity, (*self._named, *self._found))

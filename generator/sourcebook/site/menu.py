@@ -9,19 +9,19 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
 from sourcebook.link import addresses
-from sourcebook.link.book import Book
+from sourcebook.workspace import Edition
 
 
 def complete_menu(
-    nav: Navigation, book: Book, page_at: Callable[[str], Page], is_automatic: bool
+    nav: Navigation, edition: Edition, page_at: Callable[[str], Page], is_automatic: bool
 ) -> None:
     items: list[StructureItem] = nav.items
-    for document in book.documents:
+    for document in edition.documents:
         if document.kind == "folder":
             pages = [page_at(path) for path in (*document.pages, *document.made_pages.values())]
             _complete(items, pages, escape(document.title), is_automatic)
-    if book.catalog.collections:
-        indexes = map(addresses.collection_page, book.catalog.collections)
+    if edition.catalog.collections:
+        indexes = map(addresses.collection_page, edition.catalog.collections)
         pages = [
             page_at(path) for path in (addresses.RECORDS_PAGE, *indexes, addresses.EVIDENCE_PAGE)
         ]

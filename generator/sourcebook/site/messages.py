@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from sys import maxsize
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.spans import Span
 
 _HINT = "this comes from MkDocs, its theme or another plugin; `mkdocs build -v` says more"
 
 
 @contextmanager
-def mkdocs_messages(place: Place, log: Log) -> Iterator[None]:
+def mkdocs_messages(span: Span, log: Log) -> Iterator[None]:
     """Logs their messages, and raises any exception of theirs as a Problem."""
     logger, buffer = logging.getLogger("mkdocs"), BufferingHandler(maxsize)
     propagates, logger.propagate = logger.propagate, False
@@ -28,12 +29,12 @@ def mkdocs_messages(place: Place, log: Log) -> Iterator[None]:
     except Exception as error:
         # What MkDocs logs before it raises says the same, and names the page.
         message = "; ".join(said(logging.ERROR)) or f"{type(error).__name__}: {error}"
-        raise Problem("mkdocs", message, _HINT, place) from None
+        raise Problem("mkdocs", message, _HINT, span) from None
     else:
         for message in said(logging.ERROR, logging.CRITICAL):
-            log.error("mkdocs", place, message, _HINT)
+            log.error("mkdocs", span, message, _HINT)
     finally:
         for message in said(logging.WARNING):
-            log.warning("mkdocs", place, message, _HINT)
+            log.warning("mkdocs", span, message, _HINT)
         logger.removeHandler(buffer)
         logger.propagate = propagates

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.base.diagnostics import Problem
+from sourcebook.base.spans import Span
 from sourcebook.site.signals import uninterrupted
 
 MANIFEST = ".sourcebook-files"
@@ -92,7 +93,7 @@ class Staging:
 def staging(site: Path, shown: str) -> Iterator[Staging]:
     """Waits for any other build into `site`, and refuses a folder that holds others' files."""
     if site.is_file():
-        raise Problem("foreign-folder", f"{shown} is a file", "choose a folder", Place(shown))
+        raise Problem("foreign-folder", f"{shown} is a file", "choose a folder", Span(shown))
     inside = Staging(site, site / _WORK, shown)
     beside = Staging(site, site.parent / f".{site.name}{_WORK}", shown)
     is_new = not site.exists()
@@ -143,7 +144,7 @@ def _check_is_ours(site: Path, shown: str) -> None:
     if path := next(_foreign_files(site), None):
         message = f"{shown} holds {path}, which Sourcebook did not write"
         hint = "move it away, or build elsewhere with --out; to publish it, put it in content/"
-        raise Problem("foreign-folder", message, hint, Place(shown))
+        raise Problem("foreign-folder", message, hint, Span(shown))
 
 
 def _foreign_files(site: Path) -> Iterator[str]:

@@ -17,7 +17,6 @@ from mkdocs.utils.templates import TemplateContext
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.reporting import as_text
-from sourcebook.project import Project
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import Templates
 from sourcebook.site import frames
@@ -26,22 +25,23 @@ from sourcebook.site.inputs import Inputs, TrackedFolder
 from sourcebook.site.look import Look
 from sourcebook.site.menu import complete_menu
 from sourcebook.site.output import files_in, write_manifest
-from sourcebook.site.publication import Publication
+from sourcebook.site.site import Site
 from sourcebook.site.theming import NO_DATE, Theming
 from sourcebook.site.workers import write_all
+from sourcebook.workspace import Workspace
 
 _logger = logging.getLogger("mkdocs.plugins.sourcebook")
 _FIRST, _LAST = 100, -100
 
 
-class Options(Config):
+class PluginOptions(Config):
     """Which pages are ours: those that match `only`, if it is set, and not `passthrough`."""
 
     only = config_options.Optional(config_options.ListOfItems(config_options.Type(str)))
     passthrough = config_options.ListOfItems(config_options.Type(str), default=[])
 
 
-class SourcebookPlugin(BasePlugin[Options]):
+class SourcebookPlugin(BasePlugin[PluginOptions]):
     theming: Theming
     nav: Navigation
     log: Log
@@ -53,9 +53,9 @@ class SourcebookPlugin(BasePlugin[Options]):
     is_previewing = False
     fills_pages = True
 
-    def drive(self, publication: Publication, log: Log, progress: Progress = no_progress) -> None:
+    def drive(self, site: Site, log: Log, progress: Progress = no_progress) -> None:
         self.theming, self.log, self.progress, self.is_driven = (
-            Theming(publication),
+            Theming(site),
             log,
             progress,
             True,
@@ -71,18 +71,18 @@ class SourcebookPlugin(BasePlugin[Options]):
         if self.is_driven:
             return
         folder = TrackedFolder(Path(config.config_file_path).parent)
-        edition = Project(folder, layout_of(config)).edition()
-        publication = Publication(edition, Templates(folder, edition.log), options_of(config))
-        self.inputs = Inputs(folder, edition.book.catalog.settings, config)
-        place = config_origin(folder).child("site_dir").place
-        with edition.log.catching(place):
+        edition = Workspace(folder, layout_of(config)).edition()
+        site = Site(edition, Templates(folder, edition.log), options_of(config))
+        self.inputs = Inputs(folder, edition.catalog.settings, config)
+        span = config_origin(folder).child("site_dir").span
+        with edition.log.catching(span):
             hint = "MkDocs empties that folder first; choose another with `site_dir` or -d"
-            self.inputs.check_site_folder(Path(config.site_dir), place, hint)
+            self.inputs.check_site_folder(Path(config.site_dir), span, hint)
         if not edition.log.fails():
-            publication.rehearse(edition.log, with_templates=True)
+            site.rehearse(edition.log, with_templates=True)
         self.theming, self.log = (
-            Theming(publication),
-            edition.log.without(edition.book.catalog.settings.ignore),
+            Theming(site),
+            edition.log.without(edition.catalog.settings.ignore),
         )
         for severity, text in as_text(self.log, folder.root):
             _logger.log(logging.ERROR if severity == "error" else logging.WARNING, text)
@@ -100,7 +100,7 @@ class SourcebookPlugin(BasePlugin[Options]):
 
     @event_priority(_LAST)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
-        complete_menu(nav, self.theming.publication.book, self.theming.page_at, config.nav is None)
+        complete_menu(nav, self.theming.site.edition, self.theming.page_at, config.nav is None)
         self.theming.name_pages()
         for path in self.theming.follow_moves(files):
             _logger.warning(
@@ -151,12 +151,14 @@ class SourcebookPlugin(BasePlugin[Options]):
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self.is_previewing:
             return
-        theming, site = self.theming, Path(config.site_dir)
-        data_jobs = theming.publication.data_jobs(theming.other_pages.values(), self.log)
-        record_jobs = list(theming.publication.record_jobs(theming.frames))
+        theming, site_folder = self.theming, Path(config.site_dir)
+        data_jobs = theming.site.data_jobs(theming.other_pages.values(), self.log)
+        record_jobs = list(theming.site.record_jobs(theming.frames))
         write_all(list(data_jobs.values()), record_jobs, config.site_dir, self.log, self.progress)
-        frames.drop_from_search(site / "search/search_index.json")
+        frames.drop_from_search(site_folder / "search/search_index.json")
         if not self.is_driven:
             # MkDocs keeps hidden files such as .git in the folder, and they are not ours.
             ours = {file.dest_uri for file in self.files}
-            write_manifest(site, (one for one in files_in(site) if one[0] != "." or one in ours))
+            write_manifest(
+                site_folder, (one for one in files_in(site_folder) if one[0] != "." or one in ours)
+            )

@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 from mkdocs.commands.build import _build_page, _populate_page
 from mkdocs.config.defaults import MkDocsConfig
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
 from sourcebook.base.settings import Settings
+from sourcebook.base.spans import Span
 from sourcebook.link import addresses
-from sourcebook.link.content import Layout
-from sourcebook.project import Project
+from sourcebook.link.content import ContentLayout
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
@@ -22,7 +22,8 @@ from sourcebook.site.config import config_name, layout_of, load_config, options_
 from sourcebook.site.hooks import forget_hooks
 from sourcebook.site.inputs import Inputs, TrackedFolder, theme_paths
 from sourcebook.site.messages import mkdocs_messages
-from sourcebook.site.publication import Publication
+from sourcebook.site.site import Site
+from sourcebook.workspace import Workspace
 
 
 class Preview:
@@ -32,7 +33,7 @@ class Preview:
         self.folder, self.scratch = TrackedFolder(folder.root), scratch
         self.log = Log()
         self.inputs = Inputs(self.folder, Settings(), None)
-        self._project = Project(self.folder, Layout())
+        self._project = Workspace(self.folder, ContentLayout())
         self._config: tuple[object, MkDocsConfig | None, Log] = (None, None, Log())
         self._templates: tuple[object, Templates, Log] | None = None
         self._sound_config: MkDocsConfig | None = None  # The last that loaded.
@@ -49,26 +50,22 @@ class Preview:
         edition = self._project.edition(progress)
         log.extend(edition.log)
         templates = self._current_templates(log)
-        self.inputs = Inputs(self.folder, edition.book.catalog.settings, self._sound_config)
+        self.inputs = Inputs(self.folder, edition.catalog.settings, self._sound_config)
         shown = None
         if config and not log.fails():
-            publication = Publication(edition, templates, options_of(config))
-            check_for_mkdocs(config, publication, log)
-            publication.check_diagrams(log)
+            site = Site(edition, templates, options_of(config))
+            check_for_mkdocs(config, site, log)
+            site.check_diagrams(log)
             if templates is not self._sound_templates:
-                publication.rehearse_templates(log)
+                site.rehearse_templates(log)
                 self._sound_templates = None if log.fails() else templates
-            with log.catching(Place(config_name(self.folder))):
-                shown = (
-                    None
-                    if log.fails()
-                    else _Shown(publication, self._current_theme(publication, log))
-                )
-        book = edition.book
+            with log.catching(Span(config_name(self.folder))):
+                shown = None if log.fails() else _Shown(site, self._current_theme(site, log))
+        edition = edition
         state = (
             list(log),
-            [*book.records.values()],
-            book.documents,
+            [*edition.records.values()],
+            edition.documents,
             edition.verdicts,
             templates,
             self._theme,
@@ -76,7 +73,7 @@ class Preview:
         if state == self._state:
             return False
         self._state, self._shown = state, shown or self._shown
-        self.log = log.without(book.catalog.settings.ignore)
+        self.log = log.without(edition.catalog.settings.ignore)
         return True
 
     def file(self, path: str) -> bytes | None:
@@ -85,7 +82,7 @@ class Preview:
 
     @property
     def site_url(self) -> str:
-        return self._shown.publication.options.url if self._shown else ""
+        return self._shown.site.options.url if self._shown else ""
 
     def _current_config(self, log: Log) -> MkDocsConfig | None:
         if (stamp := self._stamps(theme_paths(self.folder, self._config[1]))) != self._config[0]:
@@ -107,24 +104,24 @@ class Preview:
         log.extend(self._templates[2])
         return self._templates[1]
 
-    def _current_theme(self, publication: Publication, log: Log) -> "_ThemeRun":
-        book = publication.book
+    def _current_theme(self, site: Site, log: Log) -> "_ThemeRun":
+        edition = site.edition
         # All that the menu, the sitemap and the copied files depend on.
         outline = (
             self._config[0],
-            [(page.path, page.title) for page in publication.pages.values()],
+            [(page.path, page.title) for page in site.pages.values()],
             [
                 (one.path, one.title, [page.meta for page in one.pages.values()])
-                for one in book.documents
+                for one in edition.documents
             ],
-            [(path, file.stamp()) for path, file in book.others.items()],
-            publication.frames,
-            list(book.records) if publication.options.url else (),
+            [(path, file.stamp()) for path, file in edition.others.items()],
+            site.frames,
+            list(edition.records) if site.options.url else (),
         )
         if self._theme is None or self._theme.outline != outline:
-            earlier, self._theme = self._theme, _ThemeRun(outline, publication, self.scratch)
+            earlier, self._theme = self._theme, _ThemeRun(outline, site, self.scratch)
             if earlier:
-                earlier.site.cleanup()
+                earlier.site_root.cleanup()
         log.extend(self._theme.log)
         return self._theme
 
@@ -137,65 +134,61 @@ class Preview:
 class _ThemeRun:
     """MkDocs, run once with empty pages, and kept to render single pages again."""
 
-    def __init__(self, outline: object, publication: Publication, scratch: Path) -> None:
-        self.outline, self.log, self.folder = outline, Log(), publication.edition.folder
-        self.site = TemporaryDirectory(dir=scratch)
+    def __init__(self, outline: object, site: Site, scratch: Path) -> None:
+        self.outline, self.log, self.folder = outline, Log(), site.edition.folder
+        self.site_root = TemporaryDirectory(dir=scratch)
         config = load_config(self.folder, Log())  # A run changes its settings, so it gets its own.
         if config is None:
             raise Problem("mkdocs", "the settings changed while they were read", "save them again")
         self.config, self.plugin = config, plugin_of(config)
-        self.plugin.drive(publication, self.log)
+        self.plugin.drive(site, self.log)
         self.plugin.is_previewing, self.plugin.fills_pages = True, False
-        run_mkdocs(config, self.folder, Path(self.site.name), self.log)
+        run_mkdocs(config, self.folder, Path(self.site_root.name), self.log)
         self.plugin.fills_pages = True
 
-    def render(self, path: str, publication: Publication, log: Log) -> None:
+    def render(self, path: str, site: Site, log: Log) -> None:
         plugin = self.plugin
-        plugin.theming.publication = publication
+        plugin.theming.site = site
         page, files = plugin.theming.page_at(path), plugin.files
-        with mkdocs_messages(Place(config_name(self.folder)), log):
+        with mkdocs_messages(Span(config_name(self.folder)), log):
             _populate_page(page, self.config, files)
             _build_page(page, self.config, files.documentation_pages(), plugin.nav, plugin.env)
 
     def written(self, path: str) -> bytes | None:
-        site = Path(self.site.name).resolve()
-        file = (site / path).resolve()
-        return file.read_bytes() if file.is_relative_to(site) and file.is_file() else None
+        site_root = Path(self.site_root.name).resolve()
+        file = (site_root / path).resolve()
+        return file.read_bytes() if file.is_relative_to(site_root) and file.is_file() else None
 
 
 class _Shown:
     """The files of one edition."""
 
-    def __init__(self, publication: Publication, theme: _ThemeRun) -> None:
-        self.publication, self.theme, self.theming = publication, theme, theme.plugin.theming
-        publication.urls.moved.update(self.theming.publication.urls.moved)
-        self._unrendered = {publication.urls.output(path): path for path in publication.pages}
+    def __init__(self, site: Site, theme: _ThemeRun) -> None:
+        self.site, self.theme, self.theming = site, theme, theme.plugin.theming
+        site.urls.moved.update(self.theming.site.urls.moved)
+        self._unrendered = {site.urls.output(path): path for path in site.pages}
         self._data: dict[str, bytes] = {}
         self._started: dict[str, Iterator[tuple[str, list[bytes]]]] = {}
 
     def file(self, path: str, log: Log) -> bytes | None:
         if path in self._unrendered:
-            self.theme.render(self._unrendered[path], self.publication, log)
+            self.theme.render(self._unrendered[path], self.site, log)
             del self._unrendered[path]
         if (content := self.theme.written(path)) is not None:
             return content
         if key := self._records.get(path.removesuffix("html") + "md"):
             return b"".join(
-                self.publication.record_file(
-                    self.publication.book.records[key], self.theming.frames
-                )[1]
+                self.site.record_file(self.site.edition.records[key], self.theming.frames)[1]
             )
         return None if path.endswith(".html") else self._data_file(path, log)
 
     @cached_property
     def _records(self) -> dict[str, str]:
-        return {addresses.record_page(key): key for key in self.publication.book.records}
+        return {addresses.record_page(key): key for key in self.site.edition.records}
 
     def _data_file(self, path: str, log: Log) -> bytes | None:
         """Each job runs only until it has yielded the file."""
-        for start, job in self.publication.data_jobs(
-            self.theming.other_pages.values(), log
-        ).items():
+        for start, job in self.site.data_jobs(self.theming.other_pages.values(), log).items():
             if path not in self._data and (
                 path == start or path.startswith((f"{start}/", f"{start}."))
             ):

@@ -20,8 +20,9 @@ from sourcebook.base.front_matter import is_yes
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.data import to_json
-from sourcebook.render.html.pages import Press
 
 FOLDER = f"{addresses.ASSETS}/search"
 _TERM_FILE_BYTES, _ENTRY_FILE_BYTES = 24_000, 12_000
@@ -34,7 +35,7 @@ _WORD = re.compile(rf"[{_IDEOGRAPHS}]|[^\W_{_IDEOGRAPHS}]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
-class Entry(NamedTuple):
+class SearchEntry(NamedTuple):
     title: str
     where: str  # The document or collection.
     url: str
@@ -51,10 +52,12 @@ def words(text: str) -> list[str]:
     return _WORD.findall(bare.lower())
 
 
-def search_files(press: Press, other_pages: Iterable[Entry]) -> Iterator[tuple[str, list[bytes]]]:
+def search_files(
+    context: PageContext, other_pages: Iterable[SearchEntry]
+) -> Iterator[tuple[str, list[bytes]]]:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     shown: list[tuple[object, str]] = []
-    for number, entry in enumerate(chain(_sections(press), other_pages, _records(press))):
+    for number, entry in enumerate(chain(_sections(context), other_pages, _records(context))):
         terms = set(words(entry.text))
         for name in entry.names:
             parts = words(name)
@@ -81,9 +84,9 @@ def search_files(press: Press, other_pages: Iterable[Entry]) -> Iterator[tuple[s
     yield f"{FOLDER}/manifest.json", [to_json(manifest).encode()]
 
 
-def page_entry(title: str, url: str, text: str, where: str = "") -> Entry:
+def page_entry(title: str, url: str, text: str, where: str = "") -> SearchEntry:
     text = " ".join(text.split())
-    return Entry(title, where, url, text[:_SECTION_EXCERPT], "", text, (title,))
+    return SearchEntry(title, where, url, text[:_SECTION_EXCERPT], "", text, (title,))
 
 
 def is_excluded(front_matter: Mapping[str, object]) -> bool:
@@ -116,39 +119,39 @@ def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[
         yield keys[0], f"[{','.join(texts)}]".encode()
 
 
-def _sections(press: Press) -> Iterator[Entry]:
-    for document in press.book.documents:
+def _sections(context: PageContext) -> Iterator[SearchEntry]:
+    for document in context.edition.documents:
         for at, section in enumerate(document.sections):
             if is_excluded(document.pages[section.page].meta):
                 continue
-            url, texts = press.urls.url(section.page), [n.plain_text(section.body)]
+            url, texts = context.urls.url(section.page), [tree.plain_text(section.body)]
             if at and document.kind != "folder":
                 url += "#" + quote(section.heading.anchor)
-            for node in n.walk(section.nodes):
+            for node in tree.walk(section.nodes):
                 if isinstance(node, n.Shown):
                     texts.append(node.qualifier)
                 elif isinstance(node, n.FootnoteMark):
-                    texts.append(n.plain_text(node.children))
+                    texts.append(tree.plain_text(node.children))
             entry = page_entry(section.title, url, " ".join(texts), document.title if at else "")
-            yield entry._replace(names=(n.one_line(section.heading.children),))
+            yield entry._replace(names=(tree.one_line(section.heading.children),))
 
 
-def _records(press: Press) -> Iterator[Entry]:
-    for name, collection in press.catalog.collections.items():
-        url = press.urls.url(addresses.collection_page(name))
+def _records(context: PageContext) -> Iterator[SearchEntry]:
+    for name, collection in context.catalog.collections.items():
+        url = context.urls.url(addresses.collection_page(name))
         yield page_entry(collection.title, url, "", "Records")
         for record in collection.records.values():
-            yield _record_entry(press.book.records[record.key], collection.title, press)
+            yield _record_entry(context.edition.records[record.key], collection.title, context)
 
 
-def _record_entry(linked: LinkedRecord, where: str, press: Press) -> Entry:
-    record, notes = linked.record, " ".join(map(n.plain_text, linked.prose.values()))
+def _record_entry(linked: LinkedRecord, where: str, context: PageContext) -> SearchEntry:
+    record, notes = linked.record, " ".join(map(tree.plain_text, linked.prose.values()))
     facts = [fact for fact in linked.facts() if not fact.value.is_missing]
     texts = [notes, *(fact.value.text for fact in facts)]
     for fact in facts:
         if fact.evidence.notes:
             texts += (note.text for note in fact.evidence.notes.values())
-    first_facts = (f"{press.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:8])
+    first_facts = (f"{context.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:8])
     excerpt = shorten(notes or " · ".join(first_facts), _RECORD_EXCERPT)
-    url, names = press.urls.url(addresses.record_page(record.key)), (record.name, record.id)
-    return Entry(record.name, where, url, excerpt, record.status, " ".join(texts), names)
+    url, names = context.urls.url(addresses.record_page(record.key)), (record.name, record.id)
+    return SearchEntry(record.name, where, url, excerpt, record.status, " ".join(texts), names)

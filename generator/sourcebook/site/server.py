@@ -13,9 +13,10 @@ from urllib.parse import unquote, urlsplit
 
 import watchfiles
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
 from sourcebook.base.reporting import as_text
+from sourcebook.base.spans import Span
 from sourcebook.site.preview import Preview
 
 _STATUS, _SCRIPT = "/__sourcebook/status", "/__sourcebook/preview.js"
@@ -148,7 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _fault(self, problem: Problem, address: str) -> None:
         """Tell the terminal once, and send an empty page, over which the script shows it."""
         log, fault = self.server.preview.log, Log()
-        fault.add(problem, Place(address))
+        fault.add(problem, Span(address))
         if not set(fault) <= set(log):
             log.extend(fault)
             self.server.on_fault(fault)

@@ -11,9 +11,9 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from sourcebook.link import addresses
-from sourcebook.render.html.pages import Body, Entry
+from sourcebook.render.html.pages import PageBody, TocEntry
 from sourcebook.site import frames, search
-from sourcebook.site.publication import Publication, assets
+from sourcebook.site.site import Site, assets
 
 # MkDocs stamps each page with today's date. This one is taken out of the sitemap again.
 NO_DATE = "1980-01-01"
@@ -22,15 +22,15 @@ NO_DATE = "1980-01-01"
 class Theming:
     """One run of MkDocs."""
 
-    def __init__(self, publication: Publication) -> None:
-        self.publication = publication
+    def __init__(self, site: Site) -> None:
+        self.site = site
         self.files: dict[str, File] = {}  # Of our pages and frames, by our path.
         self.paths: dict[str, str] = {}  # The other way, by MkDocs's.
         self.frames: dict[str, frames.Frame] = {}
-        self.other_pages: dict[str, search.Entry] = {}
+        self.other_pages: dict[str, search.SearchEntry] = {}
 
     def add_files(self, files: Files, config: MkDocsConfig) -> None:
-        publication, book = self.publication, self.publication.book
+        site, edition = self.site, self.site.edition
         for file in list(files):
             if (
                 file.src_dir
@@ -38,14 +38,14 @@ class Theming:
                 and self._is_unfit(file)
             ):
                 files.remove(file)
-        in_menu = {document.main_page for document in book.documents}
+        in_menu = {document.main_page for document in edition.documents}
         in_menu |= set() if config.nav else {addresses.HOME_PAGE}
-        for path in (*publication.pages, *publication.frames):
+        for path in (*site.pages, *site.frames):
             found = files.get_file_from_path(path)
             if found is None:
                 name = path if path.endswith(".md") else f"{path}.md"
                 files.append(found := File.generated(config, name, content=""))
-            found.dest_uri = publication.urls.output(path)
+            found.dest_uri = site.urls.output(path)
             if path not in in_menu:
                 found.inclusion = InclusionLevel.NOT_IN_NAV
             self.files[path], self.paths[found.src_uri] = found, path
@@ -55,8 +55,8 @@ class Theming:
 
     def follow_moves(self, files: Files) -> list[str]:
         """Lead our links to where other plugins put their pages. Returns ours that were moved."""
-        urls = self.publication.urls
-        for path in filter(addresses.is_page, self.publication.book.others):
+        urls = self.site.urls
+        for path in filter(addresses.is_page, self.site.edition.others):
             if (file := files.get_file_from_path(path)) and file.dest_uri != urls.output(path):
                 urls.moved[path] = file.url
         now = ((path, files.get_file_from_path(one.src_uri)) for path, one in self.files.items())
@@ -73,7 +73,7 @@ class Theming:
             page = self.page_at(path)
             if "title" not in vars(page):  # Else `nav` has named it.
                 page.title = self._title(path)
-        for path, collection in self.publication.frames.items():
+        for path, collection in self.site.frames.items():
             self.page_at(path).parent = self.page_at(addresses.collection_page(collection)).parent
 
     def fill(self, page: Page, path: str, with_body: bool) -> str:
@@ -88,8 +88,8 @@ class Theming:
         if frames.is_frame(path):
             meta.update(hide=["toc"], search={"exclude": True})
             return frames.BODY
-        site_page = self.publication.pages[path]
-        body = site_page.body() if with_body else Body("")
+        site_page = self.site.pages[path]
+        body = site_page.body() if with_body else PageBody("")
         page.toc = _table_of_contents(body.contents)
         if site_page.is_wide:
             meta["hide"] = ["toc"]
@@ -107,7 +107,7 @@ class Theming:
 
     def mark_collection(self, path: str, is_active: bool) -> None:
         """In the menu, a record's page lights its collection."""
-        if collection := self.publication.frames.get(path):
+        if collection := self.site.frames.get(path):
             self.page_at(addresses.collection_page(collection)).active = is_active
 
     def sitemap(self, xml: str) -> str:
@@ -118,10 +118,10 @@ class Theming:
             lambda match: "" if frames.is_frame(match[0]) else match[0],
             xml,
         )
-        site, urls = self.publication.options.url, self.publication.urls
-        keys = self.publication.book.records if site else ()
+        site_url, urls = self.site.options.url, self.site.urls
+        keys = self.site.edition.records if site_url else ()
         entries = (
-            f"    <url><loc>{escape(site + urls.url(addresses.record_page(key)))}</loc></url>\n"
+            f"    <url><loc>{escape(site_url + urls.url(addresses.record_page(key)))}</loc></url>\n"
             for key in keys
         )
         return xml.replace("</urlset>", "".join(entries) + "</urlset>")
@@ -129,20 +129,18 @@ class Theming:
     def _is_unfit(self, file: File) -> bool:
         """A backup or a dangling link, or one of our pages that MkDocs takes for none (`a.MD`)."""
         path = file.src_uri
-        if path in self.publication.pages:
+        if path in self.site.pages:
             return not file.is_documentation_page()
         is_hidden = "/." in f"/{path}"  # Published only if `exclude_docs` asks for it.
         return (
-            path not in self.publication.book.others
-            and file.inclusion.is_included()
-            and not is_hidden
+            path not in self.site.edition.others and file.inclusion.is_included() and not is_hidden
         )
 
     def _title(self, path: str) -> Markup:
-        return escape(frames.TITLE if frames.is_frame(path) else self.publication.pages[path].title)
+        return escape(frames.TITLE if frames.is_frame(path) else self.site.pages[path].title)
 
 
-def _table_of_contents(entries: list[Entry]) -> TableOfContents:
+def _table_of_contents(entries: list[TocEntry]) -> TableOfContents:
     top: list[AnchorLink] = []
     for entry in entries:
         siblings = top

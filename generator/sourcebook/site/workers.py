@@ -11,10 +11,11 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-from sourcebook.base.diagnostics import Diagnostic, Log, Place
+from sourcebook.base.diagnostics import Diagnostic, Log
+from sourcebook.base.spans import Span
 from sourcebook.records.loading import Progress
-from sourcebook.site.publication import Job
 from sourcebook.site.signals import uninterrupted
+from sourcebook.site.site import Job
 
 _FEWEST_JOBS, _MOST_WORKERS = 8, 8
 # A worker ends up with its own copy of each object that it looks at, so none lives long.
@@ -111,7 +112,7 @@ def _worker_count() -> int:
 
 def _run(job: Job, folder: str) -> list[Diagnostic]:
     log = Log()
-    with log.catching(Place("templates")):
+    with log.catching(Span("templates")):
         for path, pieces in job():
             location = f"{folder}/{path}"
             os.makedirs(location.rpartition("/")[0], exist_ok=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import Folder
 from sourcebook.base.settings import SETTINGS_FOLDER
+from sourcebook.base.spans import Span
 from sourcebook.records.discovery import RECORDS_FOLDER
 from sourcebook.starter.schemas import schema_files
 from sourcebook.starter.vendoring import REQUIREMENTS, files_under, installation_files
@@ -61,12 +62,12 @@ def start(folder: Folder, log: Log) -> Started:
     if folder.exists(REQUIREMENTS):
         started.kept.append(REQUIREMENTS)
     else:
-        with log.catching(Place(REQUIREMENTS)):
+        with log.catching(Span(REQUIREMENTS)):
             files |= installation_files()
             if config and folder.exists("requirements.txt"):
                 files[REQUIREMENTS] += b"# The site's other plugins.\n-r requirements.txt\n"
     for path, content in sorted(files.items()):
-        with log.catching(Place(path)):
+        with log.catching(Span(path)):
             (started.written if _create(folder.root / path, content) else started.kept).append(path)
     started.notes += _advice(folder, started)
     return started

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from sourcebook.base.diagnostics import Log, shorten
-from sourcebook.evidence.figures import read_figures
-from sourcebook.evidence.findings import look_for
-from sourcebook.evidence.page import Page
+from sourcebook.evidence.matching.figures import read_figures
+from sourcebook.evidence.matching.findings import look_for
+from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.evidence.verdicts import Verdict
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind
@@ -16,7 +16,7 @@ def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[st
 
     Bare numbers count only where no figure has a unit: a login page has a year or a "2" too.
     """
-    before, after = Page(old, units), Page(new, units)
+    before, after = SnapshotIndex(old, units), SnapshotIndex(new, units)
     amounts = [one for one in cited if one.value.kind is Kind.AMOUNT]
     outcomes = [(_outcome(before, one), _outcome(after, one)) for one in amounts]
     for strength in ("found", "weak"):
@@ -29,7 +29,7 @@ def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[st
     return bool(figures) and not any(after.find(*figure) for figure in figures)
 
 
-def _outcome(page: Page, cited: Verdict) -> str:
+def _outcome(page: SnapshotIndex, cited: Verdict) -> str:
     """Without the fact's quote, since a reworded sentence still holds the figure."""
     is_item = cited.value is not cited.claim.value
     return look_for(page, cited.value, "", str(cited.fact.path[-1]), is_item).verdict
@@ -46,4 +46,4 @@ def report_lost(before: Iterable[Verdict], now: Iterable[Verdict], log: Log) -> 
         nearest = f'; the nearest now is "{new.excerpt}"' if new.excerpt else ""
         message = f"{what} is no longer found in {old.source}"
         hint = f'it said "{old.excerpt}"{nearest}'
-        log.warning("missing-figure", old.claim.origin.place, message, hint)
+        log.warning("missing-figure", old.claim.origin.span, message, hint)

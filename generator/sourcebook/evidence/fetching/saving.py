@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Literal
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File, Folder
+from sourcebook.base.spans import Span
 from sourcebook.evidence.fetching.download import BY_HAND, CUT_SHORT, download
 from sourcebook.evidence.fetching.extraction import extract
 from sourcebook.evidence.fetching.losses import loses_every_figure, report_lost
@@ -72,8 +73,8 @@ def take_snapshots(
             url = source.fact("url")
             kept = "; the old snapshot is kept" if source.id in old.files else ""
             message = f"no snapshot was taken of {shorten(source.id)}: {problem.message}{kept}"
-            place = problem.place or (url or source).origin.place
-            log.error(problem.code, place, message, problem.hint)
+            span = problem.span or (url or source).origin.span
+            log.error(problem.code, span, message, problem.hint)
             saving = Saving(source, "failed")
         has_changed |= saving.state == "changed"
         yield saving
@@ -138,7 +139,7 @@ def _replace(file: File, text: str) -> None:
     except OSError as error:
         message = f"the file cannot be written: {error.strerror}"
         hint = "check its folder's permissions and the free space"
-        raise Problem("unwritable", message, hint, Place(file.path)) from None
+        raise Problem("unwritable", message, hint, Span(file.path)) from None
     finally:
         with suppress(OSError):
             draft.unlink()

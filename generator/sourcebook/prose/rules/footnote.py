@@ -11,4 +11,4 @@ _MARK = re.compile(r"\[\^([^\s\[\]]++)\](?!\(\S*\))")
 
 def footnote_mark(state: StateInline, silent: bool) -> bool:
     match = None if silent else _MARK.match(state.src, state.pos, state.posMax)
-    return bool(match and push_mark(state, silent, "footnote_mark", match[1], match.end()))
+    return bool(match and push_mark(state, silent, "footnote", match[1], match.end()))

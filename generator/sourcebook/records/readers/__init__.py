@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from sourcebook.base.diagnostics import Log, Place
+from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import File
-from sourcebook.base.located import Parsed
+from sourcebook.base.parsed import Parsed
+from sourcebook.base.spans import Span
 from sourcebook.records.readers.csl import as_sources
 
 # Modules are named, not imported: a project pays only for the formats that it uses.
@@ -35,7 +36,7 @@ def read_files(
     first = files[0]
     name = READERS[first.suffix]
     reader = import_module(f"{__name__}.{name}")
-    with log.catching(Place(first.path)):
+    with log.catching(Span(first.path)):
         if first.suffix in READ_TOGETHER:
             return list(reader.read_all(files, log))
         parsed = reader.read(first, log, decimal) if name in _WITH_MARK else reader.read(first, log)

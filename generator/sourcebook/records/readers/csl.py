@@ -1,8 +1,7 @@
 """CSL-JSON, as Zotero, Pandoc and doi.org write it, turned from plain JSON into sources."""
 
-from sourcebook.base.diagnostics import Place
-from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
-from sourcebook.records.readers.places import OnDemand
+from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.spans import Keys, KeyValue
 from sourcebook.records.readers.source_draft import SourceDraft
 from sourcebook.records.readers.source_text import full_name, iso_date, without_html
 
@@ -23,16 +22,16 @@ def as_sources(parsed: Parsed) -> Parsed:
         return parsed
     drafts = {at: _draft(item) for at, item in enumerate(items) if isinstance(item, dict)}
     sources = [drafts[at].finish() if at in drafts else one for at, one in enumerate(items)]
-    is_single, locator = isinstance(data, dict), parsed.origin.locator
+    is_single = isinstance(data, dict)
 
-    def place(keys: Keys) -> Place:
+    def lookup(keys: Keys) -> KeyValue:
         item, inside = ((), keys) if is_single else (keys[:1], keys[1:])
         if inside and (draft := drafts.get(int(item[0]) if item else 0)):
             inside = (draft.written_as.get(str(inside[0]), inside[0]), *inside[1:])
-        return locator.place(start + item + inside)
+        return parsed.origin._replace(keys=start + item + inside).extent()
 
     result = sources[0] if is_single else sources
-    origin = Origin(Locator(locator.path, locator.text, lambda: OnDemand(place)))
+    origin = parsed.origin.input.with_lookup(lookup)
     return Parsed(result, origin, lambda: result, single=is_single)
 
 

@@ -3,16 +3,15 @@
 import json
 import math
 import re
-from collections.abc import Iterator
 from operator import methodcaller
 from typing import Any
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
-from sourcebook.base.located import Keys, Locator, Origin, Parsed
+from sourcebook.base.parsed import Parsed
+from sourcebook.base.spans import InputText, Keys, KeyValue, LazyIndex, Offsets, Span
 from sourcebook.records.readers.nesting import check_brackets
-from sourcebook.records.readers.places import Lines
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}\s,:"]+')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -31,7 +30,7 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
     path, text = file.path, file.text()
     check_brackets(path, text)
     if _SURROGATE.search(text):
-        text = _without_half_characters(Lines(path, text), log)
+        text = _without_half_characters(InputText(path, text), log)
     has_repeats = False
 
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -40,18 +39,16 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
         has_repeats = has_repeats or len(found) < len(pairs)
         return found
 
-    def places() -> dict[Keys, Place]:
-        lines = Lines(path, text)
-        return {keys: lines.place(offset) for keys, offset, _ in _offsets(text)}
-
     def typed() -> object:
         return _load(path, text, parse_int=_integer, parse_float=_float)
 
     spell = methodcaller("replace", ".", decimal or ".")
     data = _spelled(_load(path, text, parse_int=str, parse_float=spell, object_pairs_hook=mapping))
     if has_repeats:
-        _report_repeats(Lines(path, text), log)
-    return Parsed(data, Origin(Locator(path, text, places)), typed)
+        _report_repeats(InputText(path, text), log)
+    return Parsed(
+        data, InputText(path, text).with_lookup(LazyIndex(lambda: _index(text)[0])), typed
+    )
 
 
 def _load(path: str, text: str, **hooks: Any) -> Any:
@@ -61,7 +58,7 @@ def _load(path: str, text: str, **hooks: Any) -> Any:
         hint = next((_HINTS[start] for start in _HINTS if error.msg.startswith(start)), _USUAL_HINT)
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"this is not valid JSON: {cause[:1].lower()}{cause[1:]}"
-        raise Problem("syntax", message, hint, Place(path, error.lineno, error.colno)) from None
+        raise Problem("syntax", message, hint, Span(path, error.lineno, error.colno)) from None
 
 
 def _spelled(value: Any) -> Any:
@@ -79,48 +76,49 @@ def _float(text: str) -> object:
     return number if math.isfinite(number := float(text)) else text
 
 
-def _without_half_characters(lines: Lines, log: Log) -> str:
+def _without_half_characters(lines: InputText, log: Log) -> str:
     """JSON can spell half of a surrogate pair, which no page could be encoded with."""
 
     def replace(match: re.Match[str]) -> str:
         if not match["half"]:
             return match[0]
         message = f"{match[0]} is half of a character, and shows as \ufffd"
-        log.warning("encoding", lines.place(match.start()), message, "complete it or delete it")
+        log.warning(
+            "encoding", lines.span(Offsets(*match.span())), message, "complete it or delete it"
+        )
         return "\\ufffd"
 
     return _ESCAPE.sub(replace, lines.text)
 
 
-def _offsets(text: str) -> Iterator[tuple[Keys, int, bool]]:
-    """Each key and list item of valid JSON: its path, its offset, and whether it is a repeat."""
-    path: list[Any] = []
-    seen: list[set[str] | None] = []  # For each open mapping its keys; None for a list.
-    after_key = False
-    for match in _TOKEN.finditer(text):
-        token = match[0]
-        if token in "]}":
-            path.pop()
-            seen.pop()
-            continue
-        if after_key:
-            after_key = False
-        elif seen and (keys := seen[-1]) is not None:
-            path[-1] = json.loads(token) if "\\" in token else token[1:-1]
-            yield tuple(path), match.start(), path[-1] in keys
-            keys.add(path[-1])
-            after_key = True
-        else:
-            if path:
-                path[-1] += 1
-            yield tuple(path), match.start(), False
-        if token in "[{":
-            path.append(-1)
-            seen.append(set() if token == "{" else None)
+def _index(text: str) -> tuple[dict[Keys, KeyValue], list[tuple[str, Offsets]]]:
+    """Where each key and value of valid JSON stands, and the keys that are given twice."""
+    index: dict[Keys, KeyValue] = {}
+    repeats: list[tuple[str, Offsets]] = []
+    tokens = _TOKEN.finditer(text)
+
+    def value(first: re.Match[str], keys: Keys, key_at: Offsets | None) -> None:
+        last = first
+        if first[0] in "[{":
+            seen: set[str] = set()
+            position = 0
+            while (last := next(tokens))[0] not in "]}":
+                if first[0] == "[":
+                    value(last, (*keys, position), None)
+                    position += 1
+                    continue
+                key, at = json.loads(last[0]), Offsets(*last.span())
+                repeats.extend([(key, at)] if key in seen else [])
+                seen.add(key)
+                value(next(tokens), (*keys, key), at)
+        index[keys] = KeyValue(key_at, Offsets(first.start(), last.end()), first is last)
+
+    if start := next(tokens, None):
+        value(start, (), None)
+    return index, repeats
 
 
-def _report_repeats(lines: Lines, log: Log) -> None:
-    for keys, offset, is_repeat in _offsets(lines.text):
-        if is_repeat:
-            message = f'the key "{shorten(str(keys[-1]))}" is given twice'
-            log.error("repeated-key", lines.place(offset), message, "remove or rename one of them")
+def _report_repeats(lines: InputText, log: Log) -> None:
+    for key, at in _index(lines.text)[1]:
+        message = f'the key "{shorten(key)}" is given twice'
+        log.error("repeated-key", lines.span(at), message, "remove or rename one of them")

@@ -5,16 +5,17 @@ from itertools import accumulate
 from operator import indexOf
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.base.diagnostics import Problem
+from sourcebook.base.spans import Span
 
 DEEPEST = limits.NESTING + 1  # The outermost value is not nested in anything.
 _STEPS = bytes.maketrans(b"[{]}\n", b"\x01\x01\xff\xff\x00")
 _OTHER_BYTES = bytes(byte for byte in range(256) if byte not in b'[{]}\n"')
 
 
-def too_deep(place: Place) -> Problem:
+def too_deep(span: Span) -> Problem:
     message = f"values are nested deeper than the limit of {limits.NESTING}"
-    return Problem("limit", message, "flatten the data", place)
+    return Problem("limit", message, "flatten the data", span)
 
 
 def check_brackets(path: str, text: str) -> None:
@@ -27,4 +28,4 @@ def check_brackets(path: str, text: str) -> None:
         offset = indexOf(accumulate(memoryview(steps).cast("b")), DEEPEST + 1)
     except ValueError:
         return
-    raise too_deep(Place(path, steps.count(0, 0, offset) + 1))
+    raise too_deep(Span(path, steps.count(0, 0, offset) + 1))

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 
 from rispy import TAG_KEY_MAPPING
 
-from sourcebook.base.diagnostics import Log, Place, Problem
+from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
-from sourcebook.base.located import Parsed, Raw
+from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.spans import KeyValue, Offsets, Span
 from sourcebook.records.readers.source_draft import SourceDraft, as_parsed
 from sourcebook.records.readers.source_text import NAME_SUFFIX, iso_date, uninverted, without_html
 
 _RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s\s[-–](.*)")  # A word processor makes - into –.
+_TAG_AND_VALUE = re.compile(r"\W*(\w+)\s*[-–][^\S\n]*(.*\S|)")
 _LOOSE_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s*-(\s.*|)")  # In files that were typed or pasted.
 _PUBMED_LINE = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(.*)")
 _HEADER = re.compile(r"\d+\.|Record #\d+ of \d+|(Provider|Content|Database|Tagformat): ?.*")
@@ -41,20 +43,27 @@ class _RisEntry:
 
 
 def read(file: File, log: Log) -> Parsed:
-    text = file.text()
+    written = file.input_text()
+    text = written.text
     entries = _entries(text)
     if text.strip() and not entries:
         hint = 'export it as RIS, in which an entry starts with a line such as "TY  - JOUR"'
-        raise Problem("syntax", "the file has no RIS entry", hint, Place(file.path, 1))
+        raise Problem("syntax", "the file has no RIS entry", hint, Span(file.path, 1))
     drafts, lines = [], []
     for entry in entries:
-        with log.catching(Place(file.path, entry.line)):
+        with log.catching(Span(file.path, entry.line)):
             drafts.append(_draft(entry))
             named = {_fact_name(tag): line for tag, line in entry.lines.items()}
             lines.append({**named, **entry.lines, "": entry.line})
-    return as_parsed(
-        drafts, file.path, text, lambda at, tag: Place(file.path, lines[at].get(tag, lines[at][""]))
-    )
+
+    def find(position: int, tag: str) -> KeyValue:
+        line = lines[position].get(tag, lines[position][""])
+        match = _TAG_AND_VALUE.match(text, written.line_start(line - 1))
+        if not match:
+            return KeyValue(None, Span(file.path, line))
+        return KeyValue(Offsets(*match.span(1)), Offsets(*match.span(2)))
+
+    return as_parsed(drafts, written, find)
 
 
 def _entries(text: str) -> list[_RisEntry]:

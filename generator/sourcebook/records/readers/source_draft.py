@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from sourcebook.base.diagnostics import Place
-from sourcebook.base.located import Keys, Locator, Origin, Parsed, Raw
-from sourcebook.records.readers.places import OnDemand
+from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.spans import InputText, Keys, KeyValue
 
 # Keys that mean something on a source. A bibliography's own `status` or `source` does not mean
 # that, and its `notes` is not Markdown.
@@ -49,14 +48,14 @@ class SourceDraft:
 
 
 def as_parsed(
-    drafts: Sequence[SourceDraft], path: str, text: str, find: Callable[[int, str], Place]
+    drafts: Sequence[SourceDraft], file: InputText, find: Callable[[int, str], KeyValue]
 ) -> Parsed:
-    """A file's sources. `find` gives the place of a field of the entry at some position."""
+    """A file's sources. `find` takes an entry's position, and a field's name or "" for none."""
     sources: list[Raw] = [draft.finish() for draft in drafts]
 
-    def place(keys: Keys) -> Place | None:
+    def lookup(keys: Keys) -> KeyValue | None:
         if not keys or not isinstance(keys[0], int):
             return None
         return find(keys[0], drafts[keys[0]].written_as.get(str(keys[1]), "") if keys[1:] else "")
 
-    return Parsed(sources, Origin(Locator(path, text, lambda: OnDemand(place))), lambda: sources)
+    return Parsed(sources, file.with_lookup(lookup), lambda: sources)

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sourcebook.base.located import Formatted
-from sourcebook.records.readers.places import Row
+from sourcebook.base.parsed import Formatted
+from sourcebook.records.readers.sheet_row import SheetRow
 from sourcebook.records.units import parse_unit
 
 
@@ -21,7 +21,7 @@ class StrayRow(NamedTuple):
     """A row that looks like no data, with the column of the cell that shows it."""
 
     kind: Literal["total", "units", "remark"]
-    row: Row
+    row: SheetRow
     column: int
 
 
@@ -41,11 +41,11 @@ _SAMPLE_ROWS = 1000
 TITLE_LABEL = re.compile(r".*:|\w+ed (by|on|at)|as (of|at)", re.I)  # As in `Exported by,Ann`.
 
 
-def has_figure(row: Row) -> bool:
+def has_figure(row: SheetRow) -> bool:
     return any(map(_FIGURE.match, row.cells.values()))
 
 
-def stray_rows(rows: Sequence[Row], first_column: int) -> list[StrayRow]:
+def stray_rows(rows: Sequence[SheetRow], first_column: int) -> list[StrayRow]:
     """Those of a table's `rows`, below its header, that look like no data."""
     totals = {stray.row.line: stray for stray in _totals(rows)}
     others = [row for row in rows if row.line not in totals]
@@ -54,7 +54,7 @@ def stray_rows(rows: Sequence[Row], first_column: int) -> list[StrayRow]:
     return [*totals.values(), *filter(None, map(usual.stray, short))]
 
 
-def _totals(rows: Sequence[Row]) -> Iterator[StrayRow]:
+def _totals(rows: Sequence[SheetRow]) -> Iterator[StrayRow]:
     """Rows with a word such as Total, whose figures add up the rows above or below them."""
     labels = {at: found for at, row in enumerate(rows) if (found := _sum_word(row))}
     if not labels or len(rows) < 2:
@@ -79,7 +79,7 @@ def _totals(rows: Sequence[Row]) -> Iterator[StrayRow]:
             yield StrayRow("total", row, column)
 
 
-def _sum_word(row: Row) -> tuple[int, bool] | None:
+def _sum_word(row: SheetRow) -> tuple[int, bool] | None:
     """The column of a label such as `North total`, and whether it names a mean."""
     for column, cell in row.cells.items():
         if cell[0].isdigit() and cell[-1].isdigit():
@@ -89,7 +89,7 @@ def _sum_word(row: Row) -> tuple[int, bool] | None:
     return None
 
 
-def _figures(row: Row) -> dict[int, float]:
+def _figures(row: SheetRow) -> dict[int, float]:
     """The number that each cell starts with, read loosely: it only decides on a warning."""
     figures = {}
     for column, cell in row.cells.items():
@@ -126,12 +126,12 @@ class _Sums:
 class _UsualRows:
     """What a table's rows are like, by which a row of units or a remark stands out."""
 
-    rows: Sequence[Row]
+    rows: Sequence[SheetRow]
     first_column: int
     last_total_line: float
 
     @cached_property
-    def full(self) -> list[Row]:
+    def full(self) -> list[SheetRow]:
         return [row for row in self.rows if len(row.cells) > 1 and has_figure(row)]
 
     @cached_property
@@ -151,7 +151,7 @@ class _UsualRows:
     def has_few_blanks(self) -> bool:
         return 2 * sum(row.follows_blank for row in self.rows) <= len(self.rows)
 
-    def stray(self, row: Row) -> StrayRow | None:
+    def stray(self, row: SheetRow) -> StrayRow | None:
         column = min(row.cells)
         # Words where the other rows have numbers.
         misfits = [
@@ -164,7 +164,7 @@ class _UsualRows:
             return StrayRow("units", row, column)
         return StrayRow("remark", row, column) if self._is_remark(row, misfits) else None
 
-    def _holds_units(self, row: Row, misfits: list[str]) -> bool:
+    def _holds_units(self, row: SheetRow, misfits: list[str]) -> bool:
         label = row.cells.get(self.first_column, "")
         if label.lower().strip("(:)[]") in ("unit", "units"):
             return True
@@ -174,7 +174,7 @@ class _UsualRows:
         units = (parse_unit(cell[:20].strip("()[]"), ()) for cell in misfits)
         return row is self.rows[0] and all(units)
 
-    def _is_remark(self, row: Row, misfits: list[str]) -> bool:
+    def _is_remark(self, row: SheetRow, misfits: list[str]) -> bool:
         text, is_alone = row.cells[min(row.cells)], len(row.cells) == 1
         if has_figure(row) and not is_alone:  # As in `Exported:,2026-03-01`.
             first = self.rows[0].cells.get(self.first_column, "")

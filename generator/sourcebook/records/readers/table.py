@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
-from sourcebook.base.located import Formatted, Keys, Locator, Origin, Parsed, Raw
+from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.parsed import Formatted, Parsed, Raw
 from sourcebook.base.scalars import core_type
-from sourcebook.records.readers.places import OnDemand, Row
+from sourcebook.base.spans import InputText, Keys, KeyValue, Span
+from sourcebook.records.readers.sheet_row import SheetRow
 from sourcebook.records.readers.stray_rows import TITLE_LABEL, has_figure, stray_rows
 
 TITLE_ROWS = 20  # How far down a header is looked for.
@@ -34,7 +35,7 @@ _STRAY_ROW_WORDS = {
     ),
 }
 
-Locate = Callable[[int, int], Place]  # From the line of a row and a column.
+Locate = Callable[[int, int], Span]  # Finds a cell by the line of its row and by its column.
 
 
 def trimmed(cell: str) -> str:
@@ -46,16 +47,16 @@ def column_letters(column: int) -> str:
     return (column_letters(above - 1) if above else "") + chr(ord("A") + letter)
 
 
-def too_large(place: Place) -> Problem:
+def too_large(span: Span) -> Problem:
     message = f"the table has more cells than the limit of {limits.SHEET_CELLS:,}"
-    return Problem("limit", message, "delete unused rows and columns, or split the file", place)
+    return Problem("limit", message, "delete unused rows and columns, or split the file", span)
 
 
-def names_records(row: Row) -> bool:
+def names_records(row: SheetRow) -> bool:
     return any(cell.lower() in _NAMING_KEYS for cell in row.cells.values())
 
 
-def find_header(rows: Sequence[Row]) -> int:
+def find_header(rows: Sequence[SheetRow]) -> int:
     """The position of the header among the first rows: 0, unless titles stand above it.
 
     When in doubt the first row is the header. If that is wrong, the rows below have too many
@@ -82,7 +83,7 @@ def find_header(rows: Sequence[Row]) -> int:
     return 0
 
 
-def _is_under_pairs(rows: Sequence[Row], at: int) -> bool:
+def _is_under_pairs(rows: Sequence[SheetRow], at: int) -> bool:
     """Whether the row at `at` is a header under titles of two cells, such as `Period,March`."""
     row, below = rows[at], rows[at + 1 : at + 1 + TITLE_ROWS]
     if not below or has_figure(row):
@@ -97,7 +98,7 @@ def _is_under_pairs(rows: Sequence[Row], at: int) -> bool:
     return _is_labelled(first) and is_above_data and not (may_be_later or _is_labelled(row))
 
 
-def _is_labelled(row: Row) -> bool:
+def _is_labelled(row: SheetRow) -> bool:
     """Whether a row is a label and its value, unlike the headings `Part:,Mass:`."""
     return [bool(TITLE_LABEL.fullmatch(cell)) for cell in row.cells.values()] == [True, False]
 
@@ -109,10 +110,10 @@ class Tables:
     path: str
     log: Log
     _records: list[dict[str, Raw]] = field(default_factory=list)
-    _origins: list[tuple[int, dict[str, int], Locate]] = field(default_factory=list)
+    _origins: list[tuple[int, int, dict[str, int], Locate]] = field(default_factory=list)
     _cell_count: int = 0
 
-    def add(self, header: Row, body: Iterable[Row], locate: Locate) -> None:
+    def add(self, header: SheetRow, body: Iterable[SheetRow], locate: Locate) -> None:
         rows = [row for row in body if row.cells != header.cells]  # Joined files repeat it.
         rows = self._without_units(rows, min(header.cells), locate)
         columns = self._columns(header, rows, locate)
@@ -122,17 +123,17 @@ class Tables:
         last = max(header.cells)
         for line, cells, _ in rows:
             if max(cells) > last:
-                extra = min(column for column in cells if column > last)
+                surplus = min(column for column in cells if column > last)
                 message = (
-                    f'this row has more cells than the header: "{shorten(cells[extra])}" '
+                    f'this row has more cells than the header: "{shorten(cells[surplus])}" '
                     "is in no column"
                 )
-                place = locate(line, extra)
+                span = locate(line, surplus)
                 hint = "give the column a heading"
-                hint += "" if place.cell else ", or put quotes around a cell that has the separator"
-                self.log.error("too-many-cells", place, message, hint)
+                hint += "" if span.cell else ", or put quotes around a cell that has the separator"
+                self.log.error("too-many-cells", span, message, hint)
             self._records.append({key: cells.get(column) for key, column in columns.items()})
-            self._origins.append((line, columns, locate))
+            self._origins.append((header.line, line, columns, locate))
 
     def parsed(self, text: str, decimal: str) -> Parsed:
         def typed() -> object:
@@ -141,10 +142,11 @@ class Tables:
                 for one in self._records
             ]
 
-        locator = Locator(self.path, text, lambda: OnDemand(self._place))
-        return Parsed([*self._records], Origin(locator), typed)
+        return Parsed([*self._records], InputText(self.path, text).with_lookup(self._find), typed)
 
-    def _without_units(self, rows: list[Row], first_column: int, locate: Locate) -> list[Row]:
+    def _without_units(
+        self, rows: list[SheetRow], first_column: int, locate: Locate
+    ) -> list[SheetRow]:
         """Warns of each row that looks like no data. Only rows of units are surely none."""
         strays = stray_rows(rows, first_column)
         for kind, row, column in strays:
@@ -154,7 +156,7 @@ class Tables:
         skipped = {stray.row.line for stray in strays if stray.kind == "units"}
         return [row for row in rows if row.line not in skipped]
 
-    def _columns(self, header: Row, rows: list[Row], locate: Locate) -> dict[str, int]:
+    def _columns(self, header: SheetRow, rows: list[SheetRow], locate: Locate) -> dict[str, int]:
         used = set(header.cells).union(*(row.cells for row in rows))
         last = max(header.cells)
         columns: dict[str, int] = {}
@@ -168,16 +170,19 @@ class Tables:
                     self.log.warning("bad-record", locate(header.line, column), message, hint)
             if columns.setdefault(key, column) != column:
                 message = f'the column "{shorten(key)}" is given twice'
-                place = locate(header.line, column)
-                self.log.error("repeated-key", place, message, "remove or rename one of them")
+                span = locate(header.line, column)
+                self.log.error("repeated-key", span, message, "remove or rename one of them")
         return columns
 
-    def _place(self, keys: Keys) -> Place | None:
+    def _find(self, keys: Keys) -> KeyValue | None:
+        """A cell's key is its column's heading. A whole row is shown by its first cell."""
         if not keys or not isinstance(keys[0], int):
             return None
-        line, columns, locate = self._origins[keys[0]]
-        first = next(iter(columns.values()))
-        return locate(line, columns.get(str(keys[1]), first) if keys[1:] else first)
+        header_line, line, columns, locate = self._origins[keys[0]]
+        column = columns.get(str(keys[1])) if keys[1:] else None
+        if column is None:
+            return KeyValue(None, locate(line, next(iter(columns.values()))))
+        return KeyValue(locate(header_line, column), locate(line, column))
 
 
 def _typed(cell: str, decimal: str) -> object:

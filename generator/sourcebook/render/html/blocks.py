@@ -1,13 +1,17 @@
 """Block nodes as HTML, for one page."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import assert_never
 from urllib.parse import unquote
 
 from sourcebook.link import addresses
 from sourcebook.prose import nodes as n
-from sourcebook.render.cells import alignments, cell_value, grid, ranks
-from sourcebook.render.html.inline import InlineWriter, escape, status_flag
+from sourcebook.prose import tree
+from sourcebook.render.html import sources
+from sourcebook.render.html.inline import HtmlInlineWriter, escape, status_flag
+from sourcebook.render.html.tables import table_box, table_html
+from sourcebook.render.protocol import NodeWriter
 
 # GitHub's alerts and MkDocs's older names, as the kinds that Material has colours for.
 _KINDS = {"important": "info", "caution": "danger", "hint": "tip", "error": "danger"}
@@ -15,52 +19,34 @@ _FIRST_GROUP = re.compile(r"(<svg [^>]*><g)\b")
 _RECORD_HREF = re.compile(rf"""href=(["']){n.RECORD_HREF}([^"']*)\1""")
 
 
-def table_box(html: str, name: str) -> str:
-    """A table in a box that scrolls, and that a keyboard can reach to scroll it."""
-    return (
-        f'<div class="sb-scroll" tabindex="0" role="group" aria-label="{escape(name)}">{html}</div>'
-    )
+class HtmlWriter(HtmlInlineWriter, NodeWriter):
+    """Writes the body of one page, and gathers its footnotes and evidence cards on the way."""
 
-
-def cell_attributes(align: str, rank: int | None = None, length: int = 0) -> str:
-    """By the `length` of its text, a cell is kept on one line or from becoming a narrow strip."""
-    fit = "" if align == "right" else "long" if length > 40 else "brief" * (0 < length <= 18)
-    classes = f"{align} sb-{fit}" if align and fit else align or fit
-    return (f' class="sb-{classes}"' if classes else "") + (
-        "" if rank is None else f' data-rank="{rank}"'
-    )
-
-
-class Writer(InlineWriter):
-    draws_in_browser = False
-    source_page = ""  # The file that the nodes at hand come from.
+    source_page = ""  # The chapter being written.
     heading_shift = 0
+    group_level = 2  # That of the heading over a group of references.
     _serial = 0
 
-    def blocks(self, nodes: Iterable[n.Node]) -> str:
+    def blocks(self, nodes: Iterable[n.Block]) -> str:
         return "".join(map(self.block, nodes))
 
-    def block(self, node: n.Node) -> str:
+    def block(self, node: n.Block) -> str:
         match node:
             case n.Paragraph():
                 text = self.inlines(node.children)
                 return text if node.is_tight else f"<p>{text}</p>\n"
             case n.Heading():
                 return self.heading(node, node.level + self.heading_shift)
-            case n.Items(start=None):
-                return f"<ul>\n{self.blocks(node.children)}</ul>\n"
-            case n.Items():
-                start = "" if node.start == 1 else f' start="{node.start}"'
-                return f"<ol{start}>\n{self.blocks(node.children)}</ol>\n"
-            case n.Item():
-                return self.item(node)
+            case n.ItemList():
+                tag = "ul" if node.start is None else "ol"
+                start = "" if node.start in (None, 1) else f' start="{node.start}"'
+                return f"<{tag}{start}>\n{''.join(map(self.item, node.children))}</{tag}>\n"
             case n.CodeBlock():
                 return _code(node)
-            case n.Quote() | n.Definitions() | n.Definition():
-                tag = {n.Quote: "blockquote", n.Definitions: "dl", n.Definition: "dd"}[type(node)]
-                return f"<{tag}>\n{self.blocks(node.children)}</{tag}>\n"
-            case n.Term():
-                return f"<dt>{self.inlines(node.children)}</dt>\n"
+            case n.Quote():
+                return f"<blockquote>\n{self.blocks(node.children)}</blockquote>\n"
+            case n.Definitions():
+                return f"<dl>\n{''.join(map(self.definition, node.children))}</dl>\n"
             case n.Rule():
                 return "<hr />\n"
             case n.Html():
@@ -68,14 +54,27 @@ class Writer(InlineWriter):
             case n.Admonition():
                 return self.admonition(node)
             case n.Tabs():
-                return self.tabs([tab for tab in node.children if isinstance(tab, n.Tab)])
+                return self.tabs(node.children)
             case n.Table():
-                return f'<div class="sb-table">{self.table(node, "Table")}</div>\n'
+                return f'<div class="sb-table">{table_html(node, "Table", self)}</div>\n'
             case n.Captioned():
                 return self.captioned(node)
             case n.Diagram():
                 return self.diagram(node, "Diagram")
-        return ""
+            case n.Chart():
+                return self.chart(node, "Chart")
+            case n.SectionEnd():
+                return sources.section_end(node, self)
+            case n.SourceMap():
+                return sources.source_map(node, self)
+            case n.References():
+                return sources.references(node, self.group_level, self)
+        assert_never(node)
+
+    def definition(self, node: n.Term | n.Definition) -> str:
+        if isinstance(node, n.Term):
+            return f"<dt>{self.inlines(node.children)}</dt>\n"
+        return f"<dd>\n{self.blocks(node.children)}</dd>\n"
 
     def heading(self, node: n.Heading, level: int, number: str = "") -> str:
         level, text = min(level, 6), self.inlines(node.children)
@@ -88,7 +87,7 @@ class Writer(InlineWriter):
         link = f'<a class="headerlink" href="{href}" aria-label="Link to this heading"></a>'
         return f'<h{level} id="{escape(anchor)}">{text}{link}</h{level}>\n'
 
-    def item(self, item: n.Item) -> str:
+    def item(self, item: n.ListItem) -> str:
         if item.checked is None:
             return f"<li>{self.blocks(item.children)}</li>\n"
         state = 'checked aria-label="Done"' if item.checked else 'aria-label="To do"'
@@ -104,7 +103,7 @@ class Writer(InlineWriter):
         title = title and f'<p class="admonition-title">{title}</p>\n'
         return f'<div class="admonition {kind}">{title}{body}</div>\n'
 
-    def tabs(self, tabs: list[n.Tab]) -> str:
+    def tabs(self, tabs: Sequence[n.Tab]) -> str:
         serial = self.serial()
         name = f"tabs:{serial}"
         inputs, labels, panes = [], [], []
@@ -122,47 +121,20 @@ class Writer(InlineWriter):
 
     def captioned(self, node: n.Captioned) -> str:
         caption = f"<figcaption><b>{node.name}.</b> {self.inlines(node.caption)}</figcaption>"
-        name = f"{node.name}. {n.one_line(node.caption)}".strip()
+        name = f"{node.name}. {tree.one_line(node.caption)}".strip()
         kind, html = "sb-figure", ""
         for child in node.children:
             if isinstance(child, n.Table):
-                kind, html = "sb-table", caption + self.table(child, name)
+                kind, html = "sb-table", caption + table_html(child, name, self)
             elif isinstance(child, n.Diagram):
                 html = self.diagram(child, name) + caption
-            elif isinstance(child, n.Chart):
+            else:
                 html = self.chart(child, name) + caption
         anchor = escape(self.anchor(self.source_page, node.anchor))
         return f'<figure class="{kind}" id="{anchor}">{html}</figure>\n'
 
-    def table(self, table: n.Table, name: str) -> str:
-        head, *body = grid(table)
-        aligns = alignments(table)
-        columns = [] if table.is_transposed else zip(*body, strict=True)
-        by_column = [ranks([cell_value(cell) for cell in column]) for column in columns]
-        titles = (
-            f'<th scope="col"{cell_attributes(align)}>{text}</th>'
-            if (text := self.inlines(cell.children))
-            else "<td></td>"
-            for cell, align in zip(head, aligns, strict=True)
-        )
-        rows = [f"<thead><tr>{''.join(titles)}</tr></thead>\n<tbody>"]
-        for line, cells in enumerate(body):
-            rows.append("<tr>")
-            for at, cell in enumerate(cells):
-                rank = by_column[at][line] if by_column else None
-                attributes = cell_attributes(aligns[at], rank, len(n.plain_text(cell.children)))
-                text = self.inlines(cell.children)
-                rows.append(
-                    f"<td{attributes}>{text}</td>"
-                    if at
-                    else f'<th scope="row"{attributes}>{text}</th>'
-                )
-            rows.append("</tr>\n")
-        sorts = " data-sortable" * (len(body) > 1 and not table.is_transposed)
-        return table_box(f'<table class="sb-grid"{sorts}>{"".join(rows)}</tbody></table>', name)
-
     def diagram(self, node: n.Diagram, name: str) -> str:
-        if self.draws_in_browser:
+        if self.context.draws_in_browser:
             source = self._with_record_links(node.linked_mermaid or node.mermaid, "'")
             html = f'<div class="mermaid">{escape(source)}</div>'
         else:
@@ -171,23 +143,21 @@ class Writer(InlineWriter):
         lines = (
             one
             for one in node.children
-            if any(isinstance(x, (n.Shown, n.Citation)) for x in n.walk([one]))
+            if any(isinstance(x, (n.Shown, n.Citation)) for x in tree.walk([one]))
         )
-        values = "".join(
-            f"<li>{self.inlines(one.children)}</li>" for one in lines if isinstance(one, n.Parent)
-        )
+        values = "".join(f"<li>{self.inlines(one.children)}</li>" for one in lines)
         if values:
             summary = "<summary>Values and sources</summary>"
             values = f'<details class="sb-data">{summary}<ul>{values}</ul></details>'
         # Nor has it room for the word that follows a link to a doubtful record.
-        linked = (one.record for one in n.walk(node.children) if isinstance(one, n.RecordLink))
-        flagged = ", ".join(self.record_link(x) for x in dict.fromkeys(linked) if status_flag(x))
+        linked = (one.record for one in tree.walk(node.children) if isinstance(one, n.RecordLink))
+        flagged = ", ".join(self.record_link(x) for x in dict.fromkeys(linked) if x.caveat)
         flagged = flagged and f'<p class="sb-left-out">In italics: {flagged}</p>'
         return table_box(html, name) + flagged + values
 
     def chart(self, node: n.Chart, name: str) -> str:
         left_out = self.inlines(node.left_out)
-        tables = (self.table(one, name) for one in node.children if isinstance(one, n.Table))
+        tables = (table_html(one, name, self) for one in node.children)
         # A screen reader gets the picture's name and the table, not each unnamed mark.
         picture = _FIRST_GROUP.sub(r'\1 aria-hidden="true"', self.drawing(node.drawing))
         return (
@@ -227,7 +197,9 @@ class Writer(InlineWriter):
     def _with_record_links(self, text: str, mark: str) -> str:
         def link(match: re.Match[str]) -> str:
             record = self.catalog.by_key[unquote(match[2])]
-            return f'href="{self.record_href(record.key)}"{status_flag(record)}'.replace('"', mark)
+            return f'href="{self.record_href(record.key)}"{status_flag(record.caveat)}'.replace(
+                '"', mark
+            )
 
         return _RECORD_HREF.sub(
             lambda m: link(m) if unquote(m[2]) in self.catalog.by_key else m[0], text

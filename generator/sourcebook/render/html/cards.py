@@ -1,6 +1,6 @@
 """The evidence that a page carries for its values and citations to open."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from sourcebook.expr.result import Result
 from sourcebook.link.addresses import fact_anchor, record_page
@@ -13,7 +13,7 @@ class Cards:
     def __init__(self, describer: Describer, labels: Labels) -> None:
         self.describer, self.labels = describer, labels
         self._cards: list[Json] = []
-        self._numbers: dict[Fact, int] = {}
+        self._numbers: dict[Hashable, int] = {}
         self._records: dict[str, Json] = {}
         self._sources: set[str] = set()
 
@@ -47,7 +47,9 @@ class Cards:
         return f"<div hidden class=\"sb-evidence\" data-json='{data}'></div>"
 
     def _fact_number(self, fact: Fact) -> int:
-        if fact not in self._numbers:
+        # Each chapter works out a derived fact for itself, and all of these share one card.
+        key = (fact.record, fact.path) if fact.formula else fact
+        if key not in self._numbers:
             describer = self.describer
             card, record = describer.fact(fact), describer.catalog.by_key[fact.record]
             card |= {
@@ -65,6 +67,6 @@ class Cards:
                     "status": record.status,
                 }
             self.add_sources(describer.source_ids(tuple(fact.all_sources())))
-            self._numbers[fact] = len(self._cards)
+            self._numbers[key] = len(self._cards)
             self._cards.append(card)
-        return self._numbers[fact]
+        return self._numbers[key]

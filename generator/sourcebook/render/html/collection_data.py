@@ -36,7 +36,7 @@ class _Legend:
     """Describes records, and gathers the fields, units and sources that they use."""
 
     def __init__(self, index: CollectionIndex) -> None:
-        self.collection, self.press = index.collection, index.press
+        self.collection, self.context = index.collection, index.context
         self.fields: dict[str, Json] = {}
         self.units: dict[Unit, None] = {}
         self.sources: dict[str, Json] = {}
@@ -47,24 +47,24 @@ class _Legend:
         self.sources |= other.sources
 
     def record(self, linked: LinkedRecord) -> Json:
-        record, describer = linked.record, self.press.describer
+        record, describer = linked.record, self.context.describer
         data: Json = {
             "id": record.id,
             "name": record.name,
-            "page": self.press.urls.url(addresses.record_page(record.key)),
+            "page": self.context.urls.url(addresses.record_page(record.key)),
         }
         for key in ("status", "confidence", "updated", "notes"):
             if key in record.own:
                 data[key] = record.own[key].value.text
         data["sources"] = describer.source_ids(record.sources)
         data["facts"] = {fact.field_name: self._fact(fact, linked) for fact in linked.facts()}
-        for source in self.press.book.sources_behind(linked):
+        for source in self.context.edition.sources_behind(linked):
             if source.id not in self.sources:
                 self.sources[source.id] = describer.source(source)
         return data
 
     def cell(self, result: Result) -> Json:
-        describer = self.press.describer
+        describer = self.context.describer
         sources = describer.source_ids(tuple(result.sources()))
         self._note_sources(sources)
         data = {"text": result.value.text, "formula": result.formula, "sources": sources}
@@ -89,7 +89,7 @@ class _Legend:
         return [to_json(head | more)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
 
     def _fact(self, fact: Fact, linked: LinkedRecord) -> Json:
-        catalog, data = self.press.catalog, self.press.describer.fact(fact)
+        catalog, data = self.context.catalog, self.context.describer.fact(fact)
         if fact.field_name not in self.fields:
             anchor = addresses.fact_anchor(linked.record, fact)
             self.fields[fact.field_name] = {"label": catalog.fact_label(fact), "anchor": anchor}
@@ -100,15 +100,15 @@ class _Legend:
         if fact.field.link:
             targets = (catalog.linked(fact, part) for part in fact.value.parts)
             data["links"] = [
-                {"name": one.name, "page": self.press.urls.url(addresses.record_page(one.key))}
+                {"name": one.name, "page": self.context.urls.url(addresses.record_page(one.key))}
                 for one in targets
                 if one
             ]
         return data
 
     def _input(self, fact: Fact) -> Json:
-        catalog = self.press.catalog
-        return self.press.describer.fact(fact) | {
+        catalog = self.context.catalog
+        return self.context.describer.fact(fact) | {
             "record": fact.record,
             "name": catalog.by_key[fact.record].name,
             "label": catalog.fact_label(fact),
@@ -118,4 +118,4 @@ class _Legend:
         """A derived figure can rest on sources that its own record does not name."""
         for one in ids:
             if one not in self.sources:
-                self.sources[one] = self.press.describer.source(self.press.catalog.source(one))
+                self.sources[one] = self.context.describer.source(self.context.catalog.source(one))

@@ -9,57 +9,61 @@ from sourcebook.base.diagnostics import shorten
 from sourcebook.expr.result import Result
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
+from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.catalog import Collection
 from sourcebook.records.values import text_value
 from sourcebook.render.cells import is_numeric, ranks
-from sourcebook.render.html.blocks import Writer
+from sourcebook.render.html.blocks import HtmlWriter
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.data import Json
 from sourcebook.render.html.index_columns import IndexColumn, IndexColumns
-from sourcebook.render.html.pages import Body, Press, link_to
+from sourcebook.render.html.pages import PageBody
+from sourcebook.render.html.tables import table_html
 
 ROWS_IN_PAGE = 100
 _LONGEST_CELL = 90
 
 
 class CollectionIndex:
-    def __init__(self, collection: Collection, press: Press) -> None:
-        self.collection, self.press, self.catalog = collection, press, press.catalog
+    def __init__(self, collection: Collection, context: PageContext) -> None:
+        self.collection, self.context, self.catalog = collection, context, context.catalog
 
     @cached_property
     def records(self) -> list[LinkedRecord]:
         """In the order of the index, which is also that of the data files."""
-        return [self.press.book.records[record.key] for record in self.collection.in_order]
+        return [self.context.edition.records[record.key] for record in self.collection.in_order]
 
     @cached_property
     def columns(self) -> IndexColumns:
         return IndexColumns(self.collection, self.records, self.catalog)
 
-    def body(self) -> Body:
+    def body(self) -> PageBody:
         name = self.collection.name
-        writer = self.press.writer(addresses.collection_page(name))
+        writer = HtmlWriter(addresses.collection_page(name), self.context)
         labels = ["Name", *(column.label for column in self.columns.shown)]
         head = n.Row([n.Cell([n.Text(label)]) for label in labels])
-        rows: list[n.Node] = [head]
+        rows = [head]
         for at, linked in enumerate(self.records[:ROWS_IN_PAGE]):
-            cells = [self._cell(column.cells[at], linked) for column in self.columns.shown]
+            cells = [self._cell(column.cells[at]) for column in self.columns.shown]
             rows.append(n.Row([n.Cell([n.RecordLink(linked.record, linked.record.name)]), *cells]))
-        html = self.press.templates.render(
+        html = self.context.templates.render(
             "collection.html",
             title=self.collection.title,
             count=len(self.records),
-            table=Markup(writer.table(n.Table(rows), self.collection.title)),
+            table=Markup(table_html(n.Table(rows), self.collection.title, writer)),
             rest=Markup(self._rest(writer)),
-            json_url=link_to(writer, "", addresses.collection_json(name)).url,
-            compare_url=link_to(writer, "", addresses.compare_page(name)).url,
-            index_url=link_to(writer, "", addresses.index_json(name)).url,
+            json_url=writer.link_to("", addresses.collection_json(name)).url,
+            compare_url=writer.link_to("", addresses.compare_page(name)).url,
+            index_url=writer.link_to("", addresses.index_json(name)).url,
         )
-        return Body(str(html) + writer.cards.element())
+        return PageBody(str(html) + writer.cards.element())
 
     def data(self) -> Json:
         """Columns and facets each hold one entry for each record, in the order of `ids`."""
         records = [linked.record for linked in self.records]
-        url = self.press.urls.url
+        url = self.context.urls.url
         folder = url(addresses.collection_folder(self.collection.name)) + "/"
         pages = [url(addresses.record_page(one.key)).removeprefix(folder) for one in records]
         return {
@@ -83,22 +87,24 @@ class CollectionIndex:
                 if cell.facts and not is_own:
                     yield record.id, column.key, cell
 
-    def _rest(self, writer: Writer) -> str:
+    def _rest(self, writer: HtmlWriter) -> str:
         return "".join(
             f"<li>{writer.record_link(one.record)}</li>" for one in self.records[ROWS_IN_PAGE:]
         )
 
-    def _cell(self, result: Result, linked: LinkedRecord) -> n.Cell:
-        spot = n.Spot(linked.record.origin, "")
-        qualifier = result.fact.evidence.note("qualifier") if result.fact else ""
-        return n.Cell([n.Shown([n.Text(self._text(result))], result, spot, qualifier)])
+    def _cell(self, result: Result) -> n.Cell:
+        return n.Cell(
+            [shown_value([n.Text(self._text(result))], result, self.catalog, in_cell=True)]
+        )
 
     def _text(self, result: Result) -> str:
         fact, text = result.fact, result.value.text
         if fact and fact.field.link:
             text = ", ".join(self.columns.names_in(result)) or text
         elif fact and fact.field.type == "markdown":
-            text = n.one_line(self.press.book.records[fact.record].prose.get(fact, ())) or text
+            text = (
+                tree.one_line(self.context.edition.records[fact.record].prose.get(fact, ())) or text
+            )
         return shorten(text, _LONGEST_CELL) if len(text) > _LONGEST_CELL else text
 
     def _column_data(self, column: IndexColumn) -> Json:

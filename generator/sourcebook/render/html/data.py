@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
+from sourcebook.compose.references import source_url
 from sourcebook.link.addresses import Urls, record_page
-from sourcebook.project import Edition
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Record
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
-from sourcebook.render.apparatus import source_url
+from sourcebook.workspace import Edition
 
 Json = dict[str, Any]
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -32,7 +32,7 @@ class Describer:
     """Describes the facts and sources of one edition."""
 
     def __init__(self, edition: Edition, urls: Urls) -> None:
-        self.edition, self.catalog, self.urls = edition, edition.book.catalog, urls
+        self.edition, self.catalog, self.urls = edition, edition.catalog, urls
         self._ids: dict[tuple[str, ...], list[str]] = {}
         self._sources: dict[Record, Json] = {}
 

@@ -5,24 +5,25 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from sourcebook.base.located import Keys
+from sourcebook.base.spans import Keys
 from sourcebook.evidence.survey import survey
 from sourcebook.expr.ordering import sort_order
 from sourcebook.link import addresses
-from sourcebook.link.book import Book
 from sourcebook.records.catalog import Collection
 from sourcebook.records.model import SOURCES, Fact, Record
 from sourcebook.records.values import NOT_ESTABLISHED
-from sourcebook.render.html.blocks import Writer
+from sourcebook.render.html.blocks import HtmlWriter
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.inline import escape
-from sourcebook.render.html.pages import Body, Entry, Press, link_to
+from sourcebook.render.html.pages import PageBody, TocEntry
+from sourcebook.workspace import Edition
 
 _MEASURES = ("Facts", "Sourced", "Found", "Not found", "Disputed", "n/d")
 _CONTENTS = [
-    Entry(1, "Evidence", "evidence"),
-    Entry(2, "Conflicts", "conflicts"),
-    Entry(2, "Still not established", "gaps"),
-    Entry(2, "Sources by last access", "access"),
+    TocEntry(1, "Evidence", "evidence"),
+    TocEntry(2, "Conflicts", "conflicts"),
+    TocEntry(2, "Still not established", "gaps"),
+    TocEntry(2, "Sources by last access", "access"),
 ]
 # Past this many names a field's list gives the rest as a count, or the page would grow as
 # records times fields.
@@ -35,14 +36,14 @@ class Gap(NamedTuple):
     names: Markup
 
 
-def evidence_body(press: Press) -> Body:
-    writer = press.writer(addresses.EVIDENCE_PAGE)
+def evidence_body(context: PageContext) -> PageBody:
+    writer = HtmlWriter(addresses.EVIDENCE_PAGE, context)
     counts, gaps, conflicts = [], [], []
-    for collection in press.catalog.collections.values():
+    for collection in context.catalog.collections.values():
         if collection.name == SOURCES:
             continue
-        link = link_to(writer, collection.title, addresses.collection_page(collection.name))
-        facts = survey(collection, press.edition.verdicts)
+        link = writer.link_to(collection.title, addresses.collection_page(collection.name))
+        facts = survey(collection, context.edition.verdicts)
         fields = [_gap(collection, path, settled, writer) for path, settled in facts.gaps.items()]
         unknown = sum(gap.records for gap in fields)
         counts.append(
@@ -60,20 +61,20 @@ def evidence_body(press: Press) -> Body:
         )
         gaps += [(link, fields)] if fields else []
         conflicts += [_conflict(fact, writer) for fact in facts.disputed]
-    html = press.templates.render(
+    html = context.templates.render(
         "evidence.html",
         measures=_MEASURES,
         counts=counts,
         totals=[sum(column) for column in zip(*(row for _, row in counts), strict=True)],
-        has_snapshots=bool(press.edition.verdicts),
+        has_snapshots=bool(context.edition.verdicts),
         conflicts=conflicts,
         gaps=gaps,
-        sources=_by_access(press.book, writer),
+        sources=_by_access(context.edition, writer),
     )
-    return Body(str(html) + writer.cards.element(), _CONTENTS)
+    return PageBody(str(html) + writer.cards.element(), _CONTENTS)
 
 
-def _gap(collection: Collection, path: Keys, settled: set[Record], writer: Writer) -> Gap:
+def _gap(collection: Collection, path: Keys, settled: set[Record], writer: HtmlWriter) -> Gap:
     count = len(collection.records) - len(settled)
     lacking = (record for record in collection.records.values() if record not in settled)
     names = ", ".join(map(writer.record_link, islice(lacking, _MOST_NAMED)))
@@ -82,7 +83,7 @@ def _gap(collection: Collection, path: Keys, settled: set[Record], writer: Write
     return Gap(writer.catalog.label(collection.settings.root, path), count, Markup(names))
 
 
-def _conflict(fact: Fact, writer: Writer) -> list[Markup]:
+def _conflict(fact: Fact, writer: HtmlWriter) -> list[Markup]:
     """The record, the fact, the figure that is used, and the others."""
     catalog = writer.catalog
 
@@ -99,12 +100,12 @@ def _conflict(fact: Fact, writer: Writer) -> list[Markup]:
     ]
 
 
-def _by_access(book: Book, writer: Writer) -> list[tuple[str, Markup, int]]:
+def _by_access(edition: Edition, writer: HtmlWriter) -> list[tuple[str, Markup, int]]:
     """The sources in use, those read longest ago first: date, link, and records that rest on it."""
     dates, lines = [], []
-    for source in book.catalog.all_sources():
-        accessed, resting = source.fact("accessed"), book.resting_on.get(source.id, ())
-        if accessed or resting or source.key in book.used_in:
+    for source in edition.catalog.all_sources():
+        accessed, resting = source.fact("accessed"), edition.resting_on.get(source.id, ())
+        if accessed or resting or source.key in edition.used_in:
             dates.append(accessed.value if accessed else NOT_ESTABLISHED)
             lines.append((dates[-1].text, Markup(writer.record_link(source)), len(resting)))
     return [lines[at] for at in sort_order(dates, strict=False)]

@@ -1,18 +1,21 @@
 """One fact on its record's page: its value, its labels, and the evidence beside it."""
 
 import re
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from sourcebook.base.settings import PLAIN_FIELD
+from sourcebook.base.words import DISPUTED_MARK
+from sourcebook.compose.inlines import with_labels
 from sourcebook.link.records import LinkedRecord
+from sourcebook.prose import nodes as n
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
-from sourcebook.render.apparatus import DISPUTED_MARK
-from sourcebook.render.html.blocks import Writer
+from sourcebook.render.html.blocks import HtmlWriter
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.inline import escape
-from sourcebook.render.html.pages import Press
 
 VERDICT_WORDS = {
     "found": "Found in the source",
@@ -25,12 +28,21 @@ _FOLDS_AT = 3000
 
 
 class FactWriter:
-    def __init__(self, linked: LinkedRecord, writer: Writer, press: Press) -> None:
-        self.linked, self.writer, self.press, self.catalog = linked, writer, press, press.catalog
+    def __init__(self, linked: LinkedRecord, writer: HtmlWriter, context: PageContext) -> None:
+        self.linked, self.writer, self.context, self.catalog = (
+            linked,
+            writer,
+            context,
+            context.catalog,
+        )
         self._labels: dict[tuple[str, ...], Markup] = {}
 
     def fact(self, item: Fact | Formula) -> Fact:
         return self.linked.derived[item] if isinstance(item, Formula) else item
+
+    def prose(self, fact: Fact) -> Sequence[n.Block]:
+        blocks = self.linked.prose[fact]
+        return with_labels(blocks, self.writer.labels) if self.linked.cited else blocks
 
     def backing(self, fact: Fact) -> Markup:
         return self.labels(tuple(fact.all_sources()) if fact.formula else fact.sources)
@@ -45,8 +57,7 @@ class FactWriter:
         if fact.evidence is NO_EVIDENCE and fact.field is PLAIN_FIELD and _is_short_text(value):
             return escape(value.text)
         if fact in self.linked.prose:
-            write = self.writer.blocks if fact.field.type == "markdown" else self.writer.inlines
-            html = write(self.linked.prose[fact])
+            html = self.writer.blocks(self.prose(fact))
         elif value.kind is Kind.LIST and max(len(one.text) for one in value.items) > 60:
             html = f"<ul>{''.join(f'<li>{self.part(one, fact)}</li>' for one in value.items)}</ul>"
         else:
@@ -65,7 +76,7 @@ class FactWriter:
         return text_html(value.text)
 
     def has_details(self, fact: Fact) -> bool:
-        is_checked = self.press.edition.verdicts and self.verdict(fact, fact)
+        is_checked = self.context.edition.verdicts and self.verdict(fact, fact)
         return bool(fact.evidence is not NO_EVIDENCE or fact.formula or is_checked)
 
     def details(self, fact: Fact) -> list[tuple[str, Markup]]:
@@ -113,7 +124,7 @@ class FactWriter:
         )
 
     def verdict(self, fact: Fact, claim: Fact | Conflict) -> str:
-        verdict = self.press.edition.verdict(fact, claim)
+        verdict = self.context.edition.verdict(fact, claim)
         if verdict is None or verdict.verdict == "unchecked":
             return ""
         lead = "; nearest" if verdict.verdict == "missing" else ""

@@ -1,19 +1,23 @@
 """Inline nodes as HTML, for one page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, assert_never
 from urllib.parse import quote
 
+from markupsafe import Markup
+
+from sourcebook.base.words import DISPUTED_MARK
+from sourcebook.compose.document import ComposedDocument
+from sourcebook.compose.inlines import label_list
 from sourcebook.expr.result import of_fact
 from sourcebook.link import addresses
-from sourcebook.link.documents import Document
 from sourcebook.link.labels import Labels
+from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.records.model import Fact, Record
-from sourcebook.render.apparatus import DISPUTED_MARK
 from sourcebook.render.html.cards import Cards
-from sourcebook.render.html.data import Describer
-
-FLAGGED_STATUSES = ("draft", "contested", "deprecated")
+from sourcebook.render.html.context import PageContext
 
 
 def escape(text: str) -> str:
@@ -23,23 +27,31 @@ def escape(text: str) -> str:
     )
 
 
-def status_flag(*records: Record) -> str:
-    """The attribute that marks a use of a record that readers should be wary of."""
-    for record in records:
-        if "status" in record.own and (status := record.status.lower()) in FLAGGED_STATUSES:
-            return f' data-status="{status}"'
-    return ""
+def status_flag(caveat: str) -> str:
+    """The attribute by which the style sheet marks a draft, contested or deprecated thing."""
+    return caveat and f' data-status="{caveat}"'
 
 
-class InlineWriter:
+class PageLink(NamedTuple):
+    """A link, as a template sees it."""
+
+    title: str
+    url: Markup
+
+
+class HtmlInlineWriter:
     def __init__(
-        self, page: str, describer: Describer, labels: Labels, document: Document | None = None
+        self,
+        page: str,
+        context: PageContext,
+        labels: Labels | None = None,
+        document: ComposedDocument | None = None,
     ) -> None:
-        self.page, self.labels, self.document = page, labels, document
-        self.catalog, self.urls = describer.catalog, describer.urls
+        self.page, self.context, self.document = page, context, document
+        self.catalog, self.urls, self.labels = context.catalog, context.urls, labels or Labels()
         self.root = self.urls.root(page)
-        self.cards = Cards(describer, labels)
-        self.footnotes: dict[int, list[n.Node]] = {}
+        self.cards = Cards(context.describer, self.labels)
+        self.footnotes: dict[int, Sequence[n.Block]] = {}
         made = document.made_pages if document else {}
         self.is_joined = made.get("full") == page
         self.references_page = page if self.is_joined else made.get("references", page)
@@ -58,10 +70,13 @@ class InlineWriter:
             else (self.root + self.urls.url(path) or "./") + tail
         )
 
+    def link_to(self, title: str, path: str, anchor: str = "") -> PageLink:
+        return PageLink(title, Markup(self.href(path, anchor)))
+
     def anchor(self, page: str, anchor: str) -> str:
-        """What an anchor of one file is called on this page."""
+        """An anchor's id on this page. With all chapters on one page, repeats get a number."""
         if self.is_joined and self.document:
-            return self.document.joined_anchors.get((page, anchor), anchor)
+            return self.document.anchors.joined.get((page, anchor), anchor)
         return anchor
 
     def record_href(self, key: str) -> str:
@@ -71,13 +86,15 @@ class InlineWriter:
         anchor = addresses.fact_anchor(self.catalog.by_key[fact.record], fact)
         return self.href(addresses.record_page(fact.record), anchor)
 
-    def inlines(self, nodes: Iterable[n.Node]) -> str:
+    def inlines(self, nodes: Iterable[n.Inline]) -> str:
         return "".join(
             [escape(one.text) if type(one) is n.Text else self.inline(one) for one in nodes]
         )
 
-    def inline(self, node: n.Node) -> str:
+    def inline(self, node: n.Inline) -> str:
         match node:
+            case n.Shown():
+                return self.shown(node)
             case n.Break():
                 return "<br />\n" if node.hard else "\n"
             case n.Styled():
@@ -86,72 +103,69 @@ class InlineWriter:
                 return f"<code>{escape(node.text)}</code>"
             case n.RecordLink():
                 return self.record_link(node.record, node.text)
-            case n.Shown():
-                return self.shown(node)
-            case n.Citation(style="brackets"):
-                links = (
-                    escape(node.prefixes.get(at, "")) + self.label_link(*cited)
-                    for at, cited in enumerate(node.cited)
-                )
-                return f'<span class="sb-citation">[{"; ".join(links)}]</span>'
-            case n.Citation(style="bare"):
-                return self.label_links(source for source, _ in node.cited)
+            case n.SourceLabel():
+                return self._label_link(node)
+            case n.Citation():
+                labels = self.inlines(node.children)
+                is_bracketed = node.style == "brackets"
+                return f'<span class="sb-citation">[{labels}]</span>' if is_bracketed else labels
             case n.Link():
                 return self.link(node)
             case n.FootnoteMark():
                 return self.footnote_mark(node)
             case n.Html():
                 return node.with_urls(lambda target: self.href(*target))
-        return ""
+            case n.Text():
+                return escape(node.text)
+            case n.Assertion():
+                return ""
+        assert_never(node)
 
     def record_link(self, record: Record, text: str = "") -> str:
-        attributes = f'class="sb-record"{status_flag(record)}'
-        return self._anchor(self.record_href(record.key), attributes, escape(text or record.name))
+        attributes = f'class="sb-record"{status_flag(record.caveat)}'
+        html = escape(text or record.name)
+        if self.in_link and record.caveat:
+            return f"<span {attributes}>{html}</span>"
+        return self._anchor(self.record_href(record.key), attributes, html)
 
-    def label_link(self, source: Record, locator: str = "") -> str:
+    def _label_link(self, label: n.SourceLabel) -> str:
+        source = label.source
         self.cards.add_sources([source.id])
         href = self.href(self.references_page, addresses.reference_anchor(source.id))
-        text = escape(f"{self.labels[source]}, {locator}" if locator else self.labels[source])
-        return self._anchor(href, f'class="sb-label" data-source="{escape(source.id)}"', text)
+        attributes = f'class="sb-label" data-source="{escape(source.id)}"'
+        return self._anchor(href, attributes + status_flag(source.caveat), escape(label.text))
 
     def label_links(self, sources: Iterable[Record]) -> str:
-        return ", ".join(map(self.label_link, self.labels.in_order(sources)))
+        return self.inlines(label_list(sources, self.labels))
 
     def shown(self, node: n.Shown) -> str:
         result, text = node.result, self.inlines(node.children)
         missing = " sb-missing" * result.value.is_missing
         if not result.facts:
             return f'<span class="sb-missing">{text}</span>' if missing else text
-        flag = status_flag(*(self.catalog.by_key[key] for key in result.records()))
+        flag = status_flag(node.caveat)
         kind = missing or " sb-brief" * (len(text) <= 20)  # A number stays with its unit.
         attributes = f'class="sb-value{kind}" data-card="{self.cards.number(result)}"{flag}'
-        if self.in_link:
-            html = text
+        if self.in_link:  # A click must follow the link, so the value opens no card.
+            html = f'<span class="sb-value"{flag}>{text}</span>' if flag else text
         elif "<a " in text:
             html = f'<span {attributes} tabindex="0">{text}</span>'
         else:
             html = f'<a href="{self.fact_href(result.facts[0])}" {attributes}>{text}</a>'
-        if result.disputed():
+        if node.is_disputed:
             html += f'<span class="sb-disputed" title="Sources disagree">{DISPUTED_MARK}</span>'
         if node.qualifier:
             html += f' <span class="sb-qualifier">{escape(node.qualifier)}</span>'
         return html
 
     def fact(self, fact: Fact) -> str:
-        return self.shown(
-            n.Shown([n.Text(fact.value.text)], of_fact(fact), n.Spot(fact.origin, ""))
-        )
+        return self.shown(shown_value([n.Text(fact.value.text)], of_fact(fact), self.catalog))
 
     def link(self, link: n.Link) -> str:
-        if link.is_external:
-            href = escape(link.url)
-        elif link.target:
-            href = self.href(*link.target)
-        else:
-            return self.inlines(link.as_typed())
+        href = self.href(*link.target) if link.target else escape(link.url)
         title = f' title="{escape(link.title)}"' if link.title else ""
         if isinstance(link, n.Image):
-            return f'<img src="{href}" alt="{escape(n.plain_text(link.children))}"{title} />'
+            return f'<img src="{href}" alt="{escape(tree.plain_text(link.children))}"{title} />'
         was_in_link, self.in_link = self.in_link, True
         text = self.inlines(link.label)
         self.in_link = was_in_link

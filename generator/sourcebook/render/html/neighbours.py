@@ -5,7 +5,7 @@ The layout is fixed, so thousands of these cost no time, and narrow, so it reads
 
 from sourcebook.base.diagnostics import shorten
 from sourcebook.records.model import Record
-from sourcebook.render.html.inline import InlineWriter, escape, status_flag
+from sourcebook.render.html.inline import HtmlInlineWriter, escape, status_flag
 
 MOST = 8  # On each side. The lists beside the picture have them all.
 _WIDTH, _BOX_WIDTH, _BOX_HEIGHT, _STEP, _GAP = 400, 176, 40, 50, 22
@@ -15,7 +15,7 @@ Neighbour = tuple[Record, str]  # With a word on how the two are linked.
 
 
 def draw_neighbours(
-    record: Record, incoming: list[Neighbour], outgoing: list[Neighbour], writer: InlineWriter
+    record: Record, incoming: list[Neighbour], outgoing: list[Neighbour], writer: HtmlInlineWriter
 ) -> str:
     above, below = incoming[:MOST], outgoing[:MOST]
     if not (above or below):
@@ -32,8 +32,8 @@ def draw_neighbours(
             if group is below:
                 back = 6 if is_left else -6
                 lines.append(f"M{edge + back} {y + _BOX_HEIGHT // 2 - 4}l{-back} 4l{back} 4")
-            if flag := status_flag(other):
-                how = " · ".join(filter(None, [other.status.lower(), how]))
+            if flag := status_flag(other.caveat):
+                how = " · ".join(filter(None, [other.caveat, how]))
             box = _box(
                 1 if is_left else edge,
                 y,

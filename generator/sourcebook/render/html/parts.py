@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from sourcebook.base.located import Keys
 from sourcebook.base.settings import Field
+from sourcebook.base.spans import Keys
 from sourcebook.link.addresses import item_anchor
 from sourcebook.records.model import NO_EVIDENCE, Fact, Formula, Group, Item, Rows
 from sourcebook.records.values import NOT_ESTABLISHED
 from sourcebook.render.cells import is_numeric, ranks
-from sourcebook.render.html.blocks import cell_attributes, table_box
 from sourcebook.render.html.facts import FactWriter
 from sourcebook.render.html.inline import escape
+from sourcebook.render.html.tables import cell_attributes, table_box
 
 
 class FactLine(NamedTuple):
@@ -25,7 +25,7 @@ class FactLine(NamedTuple):
     details: list[tuple[str, Markup]]
 
 
-class Part(NamedTuple):
+class RecordPart(NamedTuple):
     """The top level, a group or some rows. `table` is empty unless it is rows."""
 
     title: str
@@ -35,9 +35,11 @@ class Part(NamedTuple):
     unknown: list[tuple[str, str]]  # The label and anchor of each fact that is plainly n/d.
 
 
-def parts_of(group: Group, facts: FactWriter, path: Keys = (), title: str = "") -> Iterator[Part]:
-    part = Part(title, item_anchor(path) if path else "", [], Markup(), [])
-    inner: list[Part] = []
+def parts_of(
+    group: Group, facts: FactWriter, path: Keys = (), title: str = ""
+) -> Iterator[RecordPart]:
+    part = RecordPart(title, item_anchor(path) if path else "", [], Markup(), [])
+    inner: list[RecordPart] = []
     for key, item in group.items.items():
         label, anchor = _label(group.field, key), item_anchor((*path, key))
         if isinstance(item, (Fact, Formula)):
@@ -55,7 +57,9 @@ def parts_of(group: Group, facts: FactWriter, path: Keys = (), title: str = "") 
             inner += parts_of(item, facts, (*path, key), name)
         else:
             table = table_box(_table(item, facts, sorts=True), name)
-            inner.append(Part(name, anchor, [], Markup(f'<div class="sb-table">{table}</div>'), []))
+            inner.append(
+                RecordPart(name, anchor, [], Markup(f'<div class="sb-table">{table}</div>'), [])
+            )
     if path or part.facts or part.unknown:
         yield part
     yield from inner

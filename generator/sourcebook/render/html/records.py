@@ -7,15 +7,17 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from sourcebook.base.diagnostics import shorten
+from sourcebook.compose.references import reference_text
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.records.model import NO_EVIDENCE, SOURCES, Record
-from sourcebook.render.html.blocks import Writer
+from sourcebook.render.html.blocks import HtmlWriter
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.facts import FactWriter
-from sourcebook.render.html.inline import FLAGGED_STATUSES, escape
+from sourcebook.render.html.inline import PageLink, escape
 from sourcebook.render.html.neighbours import draw_neighbours
-from sourcebook.render.html.pages import Link, Press, link_to
 from sourcebook.render.html.parts import parts_of
+from sourcebook.render.html.sources import ReferenceView
 
 
 class RecordView(NamedTuple):
@@ -25,43 +27,51 @@ class RecordView(NamedTuple):
     confidence: str
     band: str
     updated: str
-    collection: Link
+    collection: PageLink
     compare_url: Markup
 
 
-def record_body(linked: LinkedRecord, press: Press) -> str:
-    record, book, render = linked.record, press.book, press.templates.render
-    labels = book.labeller.label(book.sources_behind(linked))
-    writer = press.writer(addresses.record_page(record.key), labels)
+def record_body(linked: LinkedRecord, context: PageContext) -> str:
+    record, edition, render = linked.record, context.edition, context.templates.render
+    labels = edition.labeller.label(edition.sources_behind(linked))
+    writer = HtmlWriter(addresses.record_page(record.key), context, labels)
     writer.heading_shift = 1
-    view = _view(record, writer, press)
-    notes = writer.blocks(linked.prose[record.own["notes"]]) if "notes" in record.own else ""
-    incoming = book.linked_from.get(record.key, [])
-    outgoing = [(press.catalog.by_key[key], how) for key, how in linked.links.items()]
-    context = {
+    view = _view(record, writer, context)
+    facts = FactWriter(linked, writer, context)
+    notes = writer.blocks(facts.prose(record.own["notes"])) if "notes" in record.own else ""
+    incoming = edition.linked_from.get(record.key, [])
+    outgoing = [(context.catalog.by_key[key], how) for key, how in linked.links.items()]
+    names = {
         "record": view,
-        "banner": render("banner.html", record=view)
-        if record.status.lower() in FLAGGED_STATUSES
-        else "",
+        "banner": render("banner.html", record=view) if record.caveat else "",
         "notes": Markup(notes),
-        "parts": list(parts_of(record.facts, FactWriter(linked, writer, press))),
+        "parts": list(parts_of(record.facts, facts)),
         "footnotes": Markup(writer.footnote_list()),
-        "references": [
-            press.reference(one, writer, []) for _, group in labels.groups for one in group
-        ],
+        "references": [_reference(one, writer) for _, group in labels.groups for one in group],
         "neighbours": Markup(draw_neighbours(record, incoming, outgoing, writer)),
         "links_to": [(Markup(writer.record_link(other)), how) for other, how in outgoing],
         "linked_from": [(Markup(writer.record_link(other)), how) for other, how in incoming],
-        "used_in": _uses(record, writer, press),
+        "used_in": _uses(record, writer, context),
     }
     if record.collection == SOURCES:
-        html = render("source.html", **context, backs=_backed_by(record, writer, press))
+        html = render("source.html", **names, backs=_backed_by(record, writer, context))
     else:
-        html = render("record.html", **context)
+        html = render("record.html", **names)
     return str(html) + writer.cards.element()
 
 
-def _view(record: Record, writer: Writer, press: Press) -> RecordView:
+def _reference(source: Record, writer: HtmlWriter) -> ReferenceView:
+    texts, key = writer.context.reference_texts, (source, writer.root)
+    if key not in texts:
+        texts[key] = Markup(
+            writer.inlines(reference_text(writer.context.edition.records[source.key]))
+        )
+    return ReferenceView(
+        writer.labels[source], addresses.reference_anchor(source.id), texts[key], []
+    )
+
+
+def _view(record: Record, writer: HtmlWriter, context: PageContext) -> RecordView:
     confidence, updated = record.own.get("confidence"), record.own.get("updated")
     band = ""
     if confidence:
@@ -69,7 +79,7 @@ def _view(record: Record, writer: Writer, press: Press) -> RecordView:
         band = (
             "high" if share >= Fraction("0.8") else "medium" if share >= Fraction("0.5") else "low"
         )
-    collection = press.catalog.collections[record.collection]
+    collection = context.catalog.collections[record.collection]
     compare = writer.href(
         addresses.compare_page(collection.name), query=urlencode({"id": record.id})
     )
@@ -80,25 +90,29 @@ def _view(record: Record, writer: Writer, press: Press) -> RecordView:
         confidence.value.text if confidence else "",
         band,
         updated.value.text if updated else "",
-        link_to(writer, collection.title, addresses.collection_page(collection.name)),
+        writer.link_to(collection.title, addresses.collection_page(collection.name)),
         Markup(compare if len(collection.records) > 1 else ""),
     )
 
 
-def _uses(record: Record, writer: Writer, press: Press) -> list[tuple[str, list[Link]]]:
+def _uses(
+    record: Record, writer: HtmlWriter, context: PageContext
+) -> list[tuple[str, list[PageLink]]]:
     """The sections that use the record, by document."""
-    uses: dict[str, tuple[str, list[Link]]] = {}
-    for document, section in press.book.used_in.get(record.key, ()):
-        link = link_to(writer, section.title, section.page, section.heading.anchor)
+    uses: dict[str, tuple[str, list[PageLink]]] = {}
+    for document, section in context.edition.used_in.get(record.key, ()):
+        link = writer.link_to(section.title, section.page, section.heading.anchor)
         uses.setdefault(document.path, (document.title, []))[1].append(link)
     return list(uses.values())
 
 
-def _backed_by(source: Record, writer: Writer, press: Press) -> list[tuple[Markup, Markup]]:
+def _backed_by(
+    source: Record, writer: HtmlWriter, context: PageContext
+) -> list[tuple[Markup, Markup]]:
     """Each record that rests on the source, with the facts of it that do."""
-    catalog, ids = press.catalog, press.describer.source_ids
+    catalog, ids = context.catalog, context.describer.source_ids
     backed = []
-    for linked in press.book.resting_on.get(source.id, ()):
+    for linked in context.edition.resting_on.get(source.id, ()):
         lines = []
         for fact in linked.facts():
             said = [escape(shorten(fact.value.text))] if source.id in ids(fact.sources) else []

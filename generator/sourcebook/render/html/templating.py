@@ -7,8 +7,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from sourcebook.base.diagnostics import Log, Place, Problem, closest
+from sourcebook.base.diagnostics import Log, Problem, closest
 from sourcebook.base.files import Folder
+from sourcebook.base.spans import Span
 
 TEMPLATES_FOLDER = "templates"
 BUILT_IN = Path(__file__).parent / "templates"
@@ -24,9 +25,9 @@ class Templates:
             # Any other file may be a piece that a template includes.
             if meant and meant[:3] == name[:3] and len(name) - len(meant) < 2:
                 hint = f'did you mean "{meant}"?'
-                log.warning("template", Place(file.path), "this replaces no template", hint)
+                log.warning("template", Span(file.path), "this replaces no template", hint)
             if file.suffix == ".html":
-                with log.catching(Place(file.path)):
+                with log.catching(Span(file.path)):
                     self.own[name] = file.text()
                     _check_syntax(self.own[name], file.path)
         sources = texts | {f"sourcebook/{name}": text for name, text in texts.items()} | self.own
@@ -51,14 +52,14 @@ class Templates:
             ]
             if not frames:
                 raise
-            place = Place(f"{TEMPLATES_FOLDER}/{frames[-1].filename}", frames[-1].lineno or 1)
+            span = Span(f"{TEMPLATES_FOLDER}/{frames[-1].filename}", frames[-1].lineno or 1)
             hint = f"{name} is given: {', '.join(context)}"
             cause = (
                 f"there is no template {error}"
                 if isinstance(error, jinja2.TemplateNotFound)
                 else str(error)
             )
-            raise Problem("template", f"the template fails: {cause}", hint, place) from None
+            raise Problem("template", f"the template fails: {cause}", hint, span) from None
 
 
 def _check_syntax(text: str, path: str) -> None:
@@ -67,7 +68,7 @@ def _check_syntax(text: str, path: str) -> None:
         # The folder may also hold overrides of the theme, in which MkDocs allows `trans`.
         jinja2.Environment(extensions=["jinja2.ext.i18n"]).parse(text)
     except jinja2.TemplateSyntaxError as error:
-        message, place = f"the template fails: {error.message}", Place(path, error.lineno)
-        raise Problem("template", message, "check the Jinja syntax here", place) from None
+        message, span = f"the template fails: {error.message}", Span(path, error.lineno)
+        raise Problem("template", message, "check the Jinja syntax here", span) from None
     except RecursionError:
         raise Problem("limit", "the template is nested too deeply", "simplify it") from None

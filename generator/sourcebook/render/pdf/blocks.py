@@ -1,15 +1,18 @@
 """Block nodes as Typst."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.render.cells import alignments, grid
-from sourcebook.render.pdf import columns
-from sourcebook.render.pdf.inline import InlineWriter
+from sourcebook.render.pdf import columns, sources
+from sourcebook.render.pdf.inline import TypstInlineWriter
 from sourcebook.render.pdf.pictures import vector
 from sourcebook.render.pdf.source import array, call, content, one_line, printable, string
+from sourcebook.render.protocol import NodeWriter
 
 _INDENT = 22  # In points: the most that a list, quote or box takes from the width.
 # Points for each pixel, which bring the text of a drawing near the size of a table's.
@@ -23,24 +26,24 @@ _CODE_LINE = 78
 class Caption:
     name: str = ""
     text: str = "[]"
-    destination: str = ""
+    bookmark: str = ""
 
 
-class BlockWriter(InlineWriter):
+class TypstBlockWriter(TypstInlineWriter, NodeWriter):
     heading_shift = 0
     _depth = 0
     _serial = 0
-    # What needs a page on its side, from the block at hand.
+    # The tables and figures of the current block that need a landscape page.
     sideways: tuple[str, ...] = ()
 
-    def blocks(self, nodes: Iterable[n.Node]) -> str:
+    def blocks(self, nodes: Iterable[n.Block]) -> str:
         parts = []
         for node in nodes:
             is_tight = isinstance(node, n.Paragraph) and node.is_tight
             parts += [self.block(node), "\n" if is_tight else "\n\n"]
         return "".join(parts).strip()
 
-    def nested(self, nodes: Iterable[n.Node]) -> str:
+    def nested(self, nodes: Iterable[n.Block]) -> str:
         self._depth += 1
         markup = content(self.blocks(nodes))
         self._depth -= 1
@@ -50,11 +53,14 @@ class BlockWriter(InlineWriter):
     def room(self) -> float:
         return max(columns.UPRIGHT - self._depth * _INDENT, 100)
 
-    def block(self, node: n.Node) -> str:
+    def block(self, node: n.Block) -> str:
+        with self.glyphs.within(node):
+            return self._block(node)
+
+    def _block(self, node: n.Block) -> str:
         match node:
             case n.Paragraph():
-                with self.written_at(node.spot):
-                    return self.line(node.children)[1:-1]
+                return self.line(node.children)[1:-1]
             case n.Heading():
                 return self.heading(node, max(node.level + self.heading_shift, 2))
             case n.Rule():
@@ -69,66 +75,75 @@ class BlockWriter(InlineWriter):
                 title = node.title or [n.Text(node.kind.capitalize())] * bool(node.fold)
                 heading = self.line(title) if title else "none"
                 return call("admonition", string(node.kind), heading, self.nested(node.children))
-            case n.Tab():
-                return call("tab", self.line(node.title), self.nested(node.children))
-            case n.Items():
+            case n.Tabs():
+                return "\n\n".join(
+                    call("tab", self.line(tab.title), self.nested(tab.children))
+                    for tab in node.children
+                )
+            case n.ItemList():
                 return self.items(node)
-            case n.Term():
-                return call("term", self.line(node.children))
-            case n.Definition():
-                return call("definition", self.nested(node.children))
+            case n.Definitions():
+                return "\n\n".join(
+                    call("term", self.line(one.children))
+                    if isinstance(one, n.Term)
+                    else call("definition", self.nested(one.children))
+                    for one in node.children
+                )
             case n.Table():
                 return self.table(node, Caption())
-            case n.Diagram():
+            case n.Diagram() | n.Chart():
                 return self.figure(node, Caption())
             case n.Captioned():
                 return self.captioned(node)
-            case n.Parent():
-                return self.blocks(node.children)
-        return ""
+            case n.SectionEnd():
+                return sources.section_end(node, self)
+            case n.SourceMap():
+                return sources.source_map(node, self)
+            case n.References():
+                return "\n\n".join(part for one in node.children for part in self.group(one, node))
+        assert_never(node)
+
+    def group(self, group: n.ReferenceList, references: n.References) -> list[str]:
+        heading = [self.titled("", 2, [n.Text(group.title)])] if group.title else []
+        return [*heading, sources.reference_list(group, references.used_in_title, self)]
 
     def heading(self, node: n.Heading, level: int, number: str = "") -> str:
-        with self.written_at(node.spot):
-            name = self.destinations.name(self.page, node.anchor)
+        with self.glyphs.within(node):
+            name = self.bookmarks.name(self.page, node.anchor)
             return self.titled(name, level, node.children, number)
 
-    def titled(self, name: str, level: int, nodes: list[n.Node], number: str = "") -> str:
-        plain = string(one_line(n.one_line(nodes)))
+    def titled(self, name: str, level: int, nodes: Sequence[n.Inline], number: str = "") -> str:
+        plain = string(one_line(tree.one_line(nodes)))
         return call("titled", string(name), str(level), string(number), plain, self.line(nodes))
 
     def code(self, node: n.CodeBlock) -> str:
-        text = self.note(printable(node.text.removesuffix("\n")))
+        text = self.glyphs.note(printable(node.text.removesuffix("\n")))
         # Typst wraps code at spaces only.
         length = int(_CODE_LINE * self.room / columns.UPRIGHT)
         text = re.sub(rf"\S{{{length}}}(?=\S)", "\\g<0>\n", text)
         return call("raw", string(text), block="true", lang=string(node.language.lower()))
 
-    def items(self, node: n.Items) -> str:
-        items = [item for item in node.children if isinstance(item, n.Item)]
-        blocks = (one for item in items for one in item.children)
-        is_tight = all(one.is_tight for one in blocks if isinstance(one, n.Paragraph))
-        bodies = [self.nested(item.children) for item in items]
-        boxes = [{None: "none", True: "true", False: "false"}[item.checked] for item in items]
+    def items(self, node: n.ItemList) -> str:
+        bodies = [self.nested(item.children) for item in node.children]
+        boxes = [{None: "none", True: "true", False: "false"}[one.checked] for one in node.children]
         start = "none" if node.start is None else str(node.start)
-        return call("items", start, str(is_tight).lower(), array(boxes), array(bodies))
+        return call("items", start, str(node.is_tight).lower(), array(boxes), array(bodies))
 
     def captioned(self, node: n.Captioned) -> str:
-        with self.written_at(node.spot):
-            name = self.destinations.name(self.page, node.anchor)
-            caption = Caption(node.name, self.line(node.caption), name)
-            match node.children:
-                case [n.Table() as table]:
-                    return self.table(table, caption)
-                case [n.Diagram() | n.Chart() as figure]:
-                    return self.figure(figure, caption)
-            return _caption(caption)
+        name = self.bookmarks.name(self.page, node.anchor)
+        caption = Caption(node.name, self.line(node.caption), name)
+        for one in node.children:
+            return (
+                self.table(one, caption) if isinstance(one, n.Table) else self.figure(one, caption)
+            )
+        return _caption(caption)
 
     def figure(self, node: n.Diagram | n.Chart, caption: Caption) -> str:
         markup = _caption(caption)
         if drawn := vector(node.drawing, self.engine):
-            shown = (one for one in n.walk([node]) if isinstance(one, n.Shown | n.RecordLink))
-            with self.written_at(*(origin for one in shown for origin in self.origins(one))):
-                self.note(drawn.text)
+            shown = (one for one in tree.walk([node]) if isinstance(one, n.Shown | n.RecordLink))
+            with self.glyphs.within(*shown):
+                self.glyphs.note(drawn.text)
             natural = _CHART_SCALE if isinstance(node, n.Chart) else _DIAGRAM_SCALE
             upright = min(natural, self.room / drawn.width, _TALLEST_FIGURE / drawn.height)
             turned = min(natural, columns.SIDEWAYS / drawn.width, _TALLEST_SIDEWAYS / drawn.height)
@@ -176,11 +191,11 @@ class BlockWriter(InlineWriter):
         self.printed, self.in_cell = [], True
         markup, text = self.line(cell.children), "".join(self.printed)
         self.printed, self.in_cell = outer
-        is_bold = is_header or any(isinstance(one, n.Styled) for one in n.walk(cell.children))
+        is_bold = is_header or any(isinstance(one, n.Styled) for one in tree.walk(cell.children))
         return markup, columns.Printed(text, is_bold)
 
     def _set_aside(self, markup: str, caption: Caption, otherwise: str) -> str:
-        """Keep something for a page on its side, and leave a pointer to it."""
+        """Keep a wide table or figure for a landscape page, and leave a pointer to it."""
         self._serial += 1
         name = string(f"sideways-{self._serial}")
         self.sideways += (call("turned", name, content(markup)),)
@@ -188,12 +203,12 @@ class BlockWriter(InlineWriter):
 
 
 def _caption(caption: Caption) -> str:
-    arguments = string(caption.destination), string(caption.name), caption.text
+    arguments = string(caption.bookmark), string(caption.name), caption.text
     return caption.name and call("caption", *arguments)
 
 
 def _words_in(html: str) -> list[str]:
-    """The paragraphs of an HTML block, which print can do no more with."""
+    """The plain text of each paragraph in an HTML block."""
     from selectolax.lexbor import LexborHTMLParser
 
     parted = re.sub(r"(?i)<(?:p|div|li|tr|br|h[1-6]|summary|/summary)\b", "\u2029\\g<0>", html)

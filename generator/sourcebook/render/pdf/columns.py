@@ -37,7 +37,7 @@ class _Need(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Part:
+class ColumnGroup:
     """Some columns, by position, which stand side by side."""
 
     columns: list[int]
@@ -49,7 +49,7 @@ class Part:
 class Fit:
     is_sideways: bool
     size: float
-    parts: list[Part]
+    parts: list[ColumnGroup]
 
 
 def fit(
@@ -69,11 +69,11 @@ def fit(
         widest_run = max((width(*run) for run in runs), default=0)
         needs.append(_need(widest_run, [row[at] for row in wholes], _PADDING + _GAP * has_gap))
 
-    def part(columns: list[int], room: float, size: float) -> Part:
+    def part(columns: list[int], room: float, size: float) -> ColumnGroup:
         ems = dict(zip(columns, _shared([needs[at] for at in columns], room / size), strict=True))
         lines = (max(row[at] / max(ems[at] - _PADDING, 1) for at in columns) for row in wholes)
         heights = [(1.2 * math.ceil(count) + 0.7) * size for count in lines]
-        return Part(columns, [one * size for one in ems.values()], heights)
+        return ColumnGroup(columns, [one * size for one in ems.values()], heights)
 
     good, readable = sum(one.good for one in needs), sum(one.readable for one in needs)
     tries = [(False, upright, size, good) for size in _UPRIGHT_SIZES]

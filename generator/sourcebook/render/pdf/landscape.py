@@ -19,7 +19,7 @@ _CLEAN_CUT = 0.25  # What it is worth to turn the paper at a heading.
 
 
 @dataclass(frozen=True)
-class Block:
+class FlowItem:
     markup: str
     section: str  # Its title.
     sideways: tuple[str, ...] = ()  # What it has set aside.
@@ -27,7 +27,7 @@ class Block:
     is_prose: bool = False  # Then it can stand in a column of any width.
 
 
-def arranged(setup: str, body: list[Block], back: list[Block], engine: Engine) -> str:
+def arranged(setup: str, body: list[FlowItem], back: list[FlowItem], engine: Engine) -> str:
     parts: list[str] = []
     while (first := next((at for at, one in enumerate(body) if one.sideways), None)) is not None:
         ahead, section = body[: first + _BLOCKS_AHEAD], body[first].section
@@ -50,17 +50,17 @@ def arranged(setup: str, body: list[Block], back: list[Block], engine: Engine) -
     return _joined([*parts, *(block.markup for block in body + back)])
 
 
-def _of_section(blocks: Sequence[Block], section: str) -> Iterable[Block]:
+def _of_section(blocks: Sequence[FlowItem], section: str) -> Iterable[FlowItem]:
     return takewhile(lambda one: one.section == section, blocks)
 
 
-def _starts(setup: str, blocks: Sequence[Block], engine: Engine) -> list[float]:
+def _starts(setup: str, blocks: Sequence[FlowItem], engine: Engine) -> list[float]:
     """Where each block starts, and the last ends, in pages: 1.5 is halfway down the second."""
     marked = [part for block in blocks for part in ("#position", block.markup)]
     return engine.ask(setup + _joined([*marked, "#position"]))
 
 
-def _cut(blocks: Sequence[Block], starts: Sequence[float], first: int) -> int:
+def _cut(blocks: Sequence[FlowItem], starts: Sequence[float], first: int) -> int:
     """How many blocks go before the paper turns."""
     best: dict[int, tuple[float, int]] = {}
     section = blocks[first].section
@@ -81,8 +81,8 @@ def _cut(blocks: Sequence[Block], starts: Sequence[float], first: int) -> int:
 
 
 def _columns(
-    setup: str, turned: list[str], blocks: list[Block], engine: Engine
-) -> tuple[list[Block], list[Block]]:
+    setup: str, turned: list[str], blocks: list[FlowItem], engine: Engine
+) -> tuple[list[FlowItem], list[FlowItem]]:
     """As many of the blocks as fit under the tables, in two columns of like height."""
     if not blocks:
         return [], []
@@ -102,7 +102,7 @@ def _sideways(section: str, parts: Sequence[str]) -> str:
     return call("sideways", string(section), content(_joined(parts)))
 
 
-def _held(blocks: Sequence[Block]) -> str:
+def _held(blocks: Sequence[FlowItem]) -> str:
     return content(_joined([block.markup for block in blocks]))
 
 

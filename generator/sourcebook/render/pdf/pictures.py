@@ -8,6 +8,7 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
 from sourcebook.blocks.drawing import Undrawn
 from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
 from sourcebook.render.pdf.engine import Engine
 from sourcebook.render.pdf.source import call, one_line, string
 
@@ -45,19 +46,19 @@ def _for_print(tag: str) -> str:
 
 
 def picture(image: n.Image, file: File | None, engine: Engine, log: Log) -> str:
-    """The picture, or nothing after a warning. It is tried alone, so that a fault has a place."""
+    """The picture, or nothing after a warning. It is set alone first, to give a fault its line."""
     name = ""
     try:
         if file is None:
             raise Problem("pdf", "it is no picture", "")
         name = engine.add(file.bytes(), file.suffix if file.suffix[1:].isalnum() else "")
-        markup = call("picture", string(name), string(one_line(n.one_line(image.children))))
+        markup = call("picture", string(name), string(one_line(tree.one_line(image.children))))
         engine.pdf(markup)
     except Problem as problem:
         engine.files.pop(name, None)
         cause = problem.message.removeprefix("Typst cannot set this: ")
         message = f"the PDF shows this picture's text in its place: {cause}"
         hint = "use a PNG, JPEG, GIF, WebP, or an SVG that needs no other file"
-        log.warning("pdf", image.spot.place, message, hint)
+        log.warning("pdf", image.origin.span, message, hint)
         return ""
     return markup

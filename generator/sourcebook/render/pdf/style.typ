@@ -256,24 +256,29 @@
   })
 }
 
-#let sources(labels) = block({
+#let caveats(body) = block({
   set par(justify: false)
-  text(size: 9pt, quiet[Sources: #labels])
+  text(size: 9pt, body)
+})
+
+#let sources(title, labels) = block({
+  set par(justify: false)
+  text(size: 9pt, quiet[#title: #labels])
 })
 
 #let source-map(rows) = sheet(
-  (([Section], [Sources]),) + rows,
+  rows,
   widths: (2fr, 3fr),
   aligns: (left, left),
   size: 9.5pt,
 )
 
-#let references(entries) = {
+#let references(used-in, entries) = {
   set text(size: 9.5pt)
   set par(justify: false, leading: 0.5em)
   let rows = entries.map(((name, mark, body, uses)) => (
     target(name) + mark,
-    [#body #text(size: 8.5pt, quiet[Used~in~#uses.join(", ").])],
+    [#body #text(size: 8.5pt, quiet[#used-in~#uses.join(", ").])],
   ))
   grid(columns: (auto, 1fr), column-gutter: 9pt, row-gutter: 0.9em, ..rows.flatten())
 }

@@ -10,8 +10,9 @@ from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
+from sourcebook.base.spans import KeyValue, Offsets, Span
 
 # It logs each block that it cannot split, which would repeat our diagnostic on standard error.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -41,7 +42,7 @@ class BibValue(NamedTuple):
     """The value of a field, macro or preamble, with its macros not yet expanded."""
 
     pieces: list[Piece]
-    place: Place
+    span: Span
 
 
 @dataclass
@@ -50,7 +51,7 @@ class BibEntry:
 
     kind: str
     key: str
-    place: Place
+    span: Span
     fields: dict[str, BibValue] = field(default_factory=dict)
 
 
@@ -71,12 +72,12 @@ def split_file(file: File, log: Log) -> BibFile:
     text = _COMMENTARY.sub("@_", found.text.replace("\\\n", "\\ \n"))
     text = _without_comments(text)
     for block in Splitter(text).split().blocks:
-        place = Place(file.path, (block.start_line or 0) + 1)
+        span = Span(file.path, (block.start_line or 0) + 1)
         # A repeated key or field is reported later, with both of its places.
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block
-        with log.catching(place):
-            _add(block, place, found, log)
+        with log.catching(span):
+            _add(block, span, found, log)
     return found
 
 
@@ -113,35 +114,35 @@ def _without_comments(text: str) -> str:
     return "".join(parts) + text[done:]
 
 
-def _add(block: model.Block, place: Place, found: BibFile, log: Log) -> None:
+def _add(block: model.Block, span: Span, found: BibFile, log: Log) -> None:
     match block:
         case model.Entry():
-            found.entries.append(_entry(block, place, log))
+            found.entries.append(_entry(block, span, log))
         case model.String():
-            found.macros.append((block.key.lower(), _value(block.value.rstrip(", \n"), place)))
+            found.macros.append((block.key.lower(), _value(block.value.rstrip(", \n"), span)))
         case model.Preamble():
-            found.preambles.append(_value(block.value, place))
+            found.preambles.append(_value(block.value, span))
         case model.ParsingFailedBlock():
             start = shorten((block.raw or "").partition("\n")[0])
             raise Problem("syntax", f'the entry "{start}" is malformed', _SYNTAX_HINT)
         case model.ImplicitComment() if lost := _LOST_ENTRY.search(block.comment):
             # BibTeX takes whatever stands between entries for a comment, and so loses it.
-            line = place.line + block.comment.count("\n", 0, lost.start())
+            line = span.line + block.comment.count("\n", 0, lost.start())
             message = f'"{shorten(lost[0])}" looks like part of an entry, but stands outside any'
             hint = f"{_SYNTAX_HINT}; start each line of a comment with %"
             # Taking away the @ is the traditional way to comment an entry out.
             report = log.error if "@" in lost[0] else log.warning
-            report("syntax", Place(place.path, line), message, hint)
+            report("syntax", Span(span.path, line), message, hint)
 
 
-def _entry(block: model.Entry, place: Place, log: Log) -> BibEntry:
+def _entry(block: model.Entry, span: Span, log: Log) -> BibEntry:
     if not block.key or not block.entry_type:
         raise Problem("syntax", "this entry has no key or no type", _SYNTAX_HINT)
-    entry = BibEntry(block.entry_type.lower().lstrip("_"), block.key, place)
+    entry = BibEntry(block.entry_type.lower().lstrip("_"), block.key, span)
     url_numbers = count(2)
     for one in block.fields:
         name = one.key.lower()
-        here = Place(place.path, place.line + (one.start_line or 0) - (block.start_line or 0))
+        here = Span(span.path, span.line + (one.start_line or 0) - (block.start_line or 0))
         with log.catching(here):
             if not _WORD.fullmatch(name):
                 raise Problem("syntax", f'"{shorten(name)}" is no field name', _SYNTAX_HINT)
@@ -159,7 +160,7 @@ def _entry(block: model.Entry, place: Place, log: Log) -> BibEntry:
     return entry
 
 
-def _value(text: str, place: Place) -> BibValue:
+def _value(text: str, span: Span) -> BibValue:
     """The operands of `"text" # {text} # 12 # macro`, which the splitter leaves as one."""
     pieces: list[Piece] = []
     text, at = text.strip(), 0
@@ -178,9 +179,23 @@ def _value(text: str, place: Place) -> BibValue:
     if rest := text[at:].lstrip():
         message = f'the value cannot go on with "{shorten(rest, 30)}"'
         hint = "end each field with a comma, and put its text in braces"
-        line = place.line + text.count("\n", 0, -len(rest))
-        raise Problem("syntax", message, hint, Place(place.path, line))
-    return BibValue(pieces, place)
+        line = span.line + text.count("\n", 0, -len(rest))
+        raise Problem("syntax", message, hint, Span(span.path, line))
+    return BibValue(pieces, span)
+
+
+def field_extent(text: str, line_start: int, name: str) -> KeyValue | None:
+    """Where a field on that line stands, or with no `name` the key of the entry there."""
+    opening = rf".*?(?<![\w-])({re.escape(name)})\s*=\s*" if name else r".*?@(\w+)\s*[{(]\s*"
+    if not (match := re.compile(opening, re.I).match(text, line_start)):
+        return None
+    end = at = match.end()
+    while word := _WORD.match(text, at) or _DELIMITER.match(text, at):
+        end = max(word.end(), closing_offset(text, at) + 1 if word[0] in '{"' else 0)
+        if not (join := _JOIN.match(text, end)):
+            break
+        at = join.end()
+    return KeyValue(Offsets(*match.span(1)) if name else None, Offsets(match.end(), end))
 
 
 def closing_offset(text: str, start: int) -> int:

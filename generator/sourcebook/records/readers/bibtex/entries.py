@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
-from sourcebook.base.located import Parsed, Raw
-from sourcebook.records.readers.bibtex.blocks import BibEntry, BibFile, split_file
+from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.spans import InputText, KeyValue, Span
+from sourcebook.records.readers.bibtex.blocks import BibEntry, BibFile, field_extent, split_file
 from sourcebook.records.readers.bibtex.macros import Macros
 from sourcebook.records.readers.bibtex.names import person, split_names
 from sourcebook.records.readers.bibtex.preamble import PreambleCommands
@@ -30,7 +31,7 @@ _ISO_DATE = re.compile(r"[0-9]{4}(-[0-9]{2}){0,2}")
 def read_all(files: Sequence[File], log: Log) -> list[Parsed]:
     split: list[BibFile] = []
     for file in files:
-        with log.catching(Place(file.path)):
+        with log.catching(Span(file.path)):
             split.append(split_file(file, log))
     bibliography = _Bibliography(split, log)
     return [bibliography.parsed(file) for file in split]
@@ -55,11 +56,16 @@ class _Bibliography:
     def parsed(self, file: BibFile) -> Parsed:
         drafts = [_draft(entry, self._with_inherited(entry)) for entry in file.entries]
 
-        def place(position: int, field: str) -> Place:
-            entry = file.entries[position]
-            return entry.fields.get(field, entry).place
+        written = InputText(file.path, file.text)
 
-        return as_parsed(drafts, file.path, file.text, place)
+        def find(position: int, field: str) -> KeyValue:
+            entry = file.entries[position]
+            line = entry.fields.get(field, entry).span.line
+            start = written.line_start(line - 1)
+            found = field_extent(file.text, start, field if field in entry.fields else "")
+            return found or KeyValue(None, Span(file.path, line))
+
+        return as_parsed(drafts, written, find)
 
     def _own_fields(self, entry: BibEntry) -> dict[str, Raw]:
         fields: dict[str, Raw] = {}
@@ -68,7 +74,7 @@ class _Bibliography:
                 if value := self._decoded(name, self.macros.text(written)):
                     fields[name] = value
             except Problem as problem:
-                raise problem.at(written.place) from None
+                raise problem.at(written.span) from None
         return fields
 
     def _decoded(self, name: str, tex: str) -> Raw:
@@ -91,7 +97,7 @@ class _Bibliography:
                     message = f"crossrefs are nested deeper than the limit of {limits.NESTING}"
                     raise Problem("limit", message, "shorten the chain")
             except Problem as problem:
-                raise problem.at(entry.place) from None
+                raise problem.at(entry.span) from None
             fields |= {name: value for name, value in inherited.items() if name not in fields}
             child = parent
             seen.add(id(parent))
@@ -103,7 +109,7 @@ class _Bibliography:
         if key and not parent:
             message = f'there is no entry "{shorten(key)}" to take the other fields from'
             hint = "add the .bib file that has it to this collection"
-            self.log.warning("unknown-source", entry.fields["crossref"].place, message, hint)
+            self.log.warning("unknown-source", entry.fields["crossref"].span, message, hint)
         return parent
 
 

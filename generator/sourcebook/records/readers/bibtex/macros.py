@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Hints, Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Hints, Log, Problem, shorten
+from sourcebook.base.spans import Span
 from sourcebook.records.readers.bibtex.blocks import BibFile, BibValue
 from sourcebook.records.readers.source_text import MONTHS
 
@@ -39,16 +40,16 @@ class Macros:
     def text(self, written: BibValue) -> str:
         try:
             return "".join(
-                self._expand(piece.text, written.place) if piece.is_macro else piece.text
+                self._expand(piece.text, written.span) if piece.is_macro else piece.text
                 for piece in written.pieces
             )
         except Problem as problem:
-            raise problem.at(written.place) from None
+            raise problem.at(written.span) from None
 
-    def _expand(self, name: str, place: Place) -> str:
-        definition = self._definition(name.lower(), place)
+    def _expand(self, name: str, span: Span) -> str:
+        definition = self._definition(name.lower(), span)
         if definition is None:
-            return _BUILT_IN.get(name.lower()) or self._unknown(name, place)
+            return _BUILT_IN.get(name.lower()) or self._unknown(name, span)
         if id(definition) not in self._texts:
             if len(self._open) > limits.NESTING:
                 message = f"macros are nested deeper than the limit of {limits.NESTING}"
@@ -59,28 +60,28 @@ class Macros:
         self.spend(len(self._texts[id(definition)]))
         return self._texts[id(definition)]
 
-    def _definition(self, name: str, place: Place) -> BibValue | None:
-        """The last definition above `place`, as in BibTeX, or else the first file's last one.
+    def _definition(self, name: str, span: Span) -> BibValue | None:
+        """The last definition above `span`, as in BibTeX, or else the first file's last one.
 
         A macro is not yet defined inside its own definition, which also ends any cycle.
         """
         by_file = self._definitions.get(name, {})
-        own = by_file.get(place.path, [])
-        above = bisect_right(own, place.line, key=lambda written: written.place.line)
+        own = by_file.get(span.path, [])
+        above = bisect_right(own, span.line, key=lambda written: written.span.line)
         for written in reversed(own[max(above - 2, 0) : above]):
             if id(written) not in self._open:
                 return written
         found = [some[-1] for some in by_file.values() if id(some[-1]) not in self._open]
         for other in found[1:]:
             if other.pieces != found[0].pieces:
-                message = f'the macro "{shorten(name)}" is defined otherwise at {found[0].place}'
+                message = f'the macro "{shorten(name)}" is defined otherwise at {found[0].span}'
                 hint = "that definition is used in other files; remove one of them"
-                self._log.warning("repeated-key", other.place, message, hint)
+                self._log.warning("repeated-key", other.span, message, hint)
         return found[0] if found else None
 
-    def _unknown(self, name: str, place: Place) -> str:
+    def _unknown(self, name: str, span: Span) -> str:
         hint = "define it with @string in a .bib file of this collection, or put the text in braces"
         hint = self._hints.give(name, self._definitions, hint)
         message = f'the macro "{shorten(name)}" is not defined, and shows as typed'
-        self._log.warning("unknown-macro", place, message, hint)
+        self._log.warning("unknown-macro", span, message, hint)
         return name

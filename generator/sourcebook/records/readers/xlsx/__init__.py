@@ -3,9 +3,10 @@
 import zlib
 from zipfile import BadZipFile
 
-from sourcebook.base.diagnostics import Log, Place, Problem, shorten
+from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
-from sourcebook.base.located import Parsed
+from sourcebook.base.parsed import Parsed
+from sourcebook.base.spans import Span
 from sourcebook.records.readers.table import Tables, names_records
 from sourcebook.records.readers.xlsx.package import Package
 from sourcebook.records.readers.xlsx.sheet import Sheet
@@ -22,7 +23,7 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
     except _BAD_ARCHIVE + _BAD_CONTENT:
         message = "this is not an .xlsx workbook, or it is damaged or has a password"
         hint = "open it and save it again as .xlsx with no password, or as CSV"
-        raise Problem("syntax", message, hint, Place(file.path)) from None
+        raise Problem("syntax", message, hint, Span(file.path)) from None
     split = [(sheet, *sheet.header_and_body()) for sheet in sheets if sheet.rows]
     has_table = any(len(header.cells) > 1 for _, header, _ in split)
     tables = Tables(file.path, log)

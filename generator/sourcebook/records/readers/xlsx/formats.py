@@ -11,7 +11,7 @@ from typing import Any
 from openpyxl.utils.datetime import from_excel
 
 from sourcebook.base import limits
-from sourcebook.base.located import Formatted
+from sourcebook.base.parsed import Formatted
 
 _LITERAL = r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]'  # Also colours, conditions and locales.
 _BARE_WORD = re.compile(rf"({_LITERAL}|general|e[-+])|((?:[^\W\d_]|/)+)", re.I)

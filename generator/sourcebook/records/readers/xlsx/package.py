@@ -16,8 +16,9 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Place, Problem
+from sourcebook.base.diagnostics import Problem
 from sourcebook.base.files import File
+from sourcebook.base.spans import Span
 from sourcebook.records.readers.table import too_large
 from sourcebook.records.readers.xlsx.text import runs_of
 
@@ -38,7 +39,7 @@ class Package:
     """A workbook's archive, with the strings, styles and date system that its sheets share."""
 
     def __init__(self, file: File) -> None:
-        self.place, self._expanded = Place(file.path), 0
+        self.span, self._expanded = Span(file.path), 0
         self._zip = zipfile.ZipFile(io.BytesIO(file.bytes()))
         self._parts = {one.filename.lower().replace("\\", "/"): one for one in self._zip.filelist}
         name = dict(self._relations("").values())["officeDocument"]
@@ -62,7 +63,7 @@ class Package:
                 xml = self.read(name)
                 cells += sum(map(xml.count, (b"<c ", b"<c>", b"<c/", b":c ")))
                 if cells > limits.SHEET_CELLS:
-                    raise too_large(self.place)
+                    raise too_large(self.span)
                 yield sheet.attrib["name"], xml
 
     def expand(self, size: int) -> None:
@@ -70,7 +71,7 @@ class Package:
         self._expanded += size
         if self._expanded > limits.WORKBOOK_BYTES:
             message = f"the workbook expands past the limit of {limits.WORKBOOK_BYTES // 2**20} MiB"
-            raise Problem("limit", message, "save the sheets that you need as CSV", self.place)
+            raise Problem("limit", message, "save the sheets that you need as CSV", self.span)
 
     def read(self, name: str) -> bytes:
         part = self._parts[posixpath.normpath(name.lower().replace("\\", "/")).lstrip("/")]

@@ -9,8 +9,9 @@ from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, VALUE_TAG, Wo
 from openpyxl.worksheet.cell_range import CellRange
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Place, shorten
-from sourcebook.records.readers.places import Row
+from sourcebook.base.diagnostics import Log, shorten
+from sourcebook.base.spans import Span
+from sourcebook.records.readers.sheet_row import SheetRow
 from sourcebook.records.readers.table import column_letters, find_header, too_large, trimmed
 from sourcebook.records.readers.xlsx.formats import spell
 from sourcebook.records.readers.xlsx.package import Package, elements
@@ -22,7 +23,7 @@ class Sheet:
 
     def __init__(self, name: str, xml: bytes, package: Package, decimal: str, log: Log) -> None:
         self.name, self.package, self.decimal, self.log = name, package, decimal, log
-        self.rows: list[Row] = []
+        self.rows: list[SheetRow] = []
         self.merges: list[tuple[int, int, range]] = []  # First line, last line, columns.
         parser: Any = WorkSheetParser("", package.strings, data_only=True)  # type: ignore[arg-type]
         for element in elements(xml, "}row", "}mergeCell"):
@@ -36,11 +37,11 @@ class Sheet:
             if cells := {column: text for column, text in texts if text}:
                 package.expand(sum(map(len, cells.values())))
                 follows_blank = bool(self.rows) and self.rows[-1].line < line - 1
-                self.rows.append(Row(line, cells, follows_blank))
+                self.rows.append(SheetRow(line, cells, follows_blank))
 
-    def locate(self, line: int, column: int) -> Place:
+    def locate(self, line: int, column: int) -> Span:
         cell = f"{self.name}!{column_letters(column)}{line}"
-        return Place(self.package.place.path, line, column + 1, cell)
+        return Span(self.package.span.path, line, column + 1, cell=cell)
 
     def _text(self, cell: dict[str, Any], xml: Element) -> str:
         value, kind, epoch = cell["value"], cell["data_type"], self.package.epoch
@@ -69,14 +70,14 @@ class Sheet:
     def _warn(self, cell: dict[str, Any], message: str, hint: str) -> None:
         self.log.warning("bad-record", self.locate(cell["row"], cell["column"] - 1), message, hint)
 
-    def header_and_body(self) -> tuple[Row, list[Row]]:
+    def header_and_body(self) -> tuple[SheetRow, list[SheetRow]]:
         at = find_header(self.rows)
         header, body = self.rows[at], self.rows[at + 1 :]
         if body and (joined := self._two_row_header(header, body[0])):
             header, body = joined, body[1:]
         return header, self._unmerged(header, body)
 
-    def _two_row_header(self, upper: Row, lower: Row) -> Row | None:
+    def _two_row_header(self, upper: SheetRow, lower: SheetRow) -> SheetRow | None:
         """`Memory`, merged above `Size` and `Speed`, heads `Memory Size` and `Memory Speed`."""
         headings, columns, is_grouped = dict(upper.cells), sorted(lower.cells), False
         for top, bottom, span in self.merges:
@@ -89,9 +90,9 @@ class Sheet:
             return None
         for column, text in lower.cells.items():
             headings[column] = f"{headings.get(column, '')} {text}".strip()
-        return Row(upper.line, dict(sorted(headings.items())))
+        return SheetRow(upper.line, dict(sorted(headings.items())))
 
-    def _unmerged(self, header: Row, body: list[Row]) -> list[Row]:
+    def _unmerged(self, header: SheetRow, body: list[SheetRow]) -> list[SheetRow]:
         """The body, with the value of a merged range in each of its cells under a heading."""
         lines, headed = [row.line for row in body], sorted(header.cells)
         by_line = {row.line: row for row in body}

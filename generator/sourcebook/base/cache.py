@@ -1,0 +1,42 @@
+"""The one way to keep a result until what it was made from changes."""
+
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sourcebook.base.diagnostics import Diagnostic, Log
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class _Cached(Generic[T]):
+    inputs: object
+    result: T
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class Cache(Generic[T]):
+    """Results by key, such as a file's path. Each keeps its diagnostics, and reports them again."""
+
+    def __init__(self) -> None:
+        self._entries: dict[Hashable, _Cached[T]] = {}
+
+    def get(self, key: Hashable, inputs: object, make: Callable[[Log], T], log: Log) -> T:
+        """The last result for `key` if its `inputs` were equal to these, else a new one."""
+        entry = self._entries.get(key)
+        if entry is None or entry.inputs != inputs:
+            own = Log()
+            result = make(own)
+            entry = self._entries[key] = _Cached(inputs, result, tuple(own))
+        if entry.diagnostics:
+            log.extend(entry.diagnostics)
+        return entry.result
+
+    def drop(self, is_stale: Callable[[T], bool]) -> None:
+        """For results whose inputs become known only while they are made."""
+        self._entries = {key: one for key, one in self._entries.items() if not is_stale(one.result)}
+
+    def keep_only(self, keys: Collection[Hashable]) -> None:
+        if len(self._entries) > len(keys):
+            self._entries = {key: one for key, one in self._entries.items() if key in keys}

@@ -1,0 +1,185 @@
+"""Where something is written: its start and end in a file."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from sourcebook.base.alignment import align
+
+# The way to a value in a data file: a key for each mapping, and a position for each list.
+Keys: TypeAlias = tuple[str | int, ...]
+
+
+class Offsets(NamedTuple):
+    """A part of a string, as in `text[start:end]`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Span:
+    """A part of a file, as a diagnostic shows it. Lines and columns count from 1.
+
+    The end is just after the last character. `Span(path)` stands for a whole file, and
+    `Span(path, line)` for a whole line; these have no end of their own.
+    """
+
+    path: str  # From the project's root.
+    line: int = 1
+    column: int = 1
+    end_line: int = 0
+    end_column: int = 0
+    cell: str = ""  # In a workbook: `Sheet1!C5`.
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" + (f" ({self.cell})" if self.cell else "")
+
+
+class KeyValue(NamedTuple):
+    """Where a key and its value stand in a text. A workbook has no text, so it gives a Span."""
+
+    key: Offsets | Span | None  # None for an item of a list.
+    value: Offsets | Span
+    is_scalar: bool = True  # False for a mapping or a list.
+
+
+Lookup: TypeAlias = Callable[[Keys], KeyValue | None]
+
+
+class LazyIndex:
+    """A Lookup that builds its index on first use, so a build with no mistakes never does."""
+
+    __slots__ = ("_build", "_index")
+
+    def __init__(self, build: Callable[[], Mapping[Keys, KeyValue]]) -> None:
+        self._build = build
+        self._index: Mapping[Keys, KeyValue] | None = None
+
+    def __call__(self, keys: Keys) -> KeyValue | None:
+        if self._index is None:
+            self._index = self._build()
+        return self._index.get(keys)
+
+
+class InputText:
+    """The text of a file, or text inside another, such as an expression in a YAML value.
+
+    `lookup` finds the keys of a data file. A key that it does not know gets its parent's span.
+    """
+
+    __slots__ = ("_in_parent", "_line_starts", "lookup", "parent", "path", "text")
+
+    def __init__(
+        self, path: str, text: str, lookup: Lookup | None = None, parent: "Origin | None" = None
+    ) -> None:
+        self.path, self.text, self.lookup, self.parent = path, text, lookup, parent
+        self._line_starts: list[int] | None = None
+        self._in_parent: Callable[[tuple[int, int]], tuple[int, int]] | None = None
+
+    @property
+    def whole(self) -> Offsets:
+        return Offsets(0, len(self.text))
+
+    def at(self, start: int, end: int) -> "Origin":
+        return Origin(self, (), Offsets(start, end))
+
+    def with_lookup(self, lookup: Lookup) -> "Origin":
+        """The top level of this text as data, whose keys `lookup` finds."""
+        return Origin(InputText(self.path, self.text, lookup, self.parent))
+
+    def line_start(self, line: int) -> int:
+        """The offset of a line of this text, counting from 0. Past the last, the text's end."""
+        starts = self._starts()
+        return starts[line] if line < len(starts) else len(self.text)
+
+    def span(self, offsets: Offsets) -> Span:
+        if self.parent:
+            outer, whole = self.parent.input, self.parent.extent().value
+            if isinstance(whole, Span):
+                return whole
+            self._in_parent = self._in_parent or align(self.text, outer.text, *whole)
+            return outer.span(Offsets(*self._in_parent(offsets)))
+        starts = self._starts()
+        line, end_line = bisect_right(starts, offsets.start), bisect_right(starts, offsets.end)
+        column, end_column = offsets.start - starts[line - 1], offsets.end - starts[end_line - 1]
+        return Span(self.path, line, column + 1, end_line, end_column + 1)
+
+    def _starts(self) -> list[int]:
+        if self._line_starts is None:
+            self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return self._line_starts
+
+
+class Origin(NamedTuple):
+    """Where a value, node or name is written. It is cheap to make, and gives a Span on demand."""
+
+    input: InputText
+    keys: Keys = ()
+    offsets: Offsets | None = None  # In the input's text. If given, `keys` is not used.
+
+    @property
+    def path(self) -> str:
+        return self.input.path
+
+    def child(self, key: str | int) -> "Origin":
+        return Origin(self.input, (*self.keys, key))
+
+    def inside(self, text: str) -> InputText:
+        """`text`, which is what stands here once quotes, escapes and indentation are removed."""
+        return InputText(self.input.path, text, None, self)
+
+    @property
+    def text(self) -> str:
+        """The value as it is typed, with any quotes. Empty for a workbook's cell."""
+        whole = self.extent().value
+        return self.input.text[whole.start : whole.end] if isinstance(whole, Offsets) else ""
+
+    def word(self, word: str) -> "Origin":
+        """One name in a value that lists several, such as a cell that holds `a, b`."""
+        whole = self.extent().value
+        pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
+        match = isinstance(whole, Offsets) and pattern.search(self.input.text, *whole)
+        return self.input.at(*match.span()) if match else self
+
+    @property
+    def span(self) -> Span:
+        """The value. For a mapping, a list or an empty value, the key that introduces it."""
+        key, value, is_scalar = self.extent()
+        is_empty = isinstance(value, Offsets) and value.start == value.end
+        is_key_shown = key and (not is_scalar or (is_empty and isinstance(key, Offsets)))
+        return self._span(key if key and is_key_shown else value)
+
+    @property
+    def key(self) -> "Origin":
+        """The key that holds this value."""
+        key = self.extent().key
+        return self.input.at(*key) if isinstance(key, Offsets) else self
+
+    @property
+    def key_span(self) -> Span:
+        key, value, _ = self.extent()
+        return self._span(key or value)
+
+    def extent(self) -> KeyValue:
+        """Where the key and the value stand. The value has Offsets whenever it is in the text."""
+        if self.offsets:
+            return KeyValue(None, self.offsets)
+        lookup = self.input.lookup
+        for length in range(len(self.keys), -1, -1):
+            if lookup and (found := lookup(self.keys[:length])):
+                value = found.value
+                if isinstance(value, Span) and value.end_line:
+                    start = self.input.line_start(value.line - 1) + value.column - 1
+                    end = self.input.line_start(value.end_line - 1) + value.end_column - 1
+                    return found._replace(value=Offsets(start, end))
+                return found
+        return KeyValue(None, self.input.whole if self.input.parent else Span(self.input.path))
+
+    def _span(self, where: Offsets | Span) -> Span:
+        return where if isinstance(where, Span) else self.input.span(where)
+
+
+NOWHERE = Origin(InputText("", ""))  # For what Sourcebook adds itself.

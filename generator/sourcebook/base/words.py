@@ -1,0 +1,32 @@
+"""The words that Sourcebook adds to a document. Every output takes them from here."""
+
+DISPUTED_MARK = "†"
+RECONCILIATION = f"{DISPUTED_MARK} Source reconciliation"
+IS_USED = " is used."
+ALSO_GIVEN = " Also given: {value}"
+
+SECTION = "Section"
+OPENING = "the opening"  # The text before the first section.
+OF_DOCUMENT = "{name} of {title}"
+SOURCES = "Sources"
+SOURCE_MAP = "Source map"
+REFERENCES = "References"
+OTHER_SOURCES = "Other sources"
+USED_IN = "Used in"
+ON_ONE_PAGE = "On one page"
+EDITED_BY = "Edited by {names}"
+EDITOR, EDITORS = "{names} (ed.)", "{names} (eds.)"
+ARCHIVED = "Archived"
+ACCESSED = "Accessed {date}"
+
+STATUS = "Status: "
+# For each status: a sentence about one record, and about several.
+HAS_STATUS = {
+    "draft": (" is a draft.", " are drafts."),
+    "contested": (" is contested.", " are contested."),
+    "deprecated": (" is deprecated.", " are deprecated."),
+}
+AND = " and "
+
+LEFT_OUT = "Left out: "
+RIDGE_POINT = "Ridge point"

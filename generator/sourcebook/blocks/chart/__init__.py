@@ -1,0 +1,5 @@
+"""The `chart` block."""
+
+from sourcebook.blocks.chart.block import build
+
+__all__ = ["build"]

@@ -1,0 +1,1 @@
+"""Finishes a linked document once, for all outputs: numbers, labels, links, notes, references."""

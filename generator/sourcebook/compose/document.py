@@ -1,0 +1,157 @@
+"""Composes a document: the one tree that the site, the PDF and the Markdown export all spell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from sourcebook.base import words
+from sourcebook.compose import inlines
+from sourcebook.compose.references import reference_text
+from sourcebook.compose.section_ends import section_end
+from sourcebook.link.documents import Document, Section
+from sourcebook.link.records import LinkedRecord
+from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Record
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ComposedSection(Section):
+    """A section whose nodes are final."""
+
+    end: n.SectionEnd
+    heading_shift: int  # How far its inner headings move down when all sections share one page.
+
+
+class Appendix(NamedTuple):
+    """The source map or the references. In a report's folder, each is also a page of its own."""
+
+    name: str  # That of its page.
+    heading: n.Heading
+    block: n.SourceMap | n.References
+
+    @property
+    def title(self) -> str:
+        return tree.one_line(self.heading.children)
+
+
+@dataclass(frozen=True, eq=False)
+class ComposedDocument(Document):
+    """A document with nothing left to work out. A renderer only spells its nodes."""
+
+    sections: Sequence[ComposedSection]
+    appendices: Sequence[Appendix]
+
+    @property
+    def printed_appendices(self) -> Sequence[Appendix]:
+        """Those that follow the last section. A document with no sources goes without."""
+        return self.appendices if self.labels.groups else ()
+
+
+def compose(
+    document: Document,
+    destinations: inlines.Destinations,
+    catalog: Catalog,
+    records: Mapping[str, LinkedRecord],
+) -> ComposedDocument:
+    """`destinations` has the document's links into the site, and `records` its sources."""
+    sections = []
+    for at, section in enumerate(document.sections):
+        finish = _Finisher(document, section.page, destinations)
+        [heading] = tree.rewritten([section.heading], finish)
+        final: dict[str, Any] = {"heading": heading, "body": tree.rewritten(section.body, finish)}
+        end = section_end(section, document.labels, catalog)
+        shift = int(document.kind == "folder" and at > 0)
+        sections.append(ComposedSection(**_fields(section) | final, end=end, heading_shift=shift))
+    subtitle = tree.rewritten(
+        document.subtitle, _Finisher(document, document.main_page, destinations)
+    )
+    links = {section: _section_link(section, section is sections[0]) for section in sections}
+    anchors = document.anchors
+    appendices = [
+        Appendix(
+            "source-map",
+            n.Heading([n.Text(words.SOURCE_MAP)], 2, anchors.source_map),
+            _source_map(document, links),
+        ),
+        Appendix(
+            "references",
+            n.Heading([n.Text(words.REFERENCES)], 2, anchors.references),
+            _references(document, links, records),
+        ),
+    ]
+    composed: dict[str, Any] = {
+        "sections": sections,
+        "subtitle": subtitle,
+        "appendices": appendices,
+    }
+    return ComposedDocument(**_fields(document) | composed)
+
+
+@dataclass(frozen=True)
+class _Finisher:
+    """Gives the nodes of one page their anchors, numbers, labels and destinations."""
+
+    document: Document
+    page: str
+    destinations: inlines.Destinations
+
+    def __call__(self, node: n.Node) -> Sequence[n.Node] | None:
+        if type(node) in (n.Row, n.Cell):  # Most nodes are, so they skip the tests below.
+            return None
+        anchors = self.document.anchors
+        match node:
+            case n.Heading():
+                return [replace(tree.inside(node, self), anchor=anchors.of_node[node])]
+            case n.Captioned():
+                anchor, name = anchors.of_node[node], anchors.block_names[node]
+                return [replace(tree.inside(node, self), anchor=anchor, name=name)]
+            case n.FootnoteMark():
+                number = node.number + self.document.pages[self.page].footnotes_before
+                return [replace(tree.inside(node, self), number=number)]
+            case n.Citation():
+                return [inlines.labelled(node, self.document.labels)]
+            case n.Html():
+                return [inlines.with_html_destinations(node, self.destinations)]
+            case n.Link() if not node.is_external:
+                return inlines.with_destination(tree.inside(node, self), self.destinations[node])
+        return None
+
+
+def _section_link(section: Section, is_first: bool) -> n.SectionLink:
+    short_title = section.number or (words.OPENING if is_first else section.title)
+    return n.SectionLink(n.Target(section.page, section.heading.anchor), section.title, short_title)
+
+
+def _source_map(document: Document, links: Mapping[ComposedSection, n.SectionLink]) -> n.SourceMap:
+    rows = [
+        n.SourceMapRow(inlines.label_list(section.sources, document.labels), link)
+        for section, link in links.items()
+        if section.sources
+    ]
+    return n.SourceMap(rows, (words.SECTION, words.SOURCES))
+
+
+def _references(
+    document: Document,
+    links: Mapping[ComposedSection, n.SectionLink],
+    records: Mapping[str, LinkedRecord],
+) -> n.References:
+    used_in: dict[Record, list[n.SectionLink]] = {}
+    for section, link in links.items():
+        for source in section.sources:
+            used_in.setdefault(source, []).append(link)
+
+    def reference(source: Record) -> n.Reference:
+        text, label = reference_text(records[source.key]), document.labels[source]
+        caveat = source.caveat and f"{words.STATUS}{source.caveat}."
+        return n.Reference(text, source, label, caveat, used_in[source], origin=source.origin)
+
+    groups = document.labels.groups
+    lists = [n.ReferenceList(list(map(reference, sources)), title) for title, sources in groups]
+    return n.References(lists, words.USED_IN)
+
+
+def _fields(instance: Any) -> dict[str, Any]:
+    return {field.name: getattr(instance, field.name) for field in fields(instance)}

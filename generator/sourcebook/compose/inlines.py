@@ -1,0 +1,64 @@
+"""Fills in what a link or citation cannot know until the whole project is linked."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from sourcebook.link.labels import Labels
+from sourcebook.link.targets import Destination
+from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
+from sourcebook.records.model import Record
+
+Destinations = Mapping[n.Link, Destination | None]
+
+
+def with_destination(link: n.Link, destination: Destination | None) -> Sequence[n.Inline]:
+    """A link that leads nowhere becomes text, as it was typed."""
+    if destination is None:
+        return tree.as_typed(link)
+    target, name, rest = destination
+    return [replace(link, target=target, name=name), *([n.Text(rest)] if rest else [])]
+
+
+def with_html_destinations(html: n.Html, destinations: Destinations) -> n.Html:
+    found = ((link, destinations.get(link)) for link in html.links)
+    return replace(html, links=[replace(link, target=to.target) for link, to in found if to])
+
+
+def with_destinations(nodes: Sequence[tree.N], destinations: Destinations) -> Sequence[tree.N]:
+    """For a record's Markdown, in which there is no raw HTML."""
+
+    def change(node: n.Node) -> Sequence[n.Node] | None:
+        if isinstance(node, n.Link) and node in destinations:
+            return with_destination(tree.inside(node, change), destinations[node])
+        return None
+
+    return tree.rewritten(nodes, change)
+
+
+def labelled(citation: n.Citation, labels: Labels) -> n.Citation:
+    children: list[n.Inline] = []
+    if citation.style == "bare":
+        children = label_list((one.source for one in citation.cited), labels)
+    elif citation.style == "brackets":
+        for at, (source, locator, prefix) in enumerate(citation.cited):
+            children += [n.Text(before)] if (before := "; " * bool(at) + prefix) else []
+            children.append(
+                n.SourceLabel(source, ", ".join(filter(None, (labels[source], locator))))
+            )
+    return replace(citation, children=children)
+
+
+def with_labels(nodes: Sequence[tree.N], labels: Labels) -> Sequence[tree.N]:
+    return tree.rewritten(
+        nodes, lambda node: [labelled(node, labels)] if type(node) is n.Citation else None
+    )
+
+
+def label_list(sources: Iterable[Record], labels: Labels) -> list[n.Inline]:
+    """`P01, P03`, in the order of the labels."""
+    nodes: list[n.Inline] = []
+    for source in labels.in_order(sources):
+        nodes += [n.Text(", ")] if nodes else []
+        nodes.append(n.SourceLabel(source, labels[source]))
+    return nodes

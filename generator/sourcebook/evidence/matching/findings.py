@@ -1,0 +1,86 @@
+"""Holds one value, and its quote, against one page."""
+
+import re
+from bisect import bisect_left
+from typing import Literal, NamedTuple
+
+from sourcebook.evidence.matching.figures import read_figures
+from sourcebook.evidence.matching.snapshot_index import (
+    Hit,
+    SnapshotIndex,
+    measure,
+    plain,
+    readings,
+    size,
+)
+from sourcebook.records.numbers import as_decimal
+from sourcebook.records.units import ONE
+from sourcebook.records.values import Kind, Value
+
+Outcome = Literal["found", "weak", "missing", "unchecked"]
+Lack = Literal["", "figure", "quote", "agreement"]
+
+_MOST_SPOTS_COMPARED = 12
+
+
+class Finding(NamedTuple):
+    verdict: Outcome
+    line: int | None = None
+    excerpt: str = ""
+    lack: Lack = ""  # Why it is missing.
+
+
+def look_for(
+    page: SnapshotIndex, value: Value, quote: str, topic: str, is_item: bool = False
+) -> Finding:
+    """`topic` names the field. The quote of a list need not hold each item."""
+
+    def finding(verdict: Outcome, hit: Hit | None, lack: Lack = "") -> Finding:
+        if hit is None:
+            return Finding(verdict, lack=lack)
+        return Finding(verdict, page.line(hit), page.excerpt(hit), lack)
+
+    quoted = page.find_quote(quote) if quote else None
+    if value.kind is not Kind.AMOUNT:
+        return finding("found", quoted) if quoted else finding("missing", None, "quote")
+    if not (hits := page.find(as_decimal(value.number), value.unit)):
+        is_contradicted = quoted and _contradicts(page, quote, value)
+        nearest = quoted if is_contradicted else page.nearest(as_decimal(value.number), value.unit)
+        return finding("missing", nearest, "figure")
+    if not quote:
+        return finding("weak" if value.unit is ONE else "found", _on_topic(page, hits, topic))
+    if not quoted:
+        return finding("missing", _on_topic(page, hits, topic), "quote")
+    if not is_item and _contradicts(page, quote, value):
+        return finding("missing", quoted, "agreement")
+    at = bisect_left(hits, (quoted.passage, quoted.start))
+    for hit in hits[at : at + 1]:
+        if hit.passage == quoted.passage and hit.start < quoted.end:
+            return finding("found", hit)
+    return finding("found", quoted)
+
+
+def _contradicts(page: SnapshotIndex, quote: str, value: Value) -> bool:
+    """Whether the quote gives figures of the value's kind, and the value is none of them."""
+    figures = read_figures(plain(quote), page.own_units, page.decimal)
+    kind, wanted = measure(value.unit), size(as_decimal(value.number), value.unit)
+    if any((kind, wanted) in readings(figure) for figure in figures):
+        return False
+    if value.unit is ONE and any(figure.number == as_decimal(value.number) for figure in figures):
+        return False
+    # `one` is a pronoun as often as a number.
+    stated = [figure for figure in figures if not (figure.is_word and figure.number == 1)]
+    return any(other == kind for figure in stated for other, _ in readings(figure))
+
+
+def _on_topic(page: SnapshotIndex, hits: list[Hit], topic: str) -> Hit:
+    """Of equal figures, the first with most of the field's words around it."""
+    if len(hits) == 1:
+        return hits[0]
+    words = [word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", topic.lower())]
+
+    def shared(hit: Hit) -> int:
+        excerpt = page.excerpt(hit).lower()
+        return sum(word in excerpt for word in words)
+
+    return max(hits[:_MOST_SPOTS_COMPARED], key=shared)

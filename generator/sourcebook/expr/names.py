@@ -1,0 +1,65 @@
+"""The names of records, fields and collections, and where an expression uses them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from sourcebook.base.diagnostics import Problem
+from sourcebook.base.spans import InputText, Origin
+from sourcebook.expr.parser import parse
+from sourcebook.expr.paths import Cursor, Paths
+from sourcebook.expr.syntax import Expression, Path, Selector, paths_in
+
+
+class Use(NamedTuple):
+    """One place where a name is written.
+
+    `name` is the full name, however it was written: `pumps` for a collection, `pumps/birch` for a
+    record or source, `pumps.size.mass` for a field, and `report.md#sec-scope` for an anchor.
+    """
+
+    kind: Literal["collection", "record", "field", "anchor"]
+    name: str
+    origin: Origin
+
+
+def uses_in(written: InputText, scope: Cursor | None, paths: Paths) -> Iterator[Use]:
+    """The names in an expression, or in a column that is one key."""
+    if found := paths.field_named(written.text, scope):
+        yield _field(found[0], found[1], written.at(*written.whole), paths)
+    else:
+        yield from _uses(parse(written.text, paths.catalog.settings.units), written, scope, paths)
+
+
+def _uses(
+    node: Expression, written: InputText, scope: Cursor | None, paths: Paths
+) -> Iterator[Use]:
+    for path in paths_in(node):
+        with suppress(Problem):  # An unknown name has been reported, and is a use of nothing.
+            yield from _uses_in_path(path, written, scope, paths)
+
+
+def _uses_in_path(
+    path: Path, written: InputText, scope: Cursor | None, paths: Paths
+) -> Iterator[Use]:
+    cursors, keys = paths.start(path, scope)
+    if (named := path.head[: len(path.head) - len(keys)]) and named[0].name != "this":
+        name = ".".join(key.name for key in named)
+        origin = written.at(named[0].at.start, named[-1].at.end)
+        record = paths.catalog.find(name)
+        yield Use("record", record.key, origin) if record else Use("collection", name, origin)
+    # Every record of a collection has the same fields, so following the first is enough.
+    for cursor in cursors[:1]:
+        for step in (*keys, *path.steps):
+            if isinstance(step, Selector):
+                for test in step.tests:
+                    yield from _uses(test, written, cursor._replace(outer=scope), paths)
+            else:
+                inner = paths.step(cursor._replace(item=None), step.name)
+                yield _field(cursor, inner.path[-1], written.at(*step.at), paths)
+                cursor = inner
+
+
+def _field(holder: Cursor, key: str, origin: Origin, paths: Paths) -> Use:
+    collection, path = paths.within(holder)
+    return Use("field", ".".join((collection.name, *path, key)), origin)

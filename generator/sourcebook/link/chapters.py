@@ -1,0 +1,121 @@
+"""Parses and links one Markdown file of `content/`."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sourcebook.base.diagnostics import Log, closest
+from sourcebook.base.front_matter import is_yes
+from sourcebook.base.shapes import Flag, ListOf, Options, String
+from sourcebook.link.addresses import is_index
+from sourcebook.link.content import Chapter
+from sourcebook.link.linker import Dependencies, Linker
+from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
+from sourcebook.prose.parsing import Prose, parse_blocks
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Record
+
+FRONT_MATTER = Options(
+    {
+        "type": (String(), "`report` makes the file, or as index.md its folder, a report."),
+        "title": (String(), "The title."),
+        "subtitle": (String(), "A report's subtitle."),
+        "date": (String(), "A report's date."),
+        "sources": (ListOf(String()), "Sources that back the section, with no mark in its text."),
+        "pdf": (Flag(), "Whether the site offers the document as a PDF."),
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LinkedChapter:
+    """A chapter with its values worked out. It does not depend on any other chapter."""
+
+    chapter: Chapter
+    title: str  # For the menu.
+    heading: n.Heading  # Its first `#` heading, else one made from its `title` or its file's name.
+    body: Sequence[n.Block]
+    subtitle: Sequence[n.Inline]
+    date: str
+    offers_pdf: bool
+    listed_sources: Sequence[Record]  # From `sources` in the front matter.
+    footnote_count: int
+    dependencies: Dependencies
+
+
+def parse_chapter(chapter: Chapter, catalog: Catalog, log: Log) -> Prose:
+    body = chapter.file.body
+    return parse_blocks(body.inside(body.text), log, catalog.source_ids)
+
+
+def link_chapter(
+    chapter: Chapter, prose: Prose, is_main: bool, catalog: Catalog, log: Log
+) -> LinkedChapter:
+    """`is_main` says that it is the first chapter of its document, whose subtitle is shown."""
+    linker, origin = Linker(catalog, log), chapter.file.front.origin
+    given = _front_matter(chapter, log)
+    subtitle = linker.inline(origin.child("subtitle").inside(given.get("subtitle", "") * is_main))
+    title = linker.inline(origin.child("title").inside(given.get("title", "")))
+    heading, body = _heading_and_body(chapter, title, list(linker.prose(prose)))
+    listed = []
+    for at, name in enumerate(given.get("sources", ())):
+        with log.catching(item := origin.child("sources").child(at)):
+            listed.append(linker.source_named(name.lstrip("@"), item))
+    return LinkedChapter(
+        chapter,
+        tree.one_line(title or heading.children),
+        heading,
+        body,
+        subtitle,
+        given.get("date", ""),
+        given.get("pdf", False),
+        listed,
+        linker.footnote_count,
+        linker.dependencies(),
+    )
+
+
+def _heading_and_body(
+    chapter: Chapter, title: Sequence[n.Inline], body: list[n.Block]
+) -> tuple[n.Heading, list[n.Block]]:
+    first = next((at for at, node in enumerate(body) if isinstance(node, n.Heading)), 0)
+    if body and isinstance(typed := body[first], n.Heading) and typed.level == 1:
+        if not (
+            chapter.is_report and title and tree.one_line(title) != tree.one_line(typed.children)
+        ):
+            return typed, body[:first] + body[first + 1 :]
+        body[first] = replace(typed, level=2)
+    start = chapter.file.body.input.at(0, 0)
+    return n.Heading(title or [n.Text(_title_from_name(chapter.path))], 1, origin=start), body
+
+
+def _title_from_name(path: str) -> str:
+    name = posixpath.dirname(path) if is_index(path) else posixpath.splitext(path)[0]
+    words = re.sub(r"^[0-9]+[-_. ]+", "", posixpath.basename(name)) or "home"
+    return words[0].upper() + re.sub(r"[-_]", " ", words[1:])
+
+
+def _front_matter(chapter: Chapter, log: Log) -> dict[str, Any]:
+    """Our keys. Others belong to the theme or to other plugins, unless they are slips for ours."""
+    meta, origin = chapter.file.meta, chapter.file.front.origin
+    ours = {key: value for key, value in meta.items() if key in FRONT_MATTER.keys}
+    if isinstance(ours.get("date"), dict):  # Material's blog has `date: {created: …}`.
+        del ours["date"]
+    for key in meta.keys() - FRONT_MATTER.keys.keys():
+        meant = closest(key, FRONT_MATTER.keys)
+        if meant and meant not in meta and abs(len(meant) - len(key)) <= 1 and key != "data":
+            message = f'"{key}" means nothing in front matter'
+            log.warning(
+                "near-miss-key", origin.child(key).key_span, message, f'did you mean "{meant}"?'
+            )
+    if not chapter.is_report and closest(str(meta.get("type")), ["report"]):
+        message = f'"{meta["type"]}" is no type, so this is an article'
+        log.warning("bad-setting", origin.child("type").span, message, 'did you mean "report"?')
+    if is_yes(meta.get("draft")):
+        message = "this page is marked as a draft, but it is published"
+        hint = f"to leave it out, add `draft_docs: /{chapter.path}` to mkdocs.yml"
+        log.warning("published-draft", origin.child("draft").span, message, hint)
+    return FRONT_MATTER.read(ours, origin, log) or {}

@@ -1,0 +1,29 @@
+"""A result as a node, with its marks of doubt."""
+
+from collections.abc import Sequence
+
+from sourcebook.base.spans import NOWHERE, Origin
+from sourcebook.expr.result import Result
+from sourcebook.prose import nodes as n
+from sourcebook.records.catalog import Catalog
+
+
+def shown_value(
+    children: Sequence[n.Inline],
+    result: Result,
+    catalog: Catalog,
+    in_cell: bool = False,
+    origin: Origin = NOWHERE,
+) -> n.Shown:
+    """`children` is the result's text. Only a table's cell shows a fact's qualifier."""
+    qualifier = result.fact.evidence.note("qualifier") if in_cell and result.fact else ""
+    caveat = _caveat(result, catalog)
+    return n.Shown(children, result, qualifier, bool(result.disputed()), caveat, origin=origin)
+
+
+def _caveat(result: Result, catalog: Catalog) -> str:
+    """That of the first record that has one, else of the first supporting source."""
+    records = [catalog.by_key[key] for key in result.records()]
+    written = (one for fact in result.inputs for one in fact.written_facts())
+    sources = catalog.sources(name for fact in written for name in fact.sources)
+    return next((one.caveat for one in (*records, *sources) if one.caveat), "")

@@ -1,0 +1,1 @@
+"""Warnings about input that builds, but is likely to be a mistake."""

@@ -1,0 +1,51 @@
+"""Warnings about records that load without error and are still likely to be wrong."""
+
+from collections.abc import Mapping
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.spans import Origin
+from sourcebook.lints.placeholders import first_placeholder
+from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record, written_facts
+from sourcebook.records.values import Kind, Value
+
+
+def warn_about_record(record: Record, log: Log) -> None:
+    """The warnings `unsourced` and `placeholder`."""
+    needs_sources = record.status.lower() == "verified" and record.collection != SOURCES
+    for meaning in ("name", "notes"):
+        if own := record.own.get(meaning):
+            _check_text(own.value, own.origin, log)
+    for fact in written_facts(record):
+        if needs_sources and not (fact.sources or fact.value.is_missing or _is_title(fact)):
+            message = f"the record is verified, but {fact.field_name} has no source"
+            hint = "give the fact or the record a `source`, or change the `status`"
+            log.warning("unsourced", fact.origin.span, message, hint)
+        _check_text(fact.value, fact.origin, log)
+        if fact.evidence is not NO_EVIDENCE:
+            _check_notes(fact.evidence.notes, fact.origin, log)
+            for conflict in fact.evidence.conflicts:
+                _check_text(conflict.value, conflict.origin, log)
+                _check_notes(conflict.notes, conflict.origin, log)
+
+
+def _is_title(fact: Fact) -> bool:
+    return fact.field_name.lower() == "title"
+
+
+def _check_notes(notes: Mapping[str, Value], origin: Origin, log: Log) -> None:
+    for key, note in notes.items():
+        if key != "quote":  # Those are the source's words.
+            _check_text(note, origin.child(key), log)
+
+
+def _check_text(value: Value, origin: Origin, log: Log) -> None:
+    if value.kind is Kind.LIST:
+        for item in value.items:
+            _check_text(item, origin, log)
+    elif value.kind in (Kind.TEXT, Kind.MARKDOWN) and (found := first_placeholder(value.text)):
+        hint = "write what belongs here; if it is meant, put it in `backticks`"
+        if found == value.text:
+            hint = "write the value or n/d, or list this spelling under the collection's `missing`"
+        log.warning(
+            "placeholder", origin.word(found).span, f'"{found}" looks like a placeholder', hint
+        )

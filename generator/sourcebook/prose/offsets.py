@@ -1,0 +1,37 @@
+"""Works out where each inline token stands. markdown-it gives only the lines of blocks."""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it.token import Token
+
+_LINE_END = re.compile(r"[^\n]*\n?[ \t]*")
+
+
+def note_offsets(source: str, tokens: Sequence[Token], at: int = 0) -> None:
+    """Put each token's start and end into its `meta["at"]`.
+
+    The tokens follow one another without gaps. Text and emphasis are as long as they were typed,
+    and the rules of all other tokens have noted their own end.
+    """
+    link_ends: list[int] = []
+    run: Token | None = None  # The first of some texts, into which the library will join the rest.
+    for token in tokens:
+        start, meta = at, token.meta
+        if token.type == "link_open":
+            link_ends.append(end := meta.get("end", at))
+            at += source.startswith(("[", "<"), at)
+        elif token.type == "link_close":
+            at = end = link_ends.pop()
+        elif "end" in meta:
+            start, at = meta["offset"], (end := meta["end"])
+            note_offsets(source, token.children or (), start + len("!["))
+        elif token.type in ("softbreak", "hardbreak"):
+            rest = _LINE_END.match(source, at)
+            at = end = rest.end() if rest else at
+        else:
+            at = end = at + len(token.content if token.type == "text" else token.markup)
+        meta["at"] = start, end
+        run = (run or token) if token.type in ("text", "text_special") else None
+        if run:
+            run.meta["at"] = run.meta["at"][0], end

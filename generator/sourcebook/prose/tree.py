@@ -1,0 +1,91 @@
+"""Reading and rebuilding trees of nodes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from sourcebook.prose import nodes as n
+
+N = TypeVar("N", bound=n.Node)
+# Gives the nodes that take a node's place, or None to keep it.
+Change = Callable[[Any], Sequence[n.Node] | None]
+
+
+def walk(nodes: Iterable[n.Node]) -> Iterator[n.Node]:
+    """Every node, in reading order."""
+    pending = list(nodes)[::-1]
+    while pending:
+        yield (one := pending.pop())
+        if one.branches:
+            for branch in one.branches[::-1]:
+                pending += getattr(one, branch)[::-1]
+
+
+def rewritten(nodes: Sequence[N], change: Change) -> Sequence[N]:
+    """A new tree in which `change` has replaced nodes. Unchanged parts are shared with the old.
+
+    `change` sees a node before its children. If it replaces the node, it must call `inside` to
+    have those children changed too.
+    """
+    result: list[Any] = []
+    is_changed = False
+    for one in nodes:
+        if type(one) is n.Text:  # Most nodes are, and no step replaces them.
+            result.append(one)
+        elif (new := change(one)) is not None:
+            result += new
+            is_changed = True
+        else:
+            result.append(inside(one, change))
+            is_changed = is_changed or result[-1] is not one
+    return result if is_changed else nodes
+
+
+def inside(node: N, change: Change) -> N:
+    """The node with `change` applied to everything in it."""
+    for branch in node.branches:
+        old = getattr(node, branch)
+        if (new := rewritten(old, change)) is not old:
+            fields: dict[str, Any] = {branch: new}
+            node = replace(node, **fields)
+    return node
+
+
+def plain_text(nodes: Iterable[n.Node]) -> str:
+    """The words of some nodes, without citations and footnotes."""
+    parts = []
+    for one in nodes:
+        if isinstance(one, (n.Text, n.Code, n.RecordLink)):
+            parts.append(one.text)
+        elif isinstance(one, n.Break):
+            parts.append(" ")
+        elif isinstance(one, n.Link):
+            parts.append(plain_text(one.label))
+        elif isinstance(one, (n.Styled, n.Shown)):
+            parts.append(plain_text(one.children))
+        elif isinstance(one, n.CodeBlock):
+            parts.append(f" {one.text} ")
+        elif not isinstance(one, (n.FootnoteMark, n.Html, n.Citation)):
+            parts += [f" {plain_text(getattr(one, branch))} " for branch in one.branches]
+    return "".join(parts)
+
+
+def one_line(nodes: Iterable[n.Node]) -> str:
+    return " ".join(plain_text(nodes).split())
+
+
+def as_typed(link: n.Link) -> list[n.Inline]:
+    """A link that leads nowhere, as text."""
+    if isinstance(link, n.CrossReference):
+        return [n.Text(f"@{link.url}", origin=link.origin)]
+    if plain_text(link.children) == link.url:
+        return list(link.children)
+    opening = "![" if isinstance(link, n.Image) else "["
+    return [n.Text(opening), *link.children, n.Text(f"]({link.url})")]
+
+
+def sources_of(node: n.Node) -> Iterable[str]:
+    """The ids or URLs of the sources that one node cites or rests on."""
+    if isinstance(node, (n.Shown, n.Assertion)):
+        return node.result.sources()
+    return [one.source.id for one in node.cited] if isinstance(node, n.Citation) else ()

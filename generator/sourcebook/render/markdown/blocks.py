@@ -1,0 +1,160 @@
+"""Block nodes, and a whole document, as Markdown."""
+
+from collections.abc import Iterable, Sequence
+from textwrap import indent
+from typing import assert_never
+
+from sourcebook.compose.document import ComposedSection
+from sourcebook.prose import nodes as n
+from sourcebook.prose import tree
+from sourcebook.render.cells import alignments, grid
+from sourcebook.render.markdown.inline import MarkdownInlineWriter
+from sourcebook.render.markdown.text import escape, fenced, plain_start, quoted
+from sourcebook.render.protocol import NodeWriter
+
+_ALERTS = {
+    **{kind: kind.upper() for kind in ("tip", "important", "warning", "caution")},
+    **dict.fromkeys(("danger", "failure", "bug"), "CAUTION"),
+}
+_RULERS = {"": "---", "left": ":---", "right": "---:", "center": ":---:"}
+
+
+class MarkdownWriter(MarkdownInlineWriter, NodeWriter):
+    _heading_shift = 0  # That of the section being written.
+
+    def whole(self) -> str:
+        parts = [self._section(section) for section in self.document.sections]
+        self._heading_shift = 0
+        parts += [self.blocks([one.heading, one.block]) for one in self.document.printed_appendices]
+        while self.footnotes:
+            number = min(self.footnotes)
+            text = self.blocks(self.footnotes.pop(number))
+            parts.append(f"[^{number}]: {indent(text, '    ').lstrip()}")
+        return _apart(parts) + "\n"
+
+    def blocks(self, nodes: Iterable[n.Block], gap: str = "\n\n") -> str:
+        parts, previous = [], None
+        for node in nodes:
+            if isinstance(node, n.ItemList) and isinstance(previous, n.ItemList):
+                parts.append("<!-- -->")  # Or the two lists would join.
+            parts.append(self.block(node))
+            previous = node
+        return gap.join(filter(None, parts))
+
+    def block(self, node: n.Block) -> str:
+        match node:
+            case n.Paragraph():
+                return self._line(node.children)
+            case n.Heading():
+                text = self.inlines(node.children).replace("\n", " ")
+                return f"{'#' * min(node.level + self._heading_shift, 6)} {text}"
+            case n.Rule():
+                return "***"
+            case n.CodeBlock():
+                return fenced(node.text, node.language)
+            case n.Diagram():
+                return fenced(node.mermaid, "mermaid")
+            case n.Html():
+                return self.inline(node).rstrip("\n")
+            case n.Quote():
+                return quoted(self.blocks(node.children))
+            case n.Admonition():
+                alert = _ALERTS.get(node.kind, "NOTE")
+                has_own_title = tree.one_line(node.title).lower() != alert.lower()
+                body = [self._bold(node.title) * has_own_title, self.blocks(node.children)]
+                return quoted(f"[!{alert}]\n{_apart(body)}")
+            case n.ItemList():
+                return self._items(node)
+            case n.Definitions():
+                return _apart(
+                    self._bold(one.children)
+                    if isinstance(one, n.Term)
+                    else self.blocks(one.children)
+                    for one in node.children
+                )
+            case n.Tabs():
+                return _apart(
+                    f"{self._bold(tab.title)}\n\n{self.blocks(tab.children)}"
+                    for tab in node.children
+                )
+            case n.Table():
+                rows = [[self._cell(cell) for cell in row] for row in grid(node)]
+                rows.insert(1, [_RULERS[align] for align in alignments(node)])
+                return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+            case n.Captioned():
+                caption = f"**{node.name}.** {self.inlines(node.caption)}".strip()
+                return f"{caption}\n\n{self.blocks(node.children)}"
+            case n.Chart():
+                return self.blocks([*node.children, n.Paragraph(node.left_out)])
+            case n.SectionEnd():
+                return self._section_end(node)
+            case n.SourceMap():
+                return _bullets(
+                    f"{escape(row.section.title)} — {self.inlines(row.children)}"
+                    for row in node.children
+                )
+            case n.References():
+                return _apart(map(self._reference_list, node.children))
+        assert_never(node)
+
+    def _section(self, section: ComposedSection) -> str:
+        is_first = section is self.document.sections[0]
+        heading = f"{section.number} {self.inlines(section.heading.children)}".strip()
+        parts = [f"{'#' if is_first else '##'} {heading}".replace("\n", " ")]
+        if is_first:
+            parts += [self._line(self.document.subtitle), self._line([n.Text(self.document.date)])]
+        self._heading_shift = section.heading_shift
+        return _apart([*parts, self.blocks([*section.body, section.end])])
+
+    def _section_end(self, end: n.SectionEnd) -> str:
+        disputes = _bullets(self.inlines(one.children) for one in end.disputes)
+        title = disputes and f"**{escape(end.disputes_title)}**"
+        sources = self.inlines(end.sources)
+        return _apart(
+            [
+                title,
+                disputes,
+                self._line(end.caveats),
+                sources and f"{end.sources_title}: {sources}",
+            ]
+        )
+
+    def _reference_list(self, group: n.ReferenceList) -> str:
+        lines = (
+            f"- [{escape(one.label)}] {self.inlines(one.children, links_records=False)}"
+            + (one.caveat and f" {escape(one.caveat)}")
+            for one in group.children
+        )
+        return _apart([group.title and f"### {escape(group.title)}", "\n".join(lines)])
+
+    def _line(self, nodes: Sequence[n.Inline]) -> str:
+        return plain_start(self.inlines(nodes).strip())
+
+    def _bold(self, nodes: Sequence[n.Inline]) -> str:
+        text = self.inlines(nodes).strip()
+        return text and f"**{text}**"
+
+    def _items(self, node: n.ItemList) -> str:
+        gap = "\n" if node.is_tight else "\n\n"
+        lines = []
+        for at, item in enumerate(node.children):
+            marker = "- " if node.start is None else f"{node.start + at}. "
+            box = "" if item.checked is None else "[x] " if item.checked else "[ ] "
+            is_simple = all(
+                isinstance(one, n.Paragraph | n.ItemList | n.CodeBlock) for one in item.children
+            )
+            text = box + self.blocks(item.children, gap if is_simple else "\n\n")
+            lines.append((marker + indent(text, " " * len(marker)).lstrip()).rstrip())
+        return gap.join(lines)
+
+    def _cell(self, cell: n.Cell) -> str:
+        text = self.inlines(cell.children).replace("\\\n", "<br>").replace("\n", " ")
+        return text.replace("|", "\\|")
+
+
+def _apart(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {plain_start(line)}" for line in lines)

@@ -1,0 +1,38 @@
+"""Names for the points that links inside the PDF lead to. Users' ids never enter Typst's labels."""
+
+from sourcebook.compose.document import ComposedDocument
+from sourcebook.link.addresses import reference_anchor
+from sourcebook.prose import nodes as n
+
+
+class Bookmarks:
+    def __init__(self, document: ComposedDocument) -> None:
+        self._document = document
+        # Each is a page and an anchor. The appendices belong to no page.
+        points = [
+            (section.page, node.anchor)
+            for section, node in document.walk()
+            if isinstance(node, n.Heading | n.Captioned)
+        ]
+        points += [("", one.heading.anchor) for one in document.printed_appendices]
+        points += [("", reference_anchor(source_id)) for source_id in document.labels.by_id]
+        self._names = {point: f"to-{at}" for at, point in enumerate(points)}
+
+    def name(self, page: str, anchor: str) -> str:
+        return self._names[page, anchor]
+
+    def find(self, target: n.Target) -> str:
+        """The name of what a link leads to, or nothing if that is not in the PDF."""
+        document, (path, anchor, _) = self._document, target
+        made = next((name for name, page in document.made_pages.items() if page == path), "")
+        if not made and path not in document.pages:
+            return ""
+        wanted = [(path, anchor), ("", anchor)]
+        wanted += [("", one.heading.anchor) for one in document.appendices if one.name == made]
+        if made == "full":
+            joined = document.anchors.joined
+            wanted += [one for one in self._names if joined.get(one, one[1]) == anchor]
+            path = document.main_page
+        # An anchor in raw HTML is not printed, so its link leads to the top of its chapter.
+        wanted += [(one.page, one.heading.anchor) for one in document.sections if one.page == path]
+        return next((self._names[one] for one in wanted if one in self._names), "")

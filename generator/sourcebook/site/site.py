@@ -1,0 +1,156 @@
+"""Every page and file of the site, each made only when it is asked for."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import chain
+from pathlib import Path
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.spans import Span
+from sourcebook.blocks.drawing import report_undrawn
+from sourcebook.compose.document import ComposedDocument
+from sourcebook.link import addresses
+from sourcebook.link.records import LinkedRecord
+from sourcebook.records.model import SOURCES
+from sourcebook.render import html
+from sourcebook.render.html.collection_data import data_files
+from sourcebook.render.html.collection_index import CollectionIndex
+from sourcebook.render.html.context import PageContext
+from sourcebook.render.html.overview import site_pages
+from sourcebook.render.html.records import record_body
+from sourcebook.render.html.templating import Templates
+from sourcebook.site import search
+from sourcebook.site.frames import Frame, frame_page
+from sourcebook.workspace import Edition
+
+# A job yields files: each path in the site, with its content in pieces.
+Job = Callable[[], Iterable[tuple[str, list[bytes]]]]
+_ASSETS = Path(html.__file__).parent / "assets"
+_RECORDS_IN_JOB = 100
+
+
+def assets() -> dict[str, bytes]:
+    """The scripts as they are, and the style sheets as one."""
+    sheets = b"\n".join(path.read_bytes() for path in sorted(_ASSETS.glob("*.css")))
+    files = {path.name: path.read_bytes() for path in sorted(_ASSETS.glob("*.js"))}
+    return {
+        f"{addresses.ASSETS}/{name}": content
+        for name, content in (files | {"sourcebook.css": sheets}).items()
+    }
+
+
+@dataclass(frozen=True)
+class SiteOptions:
+    name: str
+    url: str  # Empty, or ending in a slash.
+    urls: addresses.Urls
+    draws_in_browser: bool
+
+
+class Site:
+    def __init__(self, edition: Edition, templates: Templates, options: SiteOptions) -> None:
+        self.edition, self.options = edition, options
+        self.urls = options.urls
+        self.context = PageContext(
+            edition,
+            Log(),
+            self.urls,
+            options.url,
+            edition.folder.root,
+            templates,
+            options.draws_in_browser,
+        )
+        collections = self.edition.catalog.collections
+        self.indexes = {
+            name: CollectionIndex(one, self.context) for name, one in collections.items()
+        }
+        # The pages that go through MkDocs: all but those of records.
+        self.pages = {
+            page.path: page for page in site_pages(self.context, self.indexes, options.name)
+        }
+        self._pdfs: dict[ComposedDocument, bytes] = {}
+
+    @cached_property
+    def frames(self) -> dict[str, str]:
+        """The page of each frame, with the collection that it is for."""
+        return {frame_page(record): record.collection for record in self.edition.catalog}
+
+    def check_diagrams(self, log: Log) -> None:
+        if not self.options.draws_in_browser:
+            sections = (one for document in self.edition.documents for one in document.sections)
+            notes = (
+                one for linked in self.edition.records.values() for one in linked.prose.values()
+            )
+            bodies = chain((section.body for section in sections), notes)
+            report_undrawn(chain.from_iterable(bodies), log)
+
+    def rehearse(self, log: Log, with_templates: bool) -> None:
+        """Do whatever can still fail on the user's input, and keep nothing but the PDFs."""
+        self.check_diagrams(log)
+        for document in self.edition.documents:
+            if document.offers_pdf:
+                self.pdf(document, log)
+        if with_templates:
+            self.rehearse_templates(log)
+
+    def rehearse_templates(self, log: Log) -> None:
+        """Render every page with the project's own templates, if it has any, for their faults."""
+        if self.context.templates.own and not log.fails():
+            records = (
+                partial(record_body, one, self.context) for one in self.edition.records.values()
+            )
+            makers: list[Callable[[], object]] = [page.body for page in self.pages.values()]
+            makers += records
+            for make in makers:
+                with log.catching(Span("templates")):
+                    make()
+
+    def pdf(self, document: ComposedDocument, log: Log) -> bytes:
+        if document not in self._pdfs:
+            from sourcebook.render import pdf
+
+            self._pdfs[document] = b""
+            with log.catching(document.pages[document.main_page].origin):
+                self._pdfs[document] = pdf.render(document, replace(self.context, log=log))
+        return self._pdfs[document]
+
+    def record_file(
+        self, linked: LinkedRecord, frames: Mapping[str, Frame]
+    ) -> tuple[str, list[bytes]]:
+        record, page = linked.record, addresses.record_page(linked.record.key)
+        content = frames[frame_page(record)].stamp(
+            record, self.urls.url(page), record_body(linked, self.context)
+        )
+        return self.urls.output(page), [content]
+
+    def record_jobs(self, frames: Mapping[str, Frame]) -> Iterator[Job]:
+        """Jobs of about equal size. A source's page reads each record that rests on it."""
+        write, resting_on = partial(self.record_file, frames=frames), self.edition.resting_on
+        batch: list[LinkedRecord] = []
+        size = 0
+        for linked in self.edition.records.values():
+            is_source = linked.record.collection == SOURCES
+            batch.append(linked)
+            size += 1 + (len(resting_on.get(linked.record.id, ())) // 4 if is_source else 0)
+            if size >= _RECORDS_IN_JOB:
+                yield partial(map, write, batch)
+                batch, size = [], 0
+        yield partial(map, write, batch)
+
+    def data_jobs(self, other_pages: Iterable[search.SearchEntry], log: Log) -> dict[str, Job]:
+        """The remaining files, by how their paths start."""
+        jobs: dict[str, Job] = {
+            search.FOLDER: partial(search.search_files, self.context, other_pages)
+        }
+        for name, index in self.indexes.items():
+            jobs[addresses.collection_folder(name)] = partial(data_files, index)
+        for document in self.edition.documents:
+            if document.offers_pdf:
+                jobs[addresses.pdf_path(document.main_page)] = partial(
+                    self._pdf_file, document, log
+                )
+        return jobs
+
+    def _pdf_file(self, document: ComposedDocument, log: Log) -> list[tuple[str, list[bytes]]]:
+        return [(addresses.pdf_path(document.main_page), [self.pdf(document, log)])]

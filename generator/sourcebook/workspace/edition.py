@@ -1,0 +1,79 @@
+"""A project at one moment: all that outputs are made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import File, Folder
+from sourcebook.base.spans import Span
+from sourcebook.compose.document import ComposedDocument
+from sourcebook.compose.inlines import Destinations
+from sourcebook.evidence.verdicts import Verdict
+from sourcebook.link.chapters import LinkedChapter
+from sourcebook.link.documents import Section
+from sourcebook.link.labels import Labeller
+from sourcebook.link.records import LinkedRecord
+from sourcebook.link.uses import index_uses
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Conflict, Fact, Record
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """A project that has been read, linked, composed and verified. It never changes."""
+
+    folder: Folder
+    catalog: Catalog  # The records as their files give them, and the settings.
+    records: Mapping[str, LinkedRecord]  # The same records, linked. By key.
+    chapters: Sequence[LinkedChapter]
+    documents: Sequence[ComposedDocument]
+    others: Mapping[str, File]  # The files in `content/` that are no chapters, by their path there.
+    destinations: Destinations  # Of each link into the site.
+    labeller: Labeller
+    # By the key of a record. It is empty if the project has no snapshot.
+    verdicts: Mapping[str, Mapping[Fact | Conflict, Verdict]]
+    log: Log  # All that is wrong with it, less the warnings under `ignore`.
+
+    def verdict(self, fact: Fact, claim: Fact | Conflict | None = None) -> Verdict | None:
+        """The verdict on a fact, or on one of its conflicts."""
+        verdicts = self.verdicts.get(fact.record)
+        return verdicts.get(claim or fact) if verdicts else None
+
+    def sources_behind(self, linked: LinkedRecord) -> list[Record]:
+        return self.catalog.sources([*linked.record.named_sources, *linked.cited])
+
+    @cached_property
+    def uses(self) -> dict[tuple[str, str], list[Span]]:
+        """Where each name is written: `uses["field", "pumps.power"]`. `Use` lists the kinds."""
+        linked = [one.dependencies for one in self.chapters]
+        linked += [one.dependencies for one in self.records.values()]
+        return index_uses(self.catalog, linked, self.destinations)
+
+    @cached_property
+    def linked_from(self) -> dict[str, list[tuple[Record, str]]]:
+        """For the key of a record: each record that links to it, and through which field."""
+        index: dict[str, list[tuple[Record, str]]] = {}
+        for linked in self.records.values():
+            for key, how in linked.links.items():
+                index.setdefault(key, []).append((linked.record, how))
+        return index
+
+    @cached_property
+    def used_in(self) -> dict[str, list[tuple[ComposedDocument, Section]]]:
+        """For the key of a record: the sections that show it or name it."""
+        index: dict[str, list[tuple[ComposedDocument, Section]]] = {}
+        for document in self.documents:
+            for section in document.sections:
+                for key in section.uses:
+                    index.setdefault(key, []).append((document, section))
+        return index
+
+    @cached_property
+    def resting_on(self) -> dict[str, list[LinkedRecord]]:
+        """For the id of a source: the records that name or cite it."""
+        index: dict[str, list[LinkedRecord]] = {}
+        for linked in self.records.values():
+            for source in self.sources_behind(linked):
+                index.setdefault(source.id, []).append(linked)
+        return index
