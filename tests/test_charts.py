@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sourcebook.blocks import chart_drawing
+from sourcebook.blocks.chart import drawing as chart_drawing
 from sourcebook.blocks.chart.labels import FONT_SIZE, width_of
 from support import assert_sound
 
@@ -101,7 +101,7 @@ def test_labels_of_close_points_do_not_collide(empty):
         assert abs(x - other_x) >= width_of(text) * 0.9 or abs(y - other_y) >= FONT_SIZE - 2
 
 
-def test_every_place_on_a_line_is_named(empty):
+def test_every_category_on_a_line_is_named(empty):
     names = [f"Generation number {at}" for at in range(6)]
     empty.write({"records/r.csv": "name,y\n" + "".join(f"{name},1\n" for name in names)})
     svg, _ = drawings(chart(empty, "kind: line", "from: r", "x: name", "y: y"))

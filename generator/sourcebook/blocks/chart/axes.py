@@ -1,4 +1,4 @@
-"""Axes: one unit, round ticks, and the position of each value from 0 to 1."""
+"""Chart axes: choosing the unit and the ticks, and mapping values to positions."""
 
 import datetime
 import math
@@ -18,14 +18,16 @@ _MOST_STEPS = 6
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis. A position on it runs from 0 at its start to 1 at its end."""
+
     title: str
-    ticks: list[tuple[float, str]]
+    ticks: list[tuple[float, str]]  # The position and text of each tick.
     position: Callable[[Value], float]
-    zero: float = 0  # Where bars start.
+    zero: float = 0  # The position at which bars start.
 
 
 def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool = False) -> Axis:
-    """The axis for values that `are_amounts` has passed."""
+    """An axis of numbers or dates. Check the values with `are_amounts` first."""
     if any(value.kind is Kind.DATE for value in values):
         return _dates(label, [as_date(value) for value in values])
     unit = _unit(values)
@@ -49,15 +51,15 @@ def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool =
     return Axis(title, marks, lambda value: position(number(value)), zero)
 
 
-def places_axis(label: str, values: Sequence[Value]) -> Axis:
-    """Texts, evenly spread in the order given."""
+def category_axis(label: str, values: Sequence[Value]) -> Axis:
+    """An axis of texts, such as month names, evenly spaced in the order given."""
     texts = list(dict.fromkeys(value.text for value in values))
-    places = {text: (at + 0.5) / len(texts) for at, text in enumerate(texts)}
-    return Axis(label, [(at, text) for text, at in places.items()], lambda one: places[one.text])
+    slots = {text: (at + 0.5) / len(texts) for at, text in enumerate(texts)}
+    return Axis(label, [(at, text) for text, at in slots.items()], lambda one: slots[one.text])
 
 
 def _unit(values: Sequence[Value]) -> Unit:
-    """Of the units in use, the largest of which the greatest value holds at least one."""
+    """The largest unit in use in which the greatest value is at least 1: kW for 900 W, 1.5 kW."""
     used = dict.fromkeys(one.unit for one in values if one.number or one.unit is not ONE)
     units = sorted(used, key=lambda unit: unit.scale) or [ONE]
     top = max(values, key=lambda value: abs(value.magnitude))
@@ -81,7 +83,7 @@ def _steps(numbers: Sequence[Decimal], from_zero: bool) -> list[Decimal]:
 
 
 def _powers(numbers: Sequence[Decimal], from_zero: bool) -> list[Decimal]:
-    """Powers of ten, or over a short range their doubles and halves too."""
+    """Ticks for a logarithmic axis: 1, 10, 100, or over a short range 1, 2, 5, 10."""
     low, high = min(numbers), max(numbers)
     decades = high.adjusted() - low.adjusted() + 1
     stride = math.ceil(decades / _MOST_STEPS)

@@ -53,12 +53,12 @@ _NAMED_LEFT_OUT = 30
 
 @dataclass(frozen=True)
 class _Data:
-    """`needed` must all be known for a row to be drawn, and so must one of `series`, if any."""
+    """The values that a chart reads from its rows."""
 
     rows: list[Cursor]
     name: Measure
-    needed: list[Measure]
-    series: list[Measure]
+    needed: list[Measure]  # `x`, or `peak` and `bandwidth`. A row that lacks one is left out.
+    series: list[Measure]  # Each `y`. A row that lacks them all is left out.
 
     def is_drawn(self, at: int) -> bool:
         known = [not one.values[at].is_missing for one in self.series]
@@ -148,7 +148,7 @@ def _chart(data: _Data, settings: BlockSettings, context: Context) -> list[n.Cha
     name = data.name.only(drawn)
     needed, series = ([one.only(drawn) for one in part] for part in (data.needed, data.series))
     x = needed[0] if needed else name
-    names_places = kind == "bar" or (
+    has_categories = kind == "bar" or (
         kind == "line" and "x" not in log and all(map(_is_words, x.values))
     )
     if kind == "roofline":
@@ -159,14 +159,14 @@ def _chart(data: _Data, settings: BlockSettings, context: Context) -> list[n.Cha
         needed.append(ridge_points(needed[0], needed[1], context))
         plot = kinds.roofline(needed[0], needed[2])
     else:
-        is_sound = names_places or are_amounts([x], "x" in log, context.log, or_dates=True)
+        is_sound = has_categories or are_amounts([x], "x" in log, context.log, or_dates=True)
         if not (are_amounts(series, "y" in log, context.log, kind != "bar") and is_sound):
             return []
         if kind == "bar":
             plot = kinds.bars(x, series, "y" in log)
         else:
-            plot = kinds.points(x, series, log, kind == "line", names_places)
-    # Rows of one record would all repeat its name.
+            plot = kinds.points(x, series, log, kind == "line", has_categories)
+    # The table has no column of names if all its rows are inside one record.
     is_named = not needed or (
         x.column.text != "name" and (len(set(name.names)) > 1 or not data.rows[0].path)
     )
@@ -177,14 +177,14 @@ def _chart(data: _Data, settings: BlockSettings, context: Context) -> list[n.Cha
 
 
 def _in_order_of_files(drawn: list[int], data: _Data, context: Context) -> list[int]:
-    """Along an axis of texts, such as months, the order of ids would be alphabetical."""
+    """Use the files' order for an axis of texts. Sorting by id would put April before March."""
     if not all(_is_words(data.needed[0].values[at]) for at in drawn):
         return drawn
     collections = context.evaluator.catalog.collections
     names = dict.fromkeys(data.rows[at].record.collection for at in drawn)
     listed = (record for name in names for record in collections[name].records.values())
-    places = {one: (natural_key(one.origin.path), at) for at, one in enumerate(listed)}
-    return sorted(drawn, key=lambda at: places[data.rows[at].record])
+    order = {one: (natural_key(one.origin.path), at) for at, one in enumerate(listed)}
+    return sorted(drawn, key=lambda at: order[data.rows[at].record])
 
 
 def _is_words(value: Value) -> bool:
@@ -192,7 +192,7 @@ def _is_words(value: Value) -> bool:
 
 
 def _left_out(data: _Data) -> list[n.Inline]:
-    """`Left out: Cedar (Power: n/d).` The n/d is a value, so it opens to what was searched."""
+    """`Left out: Cedar (Power: n/d).` On the site, the n/d opens its evidence card."""
     entries = [entry for at in range(len(data.rows)) if (entry := list(_gaps(data, at)))]
     if not entries:
         return []
@@ -210,7 +210,7 @@ def _gaps(data: _Data, at: int) -> Iterator[n.Inline]:
     yield n.RecordLink(data.rows[at].record, data.name.names[at])
     if data.rows[at].path and data.needed and data.needed[0] not in gaps:
         yield n.Text(f", {data.needed[0].values[at].text}")
-    for place, gap in enumerate(gaps):
-        yield n.Text(f"{'; ' if place else ' ('}{gap.label}: ")
+    for index, gap in enumerate(gaps):
+        yield n.Text(f"{'; ' if index else ' ('}{gap.label}: ")
         yield from gap.cells[at]
     yield n.Text(")")

@@ -1,6 +1,7 @@
-"""A plot to SVG. The only module that knows Vega.
+"""Turns a Plot into SVG. This is the only module that uses Vega.
 
-Text from records goes in as data or as a literal, never as a field's name or in an expression.
+Users' text is passed to Vega as data or as a literal. Vega would interpret it if it were used as
+a field name or in an expression.
 """
 
 import html
@@ -22,6 +23,8 @@ Spec = dict[str, Any]
 
 
 class _Scheme(NamedTuple):
+    """The colours of a chart in the light or the dark theme."""
+
     text: str
     axis: str
     grid: str
@@ -37,11 +40,12 @@ _DARK = _Scheme(
 # Five colours, six dashes and seven shapes: no two of the first 210 series look alike.
 _DASHES: tuple[list[int], ...] = ([], [7, 4], [2, 3], [10, 3, 2, 3], [4, 6], [14, 4])
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-left")
-# vl-convert carries the first, so text measures alike everywhere; the others are as wide.
+# vl-convert bundles Liberation Sans, so layout is the same on every machine. The fallback fonts
+# have the same character widths.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _ENLARGED = 1.15
 _KEY = 26  # The length of a line in the legend.
-_TICK_TEXT = 130
+_TICK_TEXT = 130  # The greatest width of a tick's text.
 
 
 def draw(plot: Plot) -> Drawing:
@@ -104,13 +108,13 @@ def _spec(plot: Plot, scheme: _Scheme) -> Spec:
 
 
 def _scales(key: str, axis: Axis, span: list[float]) -> list[Spec]:
-    places, texts = (
+    positions, texts = (
         [at for at, _ in axis.ticks],
         [clipped(text, _TICK_TEXT) for _, text in axis.ticks],
     )
     return [
         {"name": key, "domain": [0, 1], "range": span},
-        {"name": f"{key}_text", "type": "ordinal", "domain": places, "range": texts},
+        {"name": f"{key}_text", "type": "ordinal", "domain": positions, "range": texts},
     ]
 
 
@@ -135,20 +139,20 @@ def _axis(key: str, axis: Axis, plot: Plot) -> Spec:
 
 
 def _with_legend(plot: Plot) -> tuple[list[tuple[int, Series]], list[Label]]:
-    """The legend is drawn as more series and labels, above the plot, so that it can wrap."""
+    """Add the legend above the plot as ordinary marks, since Vega's own legend cannot wrap."""
     series, labels = list(enumerate(plot.series)), list(plot.labels)
     if not plot.has_legend:
         return series, labels
     start = min(0, plot.width - WIDTH + 60) if plot.y is None else -30
-    places, left, line = [], start, 0
+    entries, left, line = [], start, 0
     for one in plot.series:
         text = clipped(one.name, WIDTH - 100)
         width = _KEY * bool(one.line) + 10 * (not one.line) + width_of(text)
         if left > start and left + width > plot.width + 20:
             left, line = start, line + 1
-        places.append((text, left, line))
+        entries.append((text, left, line))
         left += width + 14
-    for at, (one, (text, left, row)) in enumerate(zip(plot.series, places, strict=True)):
+    for at, (one, (text, left, row)) in enumerate(zip(plot.series, entries, strict=True)):
         y, key = (row - line) * (LINE + 4) - 24, _KEY if one.line else 10
         sample: list[Point] = [(left, y), (left + key, y)] if one.line else []
         series.append((at, Series(one.name, sample, [(left + key / 2, y)])))

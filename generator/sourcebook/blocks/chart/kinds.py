@@ -1,4 +1,4 @@
-"""Each kind of chart as lines, markers, bars and labels, in pixels."""
+"""Lays out each kind of chart as lines, markers, bars and labels, in pixels."""
 
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from sourcebook.blocks.chart.axes import Axis, axis_of, places_axis
+from sourcebook.blocks.chart.axes import Axis, axis_of, category_axis
 from sourcebook.blocks.chart.labels import LINE, Point, Space, clipped, width_of, wrapped
 from sourcebook.blocks.chart.measures import Measure, known
 from sourcebook.records.values import Value
@@ -15,10 +15,12 @@ from sourcebook.records.values import Value
 WIDTH, HEIGHT = 380, 250
 _NAME_WIDTH = 130
 _BAR = 18
-_MOST_LABELS = 40  # Among more points than this, nobody can tell whose a label is.
+_MOST_LABELS = 40  # With more points than this, it is unclear which one a label belongs to.
 
 
 class Label(NamedTuple):
+    """A line of text in the plot."""
+
     text: str
     at: Point
     align: Literal["left", "center", "right"]
@@ -26,6 +28,8 @@ class Label(NamedTuple):
 
 @dataclass
 class Series:
+    """Everything that is drawn in one colour, and has one entry in the legend."""
+
     name: str
     line: list[Point] = field(default_factory=list)
     markers: list[Point] = field(default_factory=list)
@@ -34,9 +38,11 @@ class Series:
 
 @dataclass
 class Plot:
-    description: str
+    """A chart that is laid out and ready to draw. (0, 0) is the top left corner of its axes."""
+
+    description: str  # For screen readers.
     x: Axis
-    y: Axis | None
+    y: Axis | None  # None for bars, whose names are in `labels`.
     series: list[Series]
     labels: list[Label] = field(default_factory=list)
     has_legend: bool = False
@@ -45,7 +51,7 @@ class Plot:
 
 
 def bars(x: Measure, ys: Sequence[Measure], is_log: bool) -> Plot:
-    """Bars lie flat, so that names of any number and length can be read."""
+    """Bars are horizontal, so that names of any number and length can be read."""
     axis = _value_axis(ys, is_log, from_zero=True)
     names = [wrapped(value.text, _NAME_WIDTH) for value in x.values]
     has_markers = len(ys) > 1
@@ -59,8 +65,8 @@ def bars(x: Measure, ys: Sequence[Measure], is_log: bool) -> Plot:
         middle = top + height / 2
         for line, text in enumerate(name):
             labels.append(Label(text, (-8, middle + (line - (len(name) - 1) / 2) * LINE), "right"))
-        for place, (one, y) in enumerate(zip(series, ys, strict=True)):
-            level, value = middle + (place - (len(ys) - 1) / 2) * (_BAR + 2), y.values[at]
+        for index, (one, y) in enumerate(zip(series, ys, strict=True)):
+            level, value = middle + (index - (len(ys) - 1) / 2) * (_BAR + 2), y.values[at]
             start = end = axis.zero * width
             if not value.is_missing:
                 start, end = sorted((start, axis.position(value) * width))
@@ -73,10 +79,12 @@ def bars(x: Measure, ys: Sequence[Measure], is_log: bool) -> Plot:
 
 
 def points(
-    x: Measure, ys: Sequence[Measure], log: Container[str], is_line: bool, has_places: bool
+    x: Measure, ys: Sequence[Measure], log: Container[str], is_line: bool, has_categories: bool
 ) -> Plot:
     across = (
-        places_axis(x.label, x.values) if has_places else axis_of(x.label, x.values, "x" in log)
+        category_axis(x.label, x.values)
+        if has_categories
+        else axis_of(x.label, x.values, "x" in log)
     )
     up = _value_axis(ys, "y" in log)
     space, series, named = Space(WIDTH, HEIGHT), [], []
@@ -92,7 +100,7 @@ def points(
         series.append(Series(y.label, line, markers))
         named += [(point, name) for point, name in found if uses[name] == 1]
     labels = []
-    if len(named) <= _MOST_LABELS and not has_places and not (is_line and len(ys) > 1):
+    if len(named) <= _MOST_LABELS and not has_categories and not (is_line and len(ys) > 1):
         for one in series:
             space.add_line(one.line)
             for point in one.markers:
@@ -106,11 +114,11 @@ def points(
 
 
 def roofline(peak: Measure, ridge: Measure) -> Plot:
-    """Each roof rises with its bandwidth to the ridge point, and is flat from there."""
+    """A line for each record, which rises to its ridge point and then stays at its peak."""
     least, most = (pick(ridge.values, key=lambda value: value.number) for pick in (min, max))
     left, right = _times(least, Fraction("0.2")), _times(most, Fraction(3))
     across = axis_of("Arithmetic intensity", [left, right], is_log=True)
-    # How far the axis starts before `left`, as a factor: positions on it are logarithms.
+    # The axis starts at a round tick before `left`. Find that value, so that lines start there.
     decades = 1 / (across.position(_times(left, Fraction(10))) - across.position(left))
     start = left.number / Fraction(10 ** (across.position(left) * decades))
     pairs = list(zip(peak.values, ridge.values, strict=True))

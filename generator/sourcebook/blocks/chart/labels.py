@@ -1,4 +1,4 @@
-"""Text on a chart: how wide it is, and where it can stand without covering anything."""
+"""Text on a chart: measuring it, cutting it to fit, and finding free room for it."""
 
 import re
 import textwrap
@@ -17,7 +17,7 @@ _CELL = 3
 
 
 def width_of(text: str) -> float:
-    """A little more than the text takes in Arial, so that no machine's fonts matter."""
+    """A slight overestimate of the width in Arial, in pixels. It needs no installed font."""
     return FONT_SIZE * sum(map(_em, text))
 
 
@@ -28,7 +28,7 @@ def _em(character: str) -> float:
 
 
 def clipped(text: str, width: float) -> str:
-    """One clean line, cut to fit."""
+    """The text as one line with no control characters, cut with … if it is too wide."""
     text = " ".join(_UNFIT_FOR_XML.sub(" ", text[:300]).split())
     if width_of(text) <= width:
         return text
@@ -38,7 +38,7 @@ def clipped(text: str, width: float) -> str:
 
 
 def wrapped(text: str, width: float) -> list[str]:
-    """One line, or two if it must be."""
+    """The text as one line if it fits, else as two."""
     text = clipped(text, 3 * width)
     if width_of(text) <= width:
         return [text]
@@ -48,7 +48,7 @@ def wrapped(text: str, width: float) -> list[str]:
 
 @dataclass
 class Space:
-    """The plot as a grid, which knows the cells that are drawn on."""
+    """Tracks which cells of a grid over the plot are drawn on, so that labels can avoid them."""
 
     width: float
     height: float
@@ -66,7 +66,7 @@ class Space:
                 self.taken.update(_cells((*here, *here)))
 
     def claim(self, text: str, near: Point) -> Point | None:
-        """Take free room for a label beside a marker, and give the middle of it."""
+        """Reserve room for a label beside a marker. Returns its centre, or None if none is free."""
         across, down = width_of(text) / 2, FONT_SIZE / 2 - 1
         beside, over, (x, y) = across + _MARKER + _CELL, down + _MARKER + _CELL, near
         shifts = [(beside, 0.0), (-beside, 0), (0, -over), (0, over)]

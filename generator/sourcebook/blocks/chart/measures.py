@@ -1,4 +1,4 @@
-"""What a chart reads from each record, and whether it can stand on an axis."""
+"""The columns of a chart's data, and checks that their values can be drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
 
 _BYTE_RATE = (("B", 1), ("s", -1))
-_NO_WORK = {"B", "J", "m", "g"}  # A project's own units, such as tokens, may count as work.
+_NO_WORK = {"B", "J", "m", "g"}  # A peak may count anything but these, such as FLOP or tokens.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +26,9 @@ class Measure:
 
     column: Column
     heading: Sequence[n.Inline]
-    cells: list[Sequence[n.Inline]]
+    cells: list[Sequence[n.Inline]]  # As the data table shows them.
     results: list[Result]
-    names: list[str]
+    names: list[str]  # The name of each row, for labels and messages.
 
     @cached_property
     def values(self) -> list[Value]:
@@ -48,7 +48,7 @@ class Measure:
         )
 
     def problem(self, at: int, problem: Problem) -> Problem:
-        """The problem at the chart's line, naming the record and where its value is written."""
+        """The problem, moved to the chart's line and prefixed with the row's name and file:line."""
         fact = self.results[at].fact
         where = f" ({fact.origin.span})" if fact and not fact.formula else ""
         message = f"{shorten(self.names[at])}{where}: {problem.message}"
@@ -115,7 +115,7 @@ def check_roofline(peak: Measure, bandwidth: Measure) -> None:
 
 
 def ridge_points(peak: Measure, bandwidth: Measure, context: Context) -> Measure:
-    """Peak over bandwidth, in operations for each byte."""
+    """Peak divided by bandwidth, in operations per byte."""
     work = next(name for name, power in peak.values[0].unit.dimension if power == 1)
     unit = arithmetic.known_unit(f"{work}/B", context.evaluator.own_units)
     texts = [one.column.text for one in (peak, bandwidth)]
