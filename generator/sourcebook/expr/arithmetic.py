@@ -120,7 +120,7 @@ def negate(value: Value) -> Value:
 def change(old: Value, new: Value) -> Value:
     result = convert_to(operate("/", operate("-", new, old), absolute(old)), PERCENT)
     if old.bounds and old.number > 0:
-        # Above, `old` stands twice, which makes the bounds wider than they are.
+        # `(new - old) / old` uses `old` twice, which widens the bounds. `new / old - 1` does not.
         factor = convert_to(operate("/", new, old), ONE)
         return replace(result, bounds=convert_to(total([factor, whole(-1)]), PERCENT).bounds)
     return result

@@ -1,4 +1,4 @@
-"""Expressions that have a result, but probably not the one that their author meant."""
+"""Warnings about valid expressions that are probably mistakes, such as `share < 40`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -25,7 +25,7 @@ class GapInTotal(Problem):
 def in_operands(
     node: Operation | Call, inputs: Sequence[Result], catalog: Catalog
 ) -> Iterator[Problem]:
-    """Bare numbers that are compared or added to something that they do not fit."""
+    """Warn of a bare number beside a percentage, and of a year beside a spreadsheet's date."""
     if isinstance(node, Operation) and node.operator in (*COMPARISONS, "+", "-"):
         operands = node.operands
     elif isinstance(node, Call) and node.function in ("min", "max", "sum", "mean", "change"):
@@ -74,7 +74,7 @@ def _serial_date(fact: Fact) -> Problem:
 def in_condition(
     test: Expression, rows: Sequence[Cursor], value_of: Callable[[Path, Cursor], Value]
 ) -> Iterator[Problem]:
-    """Quoted texts that match no row, but would in another letter case."""
+    """Warn of quoted text that matches no row, but would in another letter case."""
     if not isinstance(test, Operation):
         return
     if test.operator in ("and", "or", "not"):

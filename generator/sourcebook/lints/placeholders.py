@@ -2,7 +2,7 @@
 
 import re
 
-# Most text has none of these, and they are much quicker to look for.
+# A quick first test: most text matches none of these, and skips the slow pattern below.
 _SIGNS = re.compile(
     r"%[sd]\b|%\(|\{[0-9]?\}|\?\?\?|T(?:ODO|BD|KTK)|FIXME|XXX\Z|CHANGEME|PLACEHOLDER|m [Ii]psum"
     r"|\[(?i:citation n|object O|insert )|<(?i:insert )"

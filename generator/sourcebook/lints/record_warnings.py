@@ -10,7 +10,7 @@ from sourcebook.records.values import Kind, Value
 
 
 def warn_about_record(record: Record, log: Log) -> None:
-    """The warnings `unsourced` and `placeholder`."""
+    """Log the warnings `unsourced` and `placeholder` for one record."""
     needs_sources = record.status.lower() == "verified" and record.collection != SOURCES
     for meaning in ("name", "notes"):
         if own := record.own.get(meaning):
@@ -34,7 +34,7 @@ def _is_title(fact: Fact) -> bool:
 
 def _check_notes(notes: Mapping[str, Value], origin: Origin, log: Log) -> None:
     for key, note in notes.items():
-        if key != "quote":  # Those are the source's words.
+        if key != "quote":  # A quote is the source's text, so it may say `TBD`.
             _check_text(note, origin.child(key), log)
 
 

@@ -1,4 +1,7 @@
-"""Tells a slip of the fingers from another word: `bandwith`, but not `fp4` or `height`."""
+"""Detects typos ("slips") in keys.
+
+`bandwith` is a typo of `bandwidth`, but `fp4` is none of `fp8`, nor `height` of `weight`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +12,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_A-Za-z]+|\d+|[^\w\s-]")
 # Letters that are mistaken for each other: neighbours on the keyboard, and like sounds.
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUNDS = ("aeiouy", "cs", "ck", "sz")
-# Common words that lie one slip from another common key.
+# Real words that differ by one letter from a common key, and so are never called typos.
 _REAL_WORDS = frozenset(
     {"tile", "tiles", "tittle", "statue", "statues", "quota", "quite", "basic", "bases", "basin"}
     | {"valve", "vale", "not", "mode", "model", "modal", "count", "county", "country", "form"}
@@ -62,7 +65,10 @@ def _is_slip_of_word(word: str, meant: str) -> bool:
 
 
 class SlipIndex:
-    """Keys by what is left of them without one letter, so that no search reads them all."""
+    """Finds the keys that a given key may be a typo of, without comparing it with all of them.
+
+    Each key is indexed under every spelling that lacks one of its letters.
+    """
 
     def __init__(self, keys: Iterable[str] = ()) -> None:
         self._keys: dict[str, list[str]] = {}

@@ -25,7 +25,7 @@ _PLAIN_NAME = re.compile(r"[^\W\d][\w-]*")
 
 
 class TypedFigures:
-    """Holds the paragraphs of documents against the records that they name."""
+    """Compares the figures typed in each paragraph with those of the records that it names."""
 
     def __init__(self, catalog: Catalog, linked: Mapping[str, LinkedRecord]) -> None:
         self.catalog, self.linked = catalog, linked
@@ -43,7 +43,7 @@ class TypedFigures:
         starts = list(accumulate((len(piece) for piece, _ in pieces), initial=0))
 
         def span_at(start: int, end: int) -> Span:
-            """A figure may run over a line's end, and so over several nodes."""
+            """The span of `text[start:end]`, cut off at the end of the node that it starts in."""
             at = bisect_right(starts, start) - 1
             piece, node = pieces[at]
             return node.origin.inside(piece).span(
@@ -104,7 +104,7 @@ class TypedFigures:
 
 
 def _paragraphs(nodes: Iterable[n.Node]) -> Iterator[n.Paragraph]:
-    """Those that the author typed. Generated tables and figures are skipped whole."""
+    """The paragraphs that the author typed, leaving out generated tables and figures."""
     typed = (node for node in nodes if not isinstance(node, n.Captioned))
     return (one for one in tree.walk(typed) if isinstance(one, n.Paragraph) and one.origin.path)
 

@@ -1,4 +1,4 @@
-"""Dates as people spell them."""
+"""Parses dates and times in their common spellings: `2024-12`, `28 Sep 2026`, `3/4/26`."""
 
 import datetime
 import re

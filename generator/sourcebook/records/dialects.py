@@ -1,4 +1,4 @@
-"""The dialect of each field of a collection, with a memory of the values already read."""
+"""Parses the values of a collection, each by the settings of its field."""
 
 import re
 import unicodedata
@@ -19,6 +19,8 @@ _WIDE_NUMBER = re.compile("[－＋]?[０-９][０-９．，／－]*％?")  # As 
 
 
 class Dialects:
+    """The `Dialect` of each field of one collection, and a cache of the values parsed so far."""
+
     def __init__(self, settings: CollectionSettings, units: tuple[str, ...], log: Log) -> None:
         missing = frozenset(word.strip().lower() for word in settings.missing)
         self._plain = Dialect(units, settings.decimal, settings.dates, missing)

@@ -1,4 +1,4 @@
-"""What one value says about how to read the others in its file."""
+"""Marks numbers as ambiguous when another value of their field has a decimal comma."""
 
 import re
 from collections.abc import Sequence

@@ -46,7 +46,7 @@ class Interval(NamedTuple):
         return self.times(point(factor))
 
     def inverse(self) -> "Interval":
-        """One divided by each of its numbers."""
+        """The interval of `1 / x` for every `x` in this one."""
         if self.low < 0 < self.high:
             return Interval(-inf, inf, True, True)
         at_zero = inf if self.high > 0 else -inf
@@ -72,7 +72,7 @@ class Interval(NamedTuple):
         return Interval(low, high, low == -inf, high == inf)
 
     def is_below(self, other: "Interval") -> bool | None:
-        """True or False if that is so for every pair of their numbers, else None."""
+        """Whether `x < y` for all `x` here and `y` in `other`. None if it holds for only some."""
         touch = self.high == other.low and (self.is_high_open or other.is_low_open)
         if self.high < other.low or touch:
             return True
@@ -96,7 +96,7 @@ def bounded(sign: str, number: Fraction) -> Interval | None:
 
 
 def greatest(intervals: Iterable[Interval]) -> Interval:
-    """Where the maximum lies, given where each of the numbers lies."""
+    """The interval of the maximum of several numbers, given the interval of each."""
     lows, highs = zip(*(one.ends() for one in intervals), strict=True)
     low, is_low_open = max(lows)
     high, is_high_open = max(highs, key=lambda end: (end[0], not end[1]))
@@ -104,7 +104,7 @@ def greatest(intervals: Iterable[Interval]) -> Interval:
 
 
 def _spanning(ends: Iterable[tuple[Extended, bool]]) -> Interval:
-    """The smallest interval that reaches each end. Of two equal ends, the closed one counts."""
+    """The smallest interval that contains these ends. A closed end wins over an equal open one."""
     listed = list(ends)
     low, is_low_open = min(listed)
     high, is_high_open = max(listed, key=lambda end: (end[0], not end[1]))

@@ -1,4 +1,4 @@
-"""Rounding and spelling exact fractions."""
+"""Rounds exact fractions and formats them as decimal numbers."""
 
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -12,7 +12,7 @@ _LONGEST_DENOMINATOR = 10**limits.EXACT_DIGITS
 
 
 def rounded(number: Fraction, places: int) -> Fraction:
-    """To `places` decimals, with a half going away from zero, as in a spreadsheet."""
+    """Round to `places` decimals, with a half going away from zero, as in a spreadsheet."""
     steps = _steps(number, places)
     return Fraction(steps, 10**places) if places >= 0 else Fraction(steps * 10**-places)
 
@@ -58,12 +58,12 @@ def within_limits(number: Fraction) -> Fraction:
 
 
 def as_decimal(number: Fraction) -> Decimal:
-    """To 60 digits, for drawing and for looking a figure up in a source."""
+    """The number as a Decimal of 60 digits, for charts and for searching a source."""
     return DECIMALS.divide(number.numerator, number.denominator)
 
 
 def _steps(number: Fraction, places: int) -> int:
-    """The nearest whole number of steps of 10 ** -places."""
+    """`number * 10**places`, rounded to an integer: 1.256 with 2 places gives 126."""
     above, below = number.as_integer_ratio()
     above, below = (above * 10**places, below) if places >= 0 else (above, below * 10**-places)
     steps = (2 * abs(above) + below) // (2 * below)

@@ -7,7 +7,7 @@ from sourcebook.records.units import define
 
 
 def usable_units(settings: Settings, log: Log) -> tuple[str, ...]:
-    """Those of the project's own units that are sound."""
+    """Report faulty entries of `units`, and return the entries up to the limit."""
     origin, usable = settings.origin.child("units"), settings.units[: limits.OWN_UNITS]
     if usable != settings.units:
         log.error(

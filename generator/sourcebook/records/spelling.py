@@ -1,4 +1,4 @@
-"""Works out what a piece of text is, without changing it."""
+"""Parses text such as `700 W`, `2024-12` or `n/d` into a value."""
 
 import re
 from dataclasses import dataclass, replace
@@ -46,15 +46,15 @@ _LONGEST_AMOUNT = limits.NUMBER_DIGITS + 40
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    """How one field of one collection is written."""
+    """The settings that say how to parse the values of one field of one collection."""
 
-    units: tuple[str, ...] = ()
-    decimal: str = ""
-    dates: str = ""
-    missing: frozenset[str] = frozenset()
-    type: str = ""
-    unit: Unit | None = None
-    show: Unit | None = None
+    units: tuple[str, ...] = ()  # The project's own units.
+    decimal: str = ""  # The decimal mark, if the collection sets one.
+    dates: str = ""  # `day-first` or `month-first`, if the collection sets it.
+    missing: frozenset[str] = frozenset()  # Further spellings of n/d, in lower case.
+    type: str = ""  # The field's `type`, if it declares one.
+    unit: Unit | None = None  # The unit of a number that is written without one.
+    show: Unit | None = None  # The unit that quantities are converted to.
 
 
 def is_web_url(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Units: a short closed list, with prefixes, products and quotients. GiB is never GB."""
+"""Parses units such as `GiB/s`, converts between them, and multiplies and divides them."""
 
 import re
 from collections.abc import Iterable
@@ -22,6 +22,8 @@ _PREFIXES = (
 
 
 class _Base(NamedTuple):
+    """What a unit's name means without a prefix: `h` is 3600 of the dimension `s`."""
+
     scale: Fraction
     dimension: Dimension
     per_second_of: str = ""  # FLOPS is FLOP/s, which matters when seconds cancel.
@@ -62,6 +64,8 @@ _TERM = re.compile(r"([*/]?)([^*/^\s]+)(?:\^(-?[1-9]))?")
 
 
 class Symbol(NamedTuple):
+    """One word of a unit: `GiB` is the prefix `Gi` and the name `B`."""
+
     prefix: str
     name: str
     base: _Base
@@ -76,8 +80,10 @@ Terms: TypeAlias = tuple[tuple[Symbol, int], ...]
 
 @dataclass(frozen=True, eq=False)
 class Unit:
-    text: str
-    terms: Terms
+    """A product of symbols raised to powers, such as `GB/s`."""
+
+    text: str  # How it is shown.
+    terms: Terms  # Each symbol with its power: `GB` to the 1, `s` to the -1.
 
     @cached_property
     def scale(self) -> Fraction:
@@ -103,7 +109,7 @@ _SECOND = Symbol("", "s", _BASES["s"])
 
 @lru_cache(maxsize=4096)
 def parse_unit(text: str, own_units: tuple[str, ...] = ()) -> Unit | None:
-    """The unit that `text` spells, or None. `extra` holds the project's own units."""
+    """The unit that `text` spells, or None. `own_units` is the setting `units`."""
     if text == "%":
         return PERCENT
     spelled = text.removeprefix("1") if text.startswith("1/") else "*" + text
@@ -202,7 +208,7 @@ def combine(left: Unit, right: Unit, sign: int) -> tuple[Unit, Fraction]:
 
 
 def _merged(terms: Iterable[tuple[Symbol, int]]) -> Terms:
-    """Like units join, under the symbol that came first."""
+    """Merge terms of one dimension, keeping the first symbol: `GB * MB` gives `GB^2`."""
     joined: dict[object, tuple[Symbol, int]] = {}
     for symbol, power in terms:
         kind = symbol.base.dimension or symbol.name
@@ -221,7 +227,7 @@ def _with_seconds(terms: Iterable[tuple[Symbol, int]]) -> Iterable[tuple[Symbol,
 
 
 def _without_counts(terms: Terms) -> Terms:
-    """Percent and transfers are numbers: beside a real unit they go, and MT/s * B is MB/s."""
+    """Drop `%` and `T` (transfers) if another unit remains: `MT/s * B` gives `MB/s`."""
     real = [term for term in terms if term[0].base.dimension]
     above = next((at for at, (_, power) in enumerate(real) if power > 0), None)
     if above is None:

@@ -1,4 +1,4 @@
-"""A value: its spelling, and what it is for sorting and arithmetic."""
+"""The class `Value`, and functions that make values."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -12,7 +12,7 @@ _MOST_WORDS_BETWEEN = 4
 _TOUCHING = re.compile(r"\+?(?:[*†‡]{1,2}(?=\s))?(?:\s|[-‑])?")
 # A word that describes a figure, as in `1,299 dense FP8 TFLOPS`, or some in brackets.
 _BETWEEN = re.compile(r"([^\W\d_](?:[\w+-]|/\s?(?=[^\W\d_]))*|\([^\W\d_][^()]{0,30}\))\s")
-# These, and verbs and plurals in -s, end the phrase that a number starts.
+# The search for a number's unit stops at these words, and at any word that ends in -s.
 _PHRASE_END = re.compile(
     r"a|an|and|are|as|at|be|but|by|each|for|from|has|have|in|is|its|of|on|or|over|per|than|that"
     r"|the|to|use[sd]?|vs|was|were|when|which|while|with|(?-i:[a-z]+[^Ss]s)",
@@ -31,16 +31,18 @@ _PER = re.compile(r"\s?/|\sper\s")
 
 @dataclass(frozen=True, slots=True)
 class Figure:
+    """A number in a snapshot's text, with the unit that is printed for it."""
+
     number: Decimal
-    units: tuple[Unit, ...]  # Empty for a bare number; several where print is ambiguous.
-    start: int
+    units: tuple[Unit, ...]  # Empty for a bare number; several if the spelling is ambiguous.
+    start: int  # Offsets in the text of its paragraph or cell.
     end: int
-    is_word: bool = False
-    is_open: bool = False  # Nothing says what it counts, so a heading may.
+    is_word: bool = False  # It is spelled out, as `eight` is.
+    is_open: bool = False  # No unit or noun follows it, so it may take a heading's unit.
 
 
 def read_figures(text: str, own_units: tuple[str, ...] = (), decimal: str = ".") -> list[Figure]:
-    """The figures in `text`, whose white space is single. `extra` holds the project's units."""
+    """The figures in `text`, which must have no runs of white space."""
     figures = []
     for numeral in numerals(text, decimal):
         figures.append(_figure(text, numeral, own_units))
@@ -118,7 +120,7 @@ def _share_units(text: str, figures: list[Figure]) -> None:
 
 
 def _take_from_labels(text: str, figures: list[Figure], own_units: tuple[str, ...]) -> None:
-    """`Bandwidth (TB/s) 0.8 2.9` is what a PDF leaves of a row; `Power, W: 700` is alike."""
+    """Give numbers the unit in the label before them: `Bandwidth (TB/s) 0.8`, `Power, W: 700`."""
     labels: dict[int, tuple[Unit, ...]] = {}
     taken = {figure.end for figure in figures if figure.units}
     for start in _LABEL.finditer(text):

@@ -1,4 +1,4 @@
-"""Holds one value, and its quote, against one page."""
+"""Looks for one value, and its quote, in one snapshot, and gives the verdict."""
 
 import re
 from bisect import bisect_left
@@ -20,10 +20,12 @@ from sourcebook.records.values import Kind, Value
 Outcome = Literal["found", "weak", "missing", "unchecked"]
 Lack = Literal["", "figure", "quote", "agreement"]
 
-_MOST_SPOTS_COMPARED = 12
+_MOST_HITS_COMPARED = 12
 
 
 class Finding(NamedTuple):
+    """A verdict, with the line and the words of the snapshot that it rests on."""
+
     verdict: Outcome
     line: int | None = None
     excerpt: str = ""
@@ -33,7 +35,11 @@ class Finding(NamedTuple):
 def look_for(
     page: SnapshotIndex, value: Value, quote: str, topic: str, is_item: bool = False
 ) -> Finding:
-    """`topic` names the field. The quote of a list need not hold each item."""
+    """Search the snapshot for the value and its quote.
+
+    `topic` is the field's name, and picks between equal figures. `is_item` says that the value is
+    an item of a list, which the quote need not hold.
+    """
 
     def finding(verdict: Outcome, hit: Hit | None, lack: Lack = "") -> Finding:
         if hit is None:
@@ -74,7 +80,7 @@ def _contradicts(page: SnapshotIndex, quote: str, value: Value) -> bool:
 
 
 def _on_topic(page: SnapshotIndex, hits: list[Hit], topic: str) -> Hit:
-    """Of equal figures, the first with most of the field's words around it."""
+    """The hit that has the most words of the field's name near it."""
     if len(hits) == 1:
         return hits[0]
     words = [word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", topic.lower())]
@@ -83,4 +89,4 @@ def _on_topic(page: SnapshotIndex, hits: list[Hit], topic: str) -> Hit:
         excerpt = page.excerpt(hit).lower()
         return sum(word in excerpt for word in words)
 
-    return max(hits[:_MOST_SPOTS_COMPARED], key=shared)
+    return max(hits[:_MOST_HITS_COMPARED], key=shared)

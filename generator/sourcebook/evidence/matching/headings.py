@@ -11,7 +11,7 @@ _MOST_HEADING_ROWS = 4
 _LONGEST_HEADING = 120
 _WORD_START = re.compile(r"(?<![\w/-])[^\W\d_]|%")
 _SET_OFF = re.compile(r"(?:^|\s)[(\[]$|(?:,|\bin|\s/)\s$")
-# Such a column compares the others, so the unit of the row is not its own.
+# A column with such a heading holds ratios, so it does not take the unit of the row.
 _COMPARES = re.compile(r"\b(?:factor|ratio|speed-?up)\b", re.I)
 
 
@@ -20,8 +20,8 @@ class Passage:
     """A paragraph or a cell."""
 
     text: str
-    starts: list[int]  # Where each of its lines starts in `text`,
-    lines: list[int]  # and the number of that line in the snapshot.
+    starts: list[int]  # The offset in `text` at which each line starts.
+    lines: list[int]  # The number of each of those lines in the snapshot.
     figures: list[Figure]
     heading: str = ""  # For a cell: the words of its row's and its column's heading.
 
@@ -77,7 +77,7 @@ def _has_unit(cell: Passage) -> bool:
 def _unit_cell(
     row: list[Passage], names: dict[int, str], own_units: tuple[str, ...]
 ) -> tuple[Unit, ...]:
-    """Data sheets give the unit a column of its own, after the numbers."""
+    """The unit in this row's cell under `Unit`, a column that data sheets often have."""
     for column, cell in enumerate(row):
         is_unit_column = names.get(column, "").lower() in ("unit", "units")
         if is_unit_column and (unit := unit_at(cell.text, 0, own_units)):

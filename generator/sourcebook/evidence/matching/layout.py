@@ -1,4 +1,4 @@
-"""Cuts a snapshot into paragraphs and tables, so that words stand in their reading order."""
+"""Splits the text of a snapshot into paragraphs and tables."""
 
 import re
 from bisect import bisect_right
@@ -22,6 +22,8 @@ _UNSEEN = re.compile(r"\.\. (_|(image|figure|meta)::)|:(width|height|scale|align
 
 @dataclass(frozen=True, slots=True)
 class PrintedTable:
+    """A table found in a snapshot. Each cell is a list of its lines."""
+
     rows: list[list[Lines]]
 
 

@@ -40,6 +40,8 @@ _FORMS = {
 
 
 class Numeral(NamedTuple):
+    """A number without its unit, and its offsets in the text."""
+
     number: Decimal
     start: int
     end: int
@@ -57,7 +59,7 @@ def numerals(text: str, decimal: str = ".") -> Iterator[Numeral]:
             continue
         if start < grouped_until and digits.startswith("0"):
             continue
-        # A plain space may group thousands or part two numbers, so both readings stand.
+        # `1 299` may be one number or two, so yield both readings.
         may_group = len(digits) <= 3 and digits.isdigit() and start >= grouped_until
         if may_group and (rest := _SPACED.match(text, end)):
             grouped_until = rest.end()

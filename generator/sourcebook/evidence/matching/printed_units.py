@@ -37,13 +37,15 @@ _ACCIDENT = re.compile(r".|[A-Z]i?[shmgT]|us|nb|mb|(?i:bit|second|transfer|opera
 
 
 class PrintedUnit(NamedTuple):
+    """A unit found in a snapshot's text."""
+
     readings: tuple[Unit, ...]  # More than one where print is ambiguous, as `TFLOPs` is.
     end: int
     is_clear: bool  # It is a unit even with no number just before it.
 
 
 def unit_at(text: str, start: int, own_units: tuple[str, ...]) -> PrintedUnit | None:
-    """The unit that starts at `start`. `extra` holds the project's own units."""
+    """The unit that starts at `start`."""
     first = _FIRST.match(text, start)
     if not first or not (spellings := _spellings(first[0], own_units)):
         return None
@@ -53,7 +55,7 @@ def unit_at(text: str, start: int, own_units: tuple[str, ...]) -> PrintedUnit | 
             break
         word = "s" if step[2] == "S" else step[2]
         if not (more := _spellings(word, own_units)):
-            break  # `per chip` says what the figure is of, and is no part of its unit.
+            break  # `per chip` says what the figure is of, and is no part of the unit.
         sign = "*" if step[1] in ("*", "·") else "/"
         longer = tuple(f"{left}{sign}{more[0]}" for left in spellings)
         spellings = (*longer, *spellings) if more[0] in defined_units(own_units) else longer

@@ -16,7 +16,7 @@ def _words(text: str) -> Iterator[tuple[str, int]]:
 
 
 class QuoteIndex:
-    """The words are held with nothing between them, so a word broken over lines still matches."""
+    """A snapshot's words, joined without spaces so that a word broken over lines still matches."""
 
     def __init__(self, passages: Iterable[str]) -> None:
         words: list[str] = []

@@ -32,6 +32,8 @@ _DECIMAL = re.compile(r"(?<![\w.,])[0-9]+([.,])[0-9]{1,2}\s?(?![0-9])")
 
 
 class Hit(NamedTuple):
+    """Where a figure or a quote was found: the index of a passage, and offsets in its text."""
+
     passage: int
     start: int
     end: int
@@ -39,7 +41,7 @@ class Hit(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def measure(unit: Unit) -> Measure:
-    """What a unit measures. Arithmetic lets MT/s be MHz and 50% be 0.5; a citation does not."""
+    """What a unit measures. Stricter than its dimension: MT/s is not MHz, and 50% is not 0.5."""
     return unit.dimension, frozenset(s.name for s, _ in unit.terms if not s.base.dimension)
 
 
@@ -63,8 +65,9 @@ def plain(line: str) -> str:
 
 
 class SnapshotIndex:
+    """The paragraphs and cells of one snapshot, searchable by figure and by quote."""
+
     def __init__(self, text: str, own_units: tuple[str, ...] = ()) -> None:
-        """`extra` holds the project's own units."""
         text = unicodedata.normalize("NFC", text)
         self.own_units, self.decimal = own_units, _decimal_mark(text, own_units)
         self._passages: list[Passage] = []
@@ -137,7 +140,7 @@ class SnapshotIndex:
         return passage.lines[bisect_right(passage.starts, hit.start) - 1]
 
     def excerpt(self, hit: Hit) -> str:
-        """The few words around a spot, after the headings of its cell."""
+        """The few words around a hit, after the headings of its cell."""
         passage = self._passages[hit.passage]
         text, end = passage.text, min(hit.end, hit.start + 3 * _CHARACTERS_AROUND)
         left, right = max(hit.start - _CHARACTERS_AROUND, 0), end + _CHARACTERS_AROUND
