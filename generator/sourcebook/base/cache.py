@@ -1,4 +1,4 @@
-"""The one way to keep a result until what it was made from changes."""
+"""Keeps a result until its inputs change. Every step that caches uses this."""
 
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class _Cached(Generic[T]):
+    """A result, the inputs that it was made from, and what was logged while making it."""
+
     inputs: object
     result: T
     diagnostics: tuple[Diagnostic, ...]
@@ -34,7 +36,7 @@ class Cache(Generic[T]):
         return entry.result
 
     def drop(self, is_stale: Callable[[T], bool]) -> None:
-        """For results whose inputs become known only while they are made."""
+        """Forget stale results. Use it when the inputs are not known before `make` runs."""
         self._entries = {key: one for key, one in self._entries.items() if not is_stale(one.result)}
 
     def keep_only(self, keys: Collection[Hashable]) -> None:

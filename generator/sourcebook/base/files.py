@@ -1,4 +1,4 @@
-"""The one reader of project files."""
+"""Lists and reads a project's files. All input goes through `Folder` and `File`."""
 
 import os
 from pathlib import Path
@@ -13,8 +13,10 @@ _NOT_CONTENT = (".", "~$", "#", "__MACOSX")
 
 
 class File(NamedTuple):
+    """One input file. Nothing is read until `text` or `bytes` is called."""
+
     path: str  # As diagnostics show it: from the project's root, with forward slashes.
-    location: str  # As the system opens it.
+    location: str  # The absolute path on disk.
     encoding: str = ""  # For a file of records: its collection's. Any other file is UTF-8.
 
     @property
@@ -23,7 +25,7 @@ class File(NamedTuple):
         return "" if "/" in ending or not dot else dot + ending.lower()
 
     def stamp(self) -> tuple[int, ...]:
-        """Differs after any change to the file."""
+        """A value that changes whenever the file does, for use as a cache's input."""
         try:
             status = os.stat(self.location)
         except OSError:
@@ -67,7 +69,7 @@ class File(NamedTuple):
 
 
 class Folder:
-    """A project's folder. Nothing outside it is read unless a setting names the place."""
+    """A project's folder. Nothing outside it is read unless a setting names that path."""
 
     def __init__(self, root: Path) -> None:
         self.root = _real(root)
@@ -98,7 +100,7 @@ class Folder:
                 hint = "remove the link, or restore the file that it points at"
                 log.warning("dangling-link", Span(name), "this symlink leads nowhere", hint)
                 return False
-            if any(_real(Path(location)).is_relative_to(place) for place in allowed):
+            if any(_real(Path(location)).is_relative_to(one) for one in allowed):
                 return True
             log.add(_outside(name), Span(name))
             return False

@@ -11,7 +11,7 @@ from sourcebook.changes.reading import Reading, plain, read
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 
-Grid = list[list[Reading]]  # The header first, and a row for each record.
+Grid = list[list[Reading]]  # A table's cells: the header row, then the other rows.
 _Parents = tuple[n.Node, ...]
 # These are compared whole. Any other node that holds one is a container, such as a list.
 _WHOLE = (n.Paragraph, n.Heading, n.Term, n.CodeBlock, n.Table, n.Captioned)
@@ -19,7 +19,7 @@ _WHOLE = (n.Paragraph, n.Heading, n.Term, n.CodeBlock, n.Table, n.Captioned)
 
 @dataclass(eq=False)
 class ProseBlock:
-    """A passage, table or figure. Every node of a document is in one, or a parent of one."""
+    """A passage, table or figure. This is the unit in which documents are compared."""
 
     node: n.Node
     parents: _Parents  # The lists, quotes, tabs and footnotes around it, outermost first.
@@ -121,6 +121,6 @@ def _cells(node: n.Node) -> Grid:
 
 
 def _fence_text(node: n.Captioned) -> str:
-    """What stands between the fence's two markers."""
+    """The text between the opening and closing lines of a fenced block."""
     opening, _, rest = node.origin.text.strip().partition("\n")
     return rest.rstrip(opening[:1]).strip()

@@ -54,12 +54,12 @@ def _compare_pages(old: Edition, new: Edition, changes: Changes) -> None:
 
 
 def _front_matter(page: Page) -> Keyed:
-    """All keys, the theme's too. The subtitle may hold values, and is compared as a passage."""
+    """Every front matter key but `subtitle`, which is compared as a passage."""
     return flattened({key: one for key, one in page.meta.items() if key != "subtitle"}, page.origin)
 
 
 def _compare_notes(old: Edition, new: Edition, changes: Changes) -> None:
-    """Markdown in records that follows other records. Edited Markdown is a changed fact."""
+    """Compare records' unedited Markdown, whose values may differ. Edits are reported as facts."""
     for key, linked in new.records.items():
         prose = old.records[key].prose if key in old.records else {}
         before = {(fact.path, fact.value.text): fact for fact in prose}

@@ -37,7 +37,7 @@ class _ComparedFact:
     fact: Fact
     value: Hashable
     details: dict[str, tuple[Hashable, str]]  # By name: what to compare, and what to show.
-    lists: dict[str, list[str]]  # By name: each list whose order the record's page keeps.
+    lists: dict[str, list[str]]  # Lists that the record's page shows in order, by name.
 
     @property
     def key(self) -> Hashable:
@@ -75,7 +75,7 @@ _Relisted = list[tuple[str, list[str], list[str]]]  # Each list's name, old item
 
 def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
     before, after = old.records, new.records
-    # One moved column changes every record of a sheet alike, and is reported once.
+    # Moving a column changes every record of a sheet in the same way. Report that once.
     alike: dict[tuple[str, str, str, str], list[LinkedRecord]] = {}
     for key in sorted({*before, *after}):
         was, now = before.get(key), after.get(key)
@@ -91,7 +91,7 @@ def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
             continue
         for fact, change in found:
             (changes.derived if fact.formula else changes.facts).append(change)
-        # Edited facts explain the items that a list gained or lost, but not its order.
+        # If facts were edited, added and removed items are already reported. A new order is not.
         is_edited = any(not fact.formula or one.change != "changed" for fact, one in found)
         for name, listed, relisted in lists:
             if is_reordered(listed, relisted) or not is_edited:
@@ -105,7 +105,7 @@ def compare_records(old: Edition, new: Edition, changes: Changes) -> None:
 
 
 def _order_of_records(old: Edition, new: Edition) -> Iterator[NamedChange]:
-    """Pages list the records that link to them, or that rest on them, in the order of the files."""
+    """Report records that were reordered, because pages list records in file order."""
     for name, collection in new.catalog.collections.items():
         earlier = old.catalog.collections.get(name)
         was, now = list(earlier.records if earlier else ()), list(collection.records)
@@ -155,7 +155,7 @@ def _change(fact: Fact, was: _ComparedFact | None, now: _ComparedFact | None) ->
     if was and now and was.value != now.value and old == new:
         if fact.formula or was.fact.value.written == now.fact.value.written:
             details += _unseen(was.fact.value, now.fact.value)
-        else:  # The field's `show` rounds them alike.
+        else:  # The field's `show` setting rounds both to the same text.
             old, new = was.fact.value.written, now.fact.value.written
     for name in after | before:
         old_key, old_text = before.get(name, (None, None))

@@ -15,8 +15,8 @@ from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.model import SOURCES, Fact, Record
 
-# Linking works these out from other parts of the project, and the change there is reported.
-# Otherwise one new table would be listed with every later table and every reference to one.
+# Fields that are not compared, because linking computes them from other parts of the project.
+# Otherwise adding one table would report every later table as changed, for its new number.
 _WORKED_OUT = {
     n.Link: ("target", "name"),
     n.Captioned: ("name",),
@@ -106,7 +106,7 @@ def given_fields(instance: Any) -> dict[str, Any]:
 
 
 def visible_spaces(text: str) -> str:
-    """Show all white space but single spaces, which would else be lost on one line."""
+    """Make white space visible, except single spaces: a line break becomes `↵`."""
     signs = {" ": "·", "\n": "↵", "\t": "⇥"}
     return re.sub(
         r"[^\S ]|(?<!\S) | (?!\S)", lambda one: signs.get(one[0], f"<U+{ord(one[0]):04X}>"), text
@@ -128,7 +128,7 @@ def _is_text(node: n.Node) -> bool:
 
 
 def _branches(node: n.Node) -> list[list[n.Node]]:
-    """A footnote's text is compared as passages of its own, and a citation's labels often shift."""
+    """A node's children. Footnotes are compared separately, and citation labels not at all."""
     return (
         []
         if isinstance(node, n.FootnoteMark | n.Citation)

@@ -47,7 +47,7 @@ def as_markdown(changes: Changes) -> str:
     blocks += [f"> [!WARNING]\n> {_line([(caveat, False)])}" for caveat in changes.caveats]
     room = _MARKDOWN_BYTES - sum(len(block.encode()) for block in blocks)
     lists: dict[str, list[str]] = {}
-    # The short lists go first, and leave what they do not need to the long ones.
+    # Each list gets an equal share of the bytes. Short lists go first, so long ones get the rest.
     for done, heading in enumerate(sorted(parts, key=lambda one: len(parts[one]))):
         lists[heading] = list(_items(parts[heading], room // (len(parts) - done)))
         room -= sum(len(item.encode()) + 1 for item in lists[heading])

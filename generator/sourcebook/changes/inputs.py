@@ -1,4 +1,4 @@
-"""Compares what shapes the outputs besides records and prose: settings and other files."""
+"""Compares the inputs other than records and chapters: settings, templates, images and so on."""
 
 import filecmp
 import hashlib
@@ -25,7 +25,7 @@ from sourcebook.records.discovery import RECORDS_FOLDER
 from sourcebook.site.config import config_name
 from sourcebook.workspace import Edition
 
-Keyed = dict[str, tuple[str, Origin]]  # By dotted key: the value as text, and where it stands.
+Keyed = dict[str, tuple[str, Origin]]  # By dotted key: the value as text, and its origin.
 # Settings that only check the records or say where they are.
 _NO_EFFECT = ("ignore", "path", "required", "schema")
 _NO_EFFECT_IN_MKDOCS = ("docs_dir", "site_dir", "dev_addr", "strict", "validation")

@@ -1,6 +1,6 @@
 """What a comparison finds. `old` is None for what was added, and `new` for what was removed.
 
-A place is in the working tree, or for what was removed in the old revision.
+A span points into the working tree, or into the old revision for something that was removed.
 """
 
 from dataclasses import dataclass, field
@@ -68,7 +68,7 @@ class BlockChange:
     span: Span
     old: str | None  # Of a table or chart, the caption.
     new: str | None
-    edited: bool  # False if it follows from the records alone, so that git does not show it.
+    edited: bool  # False if only the records changed, and the chapter's own text did not.
     cells: list[CellChange] = field(default_factory=list)
     reordered: bool = False
     details: list[Detail] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Words each change. The text and Markdown forms share this wording."""
+"""Puts each change into words, for both the text and the Markdown output."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ _CONTEXT_WORDS = 10
 _SHORT = 60  # Old and new go on one line if neither has more characters.
 _MOST_WORDS_ALIGNED = 2_000  # Aligning words takes quadratic time.
 
-Line = list[tuple[str, bool]]  # Pieces to join with spaces, each with whether it is what differs.
+Line = list[tuple[str, bool]]  # Pieces to join with spaces. True marks a piece to highlight.
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def _pair(name: str, old: str | None, new: str | None) -> Iterator[Line]:
 
 
 def _was_and_now(old: str, new: str) -> list[Line]:
-    """Both texts, less the words that are far from any difference."""
+    """The old and new text, with long unchanged stretches cut to `…`."""
     before, after = old.split(), new.split()
     was, now = _words("was:"), _words("now:")
     is_long = max(len(before), len(after)) > _MOST_WORDS_ALIGNED

@@ -82,9 +82,9 @@ def _changed(was: ProseBlock, now: ProseBlock) -> Iterator[BlockChange]:
 
 
 def _markup(was: ProseBlock, now: ProseBlock, reads_alike: bool) -> list[Detail]:
-    """What differs besides the text. It is never empty for blocks that read alike."""
+    """Differences in markup, such as a link's URL. Never empty if the two texts are equal."""
     if isinstance(was.node, n.Captioned) and isinstance(now.node, n.Captioned):
-        # A fence's own text says more than the cells and SVG that are made from it.
+        # Show the edit to the fenced block, which is clearer than its effect on cells or SVG.
         if was.typed != now.typed:
             return [Detail("definition", was.typed, now.typed)]
         if not reads_alike:
@@ -100,12 +100,12 @@ def _markup(was: ProseBlock, now: ProseBlock, reads_alike: bool) -> list[Detail]
 
 def _attributes(block: ProseBlock) -> Counter[NodeAttribute]:
     found = list(attributes([block.node]))
-    # In a table each counts once, or a new row would repeat the alignment of every column.
+    # Count each attribute of a table once, or a new row would report every column's alignment.
     return Counter(dict.fromkeys(found, 1)) if block.cells else Counter(found)
 
 
 def _is_in_text(attribute: NodeAttribute, block: ProseBlock) -> bool:
-    """Whether the old and new text show it already, as they do a citation or a piece of code."""
+    """Whether the attribute is already visible in the block's text, as a citation is."""
     is_text = attribute.name.endswith(("text", "HTML"))
     return attribute.name.startswith("citation") or (
         is_text and " ".join(attribute.text.split()) in block.reading.text
@@ -123,7 +123,7 @@ def _paired_by_name(old: list[NodeAttribute], new: list[NodeAttribute]) -> list[
 
 
 def _moved(run: _Kept, above: dict[ProseBlock, ProseBlock]) -> NamedChange:
-    """One entry for blocks that stand together, such as a whole section."""
+    """One change for adjacent blocks that moved together, such as a whole section."""
     was, now = (f"after {_title(above[one])}" if one in above else "first" for one in run[0])
     more = f" and the next {len(run) - 1:,}" if len(run) > 1 else ""
     first = run[0][1]
@@ -134,7 +134,7 @@ def _regrouped(run: _Kept) -> Iterator[NamedChange]:
     """Finds a list or quote that was split in two, or two that were joined."""
     for (was_above, now_above), (was, now) in pairwise(run):
         old, new = _shared_parent(was_above, was), _shared_parent(now_above, now)
-        # Another container is reported with the passage itself.
+        # A move into a different container is reported by `_changed`.
         is_told = was.container != now.container or was_above.container != now_above.container
         if old != new and not is_told:
             name = f"what {_title(now)} shares with {_title(now_above)}"

@@ -16,7 +16,7 @@ from sourcebook.link.content import ContentLayout
 from sourcebook.site.config import config_name
 
 _SUBMODULE = re.compile(r"160000 (\w+) \d\t(.*)", re.S)
-# With these on, git would leave files out, or write into the repository beside our own index.
+# Git settings to turn off: they would leave files out, or write into the user's repository.
 _PLAIN = ("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false")
 
 

@@ -55,9 +55,9 @@ def tally(log: Log) -> str:
 
 @contextmanager
 def long_job() -> Iterator[Progress]:
-    """For reading a whole project: shows progress on a terminal, once the job proves long.
+    """Wraps the reading of a project. On a terminal, a progress bar appears after half a second.
 
-    Nearly all that is made lives to the end, so looking for garbage meanwhile is wasted time.
+    Garbage collection is off meanwhile, because nearly every object lives until the end.
     """
     gc.disable()
     try:
@@ -75,7 +75,7 @@ def _progress_bar() -> Iterator[Progress]:
     from rich.console import Console
     from rich.markup import escape
 
-    # No thread to redraw it, since workers are forked while it shows.
+    # No background thread redraws the bar: forking workers is unsafe with threads.
     bar = progress.Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
     task, due = bar.add_task(""), time.monotonic() + _QUIET_SECONDS
 

@@ -99,7 +99,10 @@ def _write(content: bytes, output: Path, root: Path, inputs: "Inputs", log: Log)
 
 
 def _is_earlier_pdf(output: Path, content: bytes) -> bool:
-    """A PDF exported into content/ is an input from then on. Its maker and title identify it."""
+    """Whether `output` is an earlier export of this PDF, going by its creator and title.
+
+    A PDF exported into content/ counts as an input, but exporting again may replace it.
+    """
     from pypdf import PdfReader
 
     def made_as(pdf: bytes) -> tuple[str, str | None] | None:

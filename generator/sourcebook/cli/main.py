@@ -19,7 +19,7 @@ _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBA
 
 
 class _Commands(click.Group):
-    """Loads each command when it is called, and ends any of them cleanly."""
+    """Imports a command only when it is used, and handles SIGTERM and failed writes for all."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -31,7 +31,7 @@ class _Commands(click.Group):
                 raise
             with suppress(OSError):
                 click.echo(f"Error: the output cannot be written: {error.strerror}", err=True)
-            # Or Python would try to write the rest as it exits, and fail again.
+            # Python flushes both streams at exit, which would fail again.
             for stream in filter(None, (sys.stdout, sys.stderr)):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             sys.exit(1)

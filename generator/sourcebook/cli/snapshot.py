@@ -30,7 +30,7 @@ def command(folder: Folder, ids: tuple[str, ...], allow_private: bool, force: bo
     log = Log()
     with long_job() as progress:
         catalog = Workspace(folder).catalog(log, progress)
-    # With a record unread, a change could lose its figures without a word.
+    # If a record cannot be read, we could not warn that a new snapshot loses its figures.
     if log.fails():
         report(log.without(catalog.settings.ignore), folder)
         stop_on_failure(log)
@@ -54,7 +54,7 @@ def command(folder: Folder, ids: tuple[str, ...], allow_private: bool, force: bo
 
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
-    """Unlike that of `long_job`, it keeps moving while one server is slow."""
+    """A bar with a clock. Unlike the bar of `long_job`, it redraws while a server is slow."""
     if not sys.stderr.isatty():
         yield no_progress
         return

@@ -32,7 +32,7 @@ def command(folder: Folder, form: str) -> None:
     log = log.without(catalog.settings.ignore)
     if form == "json":
         click.echo(json.dumps(list(map(_as_data, verdicts)), indent=2, ensure_ascii=False))
-        # The list has no place for other problems, and a failure must not be silent.
+        # The JSON holds only verdicts, so other problems go to standard error.
         report(Log(one for one in log if one.code != "missing-figure"), folder)
     else:
         report(log, folder, form)

@@ -1,4 +1,4 @@
-"""`check` and `build`: the first is the second without its last steps."""
+"""Runs `build`: reads and checks the project, runs MkDocs, and replaces the last site."""
 
 import logging
 import os

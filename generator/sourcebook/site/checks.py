@@ -1,4 +1,4 @@
-"""What would make MkDocs or its theme fail, said first and with its line."""
+"""Finds mistakes that would break MkDocs or its theme, and reports them with file and line."""
 
 import posixpath
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def check_for_mkdocs(config: MkDocsConfig, site: Site, log: Log) -> None:
 
 
 def _check_only(config: MkDocsConfig, site: Site, log: Log) -> None:
-    """After a slip in `only`, MkDocs would publish the reports with their `{{ values }}` raw."""
+    """Warn if a pattern in `only` matches nothing: MkDocs would publish `{{ values }}` as typed."""
     edition = site.edition
     paths = [*edition.others, *(path for one in edition.documents for path in one.pages)]
     for pattern in config.plugins[PLUGIN_NAME].config["only"] or ():

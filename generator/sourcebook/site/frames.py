@@ -1,4 +1,7 @@
-"""Record pages go around MkDocs: the theme renders one frame, and each body is stamped into it."""
+"""Makes record pages without MkDocs, which is too slow for thousands of pages.
+
+The theme renders one page with placeholders, the frame. Each record's page is a filled-in copy.
+"""
 
 import json
 import re
@@ -13,7 +16,7 @@ _FOLDER = "sb7d2a9folder"
 
 
 def frame_page(record: Record) -> str:
-    """A frame's links are relative, so it serves the records of one collection at one depth."""
+    """The path of a record's frame. Links are relative, so each folder depth needs its own."""
     depth = addresses.record_page(record.key).count("/") - 2
     return f"{addresses.collection_folder(record.collection)}/{(_FOLDER + '/') * depth}index.md"
 
@@ -23,15 +26,17 @@ def is_frame(path_or_url: str) -> bool:
 
 
 def drop_from_search(index: Path) -> None:
-    """MkDocs's own search plugin, unlike Material's, lets no page stay out of its index."""
+    """Remove frames from the index of MkDocs's search plugin, which cannot exclude a page."""
     if index.is_file() and _FOLDER in (text := index.read_text("utf-8")):
         data = json.loads(text)
         data["docs"] = [one for one in data["docs"] if not is_frame(one["location"])]
-        data.pop("index", None)  # A prebuilt one would name them; the browser builds it anew.
+        data.pop("index", None)  # A prebuilt index includes them. The browser rebuilds it.
         index.write_text(json.dumps(data, separators=(",", ":")), "utf-8")
 
 
 class Frame:
+    """A themed page with placeholders for a record's title, body and folder."""
+
     def __init__(self, html: str) -> None:
         # The theme's indentation is half of its bytes, and is repeated for every record.
         if "<pre" not in html and "<textarea" not in html:

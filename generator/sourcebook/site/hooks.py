@@ -15,7 +15,7 @@ def hook_files(config: MkDocsConfig) -> list[Path]:
 
 
 def forget_hooks(config: MkDocsConfig) -> None:
-    """MkDocs and Python each load a file once in a process, unless they are made to forget it."""
+    """Clear MkDocs's and Python's caches, so that the hooks are loaded again."""
     Hooks._load_hook.cache_clear()
     for name in _helpers(config):
         del sys.modules[name]
@@ -23,7 +23,7 @@ def forget_hooks(config: MkDocsConfig) -> None:
 
 @contextmanager
 def without_bytecode() -> Iterator[None]:
-    """Python's cached bytecode hides an edit that keeps a file's size and falls in one second."""
+    """Write no .pyc files. Python would reuse one after a same-size edit in the same second."""
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield

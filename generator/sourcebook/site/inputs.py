@@ -1,4 +1,4 @@
-"""The files and folders from which a site is made: output must spare them, a preview watch them."""
+"""Lists a project's inputs, so that no output overwrites one and the preview can watch them."""
 
 import os
 from functools import cached_property
@@ -121,7 +121,7 @@ def _real(path: Path) -> Path:
 
 
 def _identity(path: Path) -> object:
-    """Equal for all names of one file: through links, and in another letter case."""
+    """A value that is equal for all paths to one file, whatever their symlinks or letter case."""
     real = _real(path)  # This also settles `new/../name`, where `new` does not exist yet.
     try:
         status = real.stat()
@@ -131,6 +131,6 @@ def _identity(path: Path) -> object:
 
 
 def _with_parents(path: Path) -> set[object]:
-    """The identities of a path and of the folders above it, both as written and past its links."""
+    """The identities of a path and of the folders above it, before and after resolving links."""
     forms = {Path(os.path.abspath(path)), _real(path)}
     return {_identity(one) for form in forms for one in (form, *form.parents)}

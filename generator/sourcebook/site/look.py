@@ -31,7 +31,7 @@ _THEME_DEFAULTS: dict[str, Any] = {
 
 
 class Look:
-    """Adds our styles, script and theme defaults to `config`, and withholds them page by page."""
+    """Adds our styles, script and theme defaults to `config`, and hides them from others' pages."""
 
     def __init__(self, config: MkDocsConfig, default_theme: str) -> None:
         self._config, self._is_ours = config, True
@@ -46,7 +46,7 @@ class Look:
         }
         self._withheld: list[str] = []
         config.theme.update({key: deepcopy(_THEME_DEFAULTS[key]) for key in self._replaced})
-        # Every page gets the script: under instant navigation, any may be the only one loaded.
+        # Every page gets the script, because instant navigation runs only the first page's scripts.
         script = ExtraScriptValue(f"{ASSETS}/main.js")
         script.type = "module"
         if script.path not in map(str, config.extra_javascript):
@@ -66,7 +66,7 @@ class Look:
         self._restore_defaults()
         if not self._is_ours:
             return _STYLES_LINK.sub("", html, count=1)
-        # With this mark, Material asks the repository's host for its stars on every visit.
+        # This attribute makes Material fetch the repository's star count on every visit.
         return html.replace(' data-md-component="source"', "")
 
     def _restore_defaults(self) -> None:

@@ -36,7 +36,7 @@ def complete_menu(
 def _complete(
     items: list[StructureItem], pages: list[Page], title: str, is_automatic: bool
 ) -> None:
-    """Put the pages that the menu lacks beside those of `pages` that it has."""
+    """Add the rest of `pages` to the menu, next to those that are already in it."""
     listed = _listed(items, pages)
     if not listed:
         return
@@ -62,7 +62,7 @@ def _listed(
 def _walk(
     items: list[StructureItem], parent: Section | None
 ) -> Iterator[tuple[list[StructureItem], StructureItem]]:
-    """Each item with the list that holds it. On the way, each learns its parent."""
+    """Yield each item with the list that holds it, and set each item's `parent`."""
     for item in items:
         item.parent = parent
         yield items, item

@@ -1,4 +1,4 @@
-"""What MkDocs, its theme and other plugins log or raise, as diagnostics."""
+"""Turns the log messages and exceptions of MkDocs, its theme and plugins into diagnostics."""
 
 import logging
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def mkdocs_messages(span: Span, log: Log) -> Iterator[None]:
     except Problem:
         raise
     except Exception as error:
-        # What MkDocs logs before it raises says the same, and names the page.
+        # Prefer the error that MkDocs logged before raising, because it names the page.
         message = "; ".join(said(logging.ERROR)) or f"{type(error).__name__}: {error}"
         raise Problem("mkdocs", message, _HINT, span) from None
     else:

@@ -99,7 +99,7 @@ def staging(site: Path, shown: str) -> Iterator[Staging]:
     is_new = not site.exists()
     with _locked(site):
         try:
-            for leftover in (inside, beside):  # Of a build that was killed.
+            for leftover in (inside, beside):  # Left by a build that was killed.
                 leftover.clean_up()
             _check_is_ours(site, shown)
             inside.new.mkdir(parents=True)
@@ -117,7 +117,7 @@ def staging(site: Path, shown: str) -> Iterator[Staging]:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Makes the folder and locks it: the one thing that all builds into it have in common."""
+    """Create the folder and lock it, so that two builds into it take turns."""
     if sys.platform == "win32":  # It can lock only files.
         from filelock import FileLock
 
@@ -132,7 +132,7 @@ def _locked(folder: Path) -> Iterator[None]:
         handle = os.open(folder, os.O_RDONLY)
         try:
             fcntl.flock(handle, fcntl.LOCK_EX)
-            # A first build that fails removes the folder for which this one has waited.
+            # The build that held the lock may have failed and removed the folder. If so, retry.
             if folder.exists() and os.path.samestat(os.fstat(handle), folder.stat()):
                 yield
                 return

@@ -1,4 +1,4 @@
-"""The MkDocs plugin. Under `mkdocs` it reads the project itself; our own commands hand it one."""
+"""The MkDocs plugin. Under `mkdocs` it reads the project; under `sourcebook` it is given a Site."""
 
 import logging
 from pathlib import Path
@@ -42,6 +42,8 @@ class PluginOptions(Config):
 
 
 class SourcebookPlugin(BasePlugin[PluginOptions]):
+    """Adds Sourcebook's pages and files to a MkDocs build. MkDocs calls the `on_…` methods."""
+
     theming: Theming
     nav: Navigation
     log: Log
@@ -63,7 +65,7 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
 
     @event_priority(_FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        # With `only`, we are a guest in a site that MkDocs renders, and its theme stays.
+        # With `only`, most pages are MkDocs's own, so the default theme stays MkDocs's too.
         self.look = Look(config, "material" if self.config.only is None else "mkdocs")
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:

@@ -1,4 +1,4 @@
-"""A project held in memory, which renders the page that is asked for as a build would."""
+"""Keeps a project in memory, and renders each page on request exactly as a build would."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -27,7 +27,7 @@ from sourcebook.workspace import Workspace
 
 
 class Preview:
-    """After a refresh that finds errors, it goes on serving the last sound edition."""
+    """The site that `serve` shows. While there are errors, it keeps the last good version."""
 
     def __init__(self, folder: Folder, scratch: Path) -> None:
         self.folder, self.scratch = TrackedFolder(folder.root), scratch
@@ -161,7 +161,7 @@ class _ThemeRun:
 
 
 class _Shown:
-    """The files of one edition."""
+    """The site's files for one edition, each made when it is first requested."""
 
     def __init__(self, site: Site, theme: _ThemeRun) -> None:
         self.site, self.theme, self.theming = site, theme, theme.plugin.theming

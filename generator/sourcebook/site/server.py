@@ -35,7 +35,7 @@ _TYPES = mimetypes.MimeTypes().types_map[True] | {
 
 
 class Server(ThreadingHTTPServer):
-    """`on_fault` gets the mistakes that show only when a page is rendered."""
+    """The preview's HTTP server. `on_fault` is called with errors found in rendering a page."""
 
     def __init__(self, preview: Preview, port: int, on_fault: Callable[[Log], None]) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
@@ -49,7 +49,7 @@ class Server(ThreadingHTTPServer):
         retry_at = 0.0
         while True:
             folders = self._folders()
-            stamps: list[object] | None = None  # A new watch has missed what came before it.
+            stamps: list[object] | None = None  # Forces a refresh, for changes between two watches.
             for changes in watchfiles.watch(
                 *folders,
                 watch_filter=self._is_input,
@@ -59,7 +59,7 @@ class Server(ThreadingHTTPServer):
                 ignore_permission_denied=True,
             ):
                 earlier, stamps = stamps, self._stamps()
-                # A mistake may be a missing file, of which no watch knows, so look now and then.
+                # An error may be a missing file, which cannot be watched, so retry regularly.
                 is_due = self._has_mistake() and time.monotonic() > retry_at
                 if changes or stamps != earlier or is_due:
                     started = time.monotonic()
@@ -82,7 +82,7 @@ class Server(ThreadingHTTPServer):
                 after_change(time.monotonic() - started)
 
     def _folders(self) -> dict[Path, int]:
-        """Each with its inode, since a folder that is replaced must be watched anew."""
+        """The folders to watch, with their inodes: a replaced folder needs a new watch."""
         watched = self.preview.inputs.watched
         found = {path: File("", str(path)).stamp() for path in watched if path.is_dir()}
         return {path: stamp[-1] for path, stamp in found.items() if stamp} or {
@@ -101,11 +101,13 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Answers one request: a file of the site, the reload script, or the status that it polls."""
+
     server: Server
 
     def do_GET(self) -> None:
         url = urlsplit(self.path)
-        # A page elsewhere could point a name of its own at loopback, and read the draft.
+        # Refuse other host names, or a web page could read the draft through DNS rebinding.
         if self.headers.get("Host", "").rsplit(":", 1)[0] not in ("127.0.0.1", "localhost"):
             self.send_error(HTTPStatus.FORBIDDEN, "The preview answers at 127.0.0.1 and localhost")
         elif url.path == _STATUS:
@@ -120,7 +122,7 @@ class _Handler(BaseHTTPRequestHandler):
                     self._fault(problem, url.path)
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal is for diagnostics."""
+        """Print no access log, which would bury the diagnostics."""
 
     def _status(self, seen: str) -> bytes:
         server = self.server
@@ -147,7 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send_file(preview.file("404.html") or _BLANK, "404.html", HTTPStatus.NOT_FOUND)
 
     def _fault(self, problem: Problem, address: str) -> None:
-        """Tell the terminal once, and send an empty page, over which the script shows it."""
+        """Print the error once, and send a blank page on which the reload script shows it."""
         log, fault = self.server.preview.log, Log()
         fault.add(problem, Span(address))
         if not set(fault) <= set(log):

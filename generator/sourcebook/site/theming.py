@@ -20,12 +20,12 @@ NO_DATE = "1980-01-01"
 
 
 class Theming:
-    """One run of MkDocs."""
+    """Tracks our pages through one run of MkDocs: adds their files, titles and content."""
 
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.files: dict[str, File] = {}  # Of our pages and frames, by our path.
-        self.paths: dict[str, str] = {}  # The other way, by MkDocs's.
+        self.files: dict[str, File] = {}  # MkDocs's file for each of our pages and frames.
+        self.paths: dict[str, str] = {}  # Our path for each of MkDocs's `src_uri`s.
         self.frames: dict[str, frames.Frame] = {}
         self.other_pages: dict[str, search.SearchEntry] = {}
 
@@ -54,7 +54,7 @@ class Theming:
                 files.append(File.generated(config, path, content=content))
 
     def follow_moves(self, files: Files) -> list[str]:
-        """Lead our links to where other plugins put their pages. Returns ours that were moved."""
+        """Update links to pages that other plugins moved. Returns our own pages that moved."""
         urls = self.site.urls
         for path in filter(addresses.is_page, self.site.edition.others):
             if (file := files.get_file_from_path(path)) and file.dest_uri != urls.output(path):
@@ -106,12 +106,12 @@ class Theming:
             self.other_pages[page.file.src_uri] = search.page_entry(title, page.url, text)
 
     def mark_collection(self, path: str, is_active: bool) -> None:
-        """In the menu, a record's page lights its collection."""
+        """Highlight a collection in the menu while the frame of its records is rendered."""
         if collection := self.site.frames.get(path):
             self.page_at(addresses.collection_page(collection)).active = is_active
 
     def sitemap(self, xml: str) -> str:
-        """Without the clock and the frames, and with the records."""
+        """The sitemap with record pages added, and build dates and frames removed."""
         xml = re.sub(rf"\s*<lastmod>{NO_DATE}</lastmod>", "", xml)
         xml = re.sub(
             r"(?s)\s*<url>.*?</url>",
@@ -127,7 +127,7 @@ class Theming:
         return xml.replace("</urlset>", "".join(entries) + "</urlset>")
 
     def _is_unfit(self, file: File) -> bool:
-        """A backup or a dangling link, or one of our pages that MkDocs takes for none (`a.MD`)."""
+        """True for a backup, a broken link, or a page that MkDocs does not recognise (`a.MD`)."""
         path = file.src_uri
         if path in self.site.pages:
             return not file.is_documentation_page()

@@ -1,4 +1,4 @@
-"""Runs the jobs that write the site, on every core where that pays."""
+"""Runs the jobs that write the site, in parallel if there are enough of them."""
 
 import gc
 import multiprocessing
@@ -18,7 +18,7 @@ from sourcebook.site.signals import uninterrupted
 from sourcebook.site.site import Job
 
 _FEWEST_JOBS, _MOST_WORKERS = 8, 8
-# A worker ends up with its own copy of each object that it looks at, so none lives long.
+# A forked worker copies each object that it reads. Replacing workers often limits their memory.
 _JOBS_IN_WAVE = 48
 
 
@@ -91,7 +91,7 @@ def _results(workers: dict[Connection, BaseProcess]) -> Iterator[list[Diagnostic
 def _work(jobs: list[Job], folder: str, sender: Connection, receivers: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    gc.disable()  # A collection would look at, and so copy, everything.
+    gc.disable()  # Garbage collection would touch, and so copy, every object.
     # With the parent as the only reader, sending fails once it is gone, and the worker stops.
     for receiver in receivers:
         receiver.close()

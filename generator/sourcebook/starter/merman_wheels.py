@@ -5,7 +5,7 @@
 
 VERSION = "0.9.2"
 PLATFORM_TAGS = ("macosx_11_0_arm64", "manylinux_2_35_x86_64", "win_amd64")
-# As near to those tags as a marker gets. It cannot tell musl or an old glibc from a new glibc.
+# The closest environment marker to those tags. Markers cannot detect musl or an old glibc.
 MARKER = (
     "(sys_platform == 'darwin' and platform_machine == 'arm64')"
     " or (sys_platform == 'linux' and platform_machine == 'x86_64')"

@@ -1,7 +1,7 @@
-"""The running Sourcebook as a wheel, so that a project installs it on any machine.
+"""Packs the running Sourcebook into a wheel, which `init` copies into the project.
 
-Sourcebook is on no package index, where its bare name could fetch a stranger's code. The URL that
-it came from is no safer a guess: pip drops the credentials from it, so a private one looks public.
+Sourcebook is not on PyPI, so requiring it by name could install someone else's package. Requiring
+it by its install URL may fail: pip records that URL without the credentials that it needs.
 """
 
 import base64
@@ -68,7 +68,7 @@ def _own_wheel() -> tuple[str, bytes]:
         message = "Sourcebook is not installed, so it cannot copy itself into the project"
         raise Problem("unreadable-file", message, "install it with pip first") from None
     files = {f"sourcebook/{path}": content for path, content in files_under(_PACKAGE).items()}
-    # pip takes two wheels of one version for the same, and would keep the older.
+    # pip does not reinstall a version that it has, so the version includes a hash of the files.
     label = hashlib.sha256(_record(files).encode()).hexdigest()[:8]
     version = f"{installed.version.partition('+')[0]}+sha{label}"
     about = re.sub(r"(?m)^Requires-Dist: merman\b.*\n", "", installed.read_text("METADATA") or "")

@@ -15,7 +15,7 @@ from sourcebook.starter.vendoring import REQUIREMENTS, files_under, installation
 
 _CONFIGS = ("mkdocs.yml", "mkdocs.yaml")
 _WORKFLOW = ".github/workflows/sourcebook.yml"
-# For a file that was kept: the words that show it does our file's job, and else what to do.
+# For each file that the project may already have: text to look for, and advice if it is missing.
 _ADVICE = {
     **dict.fromkeys(
         _CONFIGS,
@@ -39,6 +39,8 @@ _ADVICE = {
 
 @dataclass
 class Started:
+    """What `init` did: the paths that it wrote, those that it left alone, and advice to print."""
+
     written: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -53,7 +55,7 @@ def start(folder: Folder, log: Log) -> Started:
     if config or any(folder.walk(path, Log()) for path in own):
         started.notes.append("The folder has a project of its own, so it gets no sample.")
         if not config and not folder.exists("content"):
-            files["content/.gitkeep"] = b""  # MkDocs insists on its folder of pages.
+            files["content/.gitkeep"] = b""  # MkDocs fails if `docs_dir` is missing.
     else:
         files |= _stored("sample")
     if config:
@@ -80,7 +82,7 @@ def _stored(name: str) -> dict[str, bytes]:
 
 
 def _create(path: Path, content: bytes) -> bool:
-    """False if something has that name, even a symlink that leads nowhere."""
+    """Write a new file. Returns False if the name is taken, even by a broken symlink."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -1,4 +1,4 @@
-"""A project at one moment: all that outputs are made from."""
+"""A project at one moment: everything that the outputs are made from."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,17 +23,17 @@ from sourcebook.records.model import Conflict, Fact, Record
 class Edition:
     """A project that has been read, linked, composed and verified. It never changes."""
 
-    folder: Folder
+    folder: Folder  # The files that it was read from.
     catalog: Catalog  # The records as their files give them, and the settings.
     records: Mapping[str, LinkedRecord]  # The same records, linked. By key.
-    chapters: Sequence[LinkedChapter]
-    documents: Sequence[ComposedDocument]
-    others: Mapping[str, File]  # The files in `content/` that are no chapters, by their path there.
-    destinations: Destinations  # Of each link into the site.
-    labeller: Labeller
+    chapters: Sequence[LinkedChapter]  # Each Markdown file that Sourcebook renders.
+    documents: Sequence[ComposedDocument]  # Pages and reports, ready for a renderer.
+    others: Mapping[str, File]  # The rest of `content/`, such as images, by path in that folder.
+    destinations: Destinations  # Where each link within the site leads.
+    labeller: Labeller  # Gives sources their labels, such as D1.
     # By the key of a record. It is empty if the project has no snapshot.
     verdicts: Mapping[str, Mapping[Fact | Conflict, Verdict]]
-    log: Log  # All that is wrong with it, less the warnings under `ignore`.
+    log: Log  # Its errors and warnings, except those listed under `ignore`.
 
     def verdict(self, fact: Fact, claim: Fact | Conflict | None = None) -> Verdict | None:
         """The verdict on a fact, or on one of its conflicts."""

@@ -1,4 +1,4 @@
-"""Runs the steps from files to an edition. Asked again, it redoes only what a change touched."""
+"""Turns a project's files into an edition. A later call redoes only what has changed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -97,8 +97,8 @@ class Workspace:
         last, self._last_catalog = self._last_catalog, catalog
         if last is None:
             return
-        # A new or lost id can change what any name means. So can the settings, and an unreadable
-        # file, whose ids get no message of their own.
+        # Adding or removing an id can change what any name means, and so can the settings.
+        # Unreadable files count too: a name that may be in one is not reported as unknown.
         changes_all = (
             last.settings is not catalog.settings
             or last.by_key.keys() != catalog.by_key.keys()
@@ -161,7 +161,7 @@ class Workspace:
     ) -> list[Document]:
         self._documents.keep_only(chapters)
         self._composed.keep_only(chapters)
-        sources = list(catalog.all_sources())  # Any of them may take a label for itself.
+        sources = list(catalog.all_sources())  # Any source may set its own label.
         return [
             self._documents.get(
                 path, (listed, sources), partial(assemble, path, listed, catalog, labeller), log
