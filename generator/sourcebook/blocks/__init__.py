@@ -1,6 +1,6 @@
-"""Fenced blocks: a fence's settings and the records in, nodes out.
+"""Builds nodes from `table`, `chart`, `stack` and `mermaid` fences.
 
-A block is a module or package with `build(fence, context) -> Captioned`, named for its fence.
+Each kind of fence has a module or package of that name, with `build(fence, context) -> Captioned`.
 """
 
 from importlib import import_module
@@ -10,7 +10,7 @@ from sourcebook.prose.nodes import Captioned, Fence
 
 
 def build_block(fence: Fence, context: Context) -> list[Captioned]:
-    """The block, or nothing after logging why there is none."""
+    """A list with the block's node, or an empty one after logging an error."""
     with context.log.catching(fence.origin):
         return [import_module(f"{__name__}.{fence.language}").build(fence, context)]
     return []

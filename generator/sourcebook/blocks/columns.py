@@ -1,4 +1,4 @@
-"""A column: a key, else an expression."""
+"""Reads one value from each row, by a field's key or, if no field has that key, an expression."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Column:
             return self.text
         holder, first = found
         field = holder.item.field if isinstance(holder.item, Group) else PLAIN_FIELD
-        # A heading in capitals is no better a label than the author's own spelling of it.
+        # If the field has no settings, keep the author's letter case: `Power`, not a CSV's `POWER`.
         return evaluator.catalog.label(field, [first, *keys[1:]] if first in field.fields else keys)
 
     def _keys(self, evaluator: Evaluator) -> list[str]:

@@ -1,4 +1,4 @@
-"""What every block needs from its surroundings, and what all blocks have in common."""
+"""What all blocks share: their interface to the linker, and reading their settings."""
 
 import re
 from collections.abc import Sequence
@@ -23,35 +23,35 @@ CAPTION_KEYS: dict[str, tuple[Shape, str]] = {
 
 
 class Context(Protocol):
-    """What a block may ask of the chapter that it stands in."""
+    """The part of a chapter's linker that blocks use."""
 
     evaluator: Evaluator
     log: Log
 
     def inline(self, written: InputText, scope: Cursor | None = None) -> Sequence[Inline]:
-        """A line of Markdown, parsed and linked. With a `scope`, it is a cell of that row."""
+        """Parse and link a line of Markdown. For a table's cell, `scope` is its row."""
 
     def shown(self, result: Result, origin: Origin, in_cell: bool) -> Shown:
-        """A result as readers see it. Its sources then reach the section's source map."""
+        """The node that shows a result. Its sources are added to those of the section."""
 
     def record_named(self, name: str, origin: Origin) -> Record:
         """Raises Problem if no record has that id."""
 
     def note_use(self, use: Use) -> None:
-        """For a name that is in no expression, so that the index of uses has it too."""
+        """Add a name outside any expression, such as that in `from:`, to the index of uses."""
 
 
 @dataclass(frozen=True)
 class BlockSettings:
     """The settings in a block's fence, checked against its shape."""
 
-    options: dict[str, Any]
-    origin: Origin
+    options: dict[str, Any]  # The valid settings, by key.
+    origin: Origin  # That of the mapping. `origin.child(key)` is that of one setting.
     fence: Fence
     is_sound: bool  # False if a mistake in them has been logged.
 
     def written(self, key: str) -> InputText:
-        """The text of one setting, which knows where it stands."""
+        """The text of one setting, with its origin."""
         return self.origin.child(key).inside(self.options.get(key, ""))
 
     def captioned(
@@ -60,7 +60,7 @@ class BlockSettings:
         children: Sequence[Table | Diagram | Chart],
         context: Context,
     ) -> Captioned:
-        """The numbered block. A faulty one is made too, so that references to it still work."""
+        """Add the caption and id. A block with errors gets them too, so references to it work."""
         anchor = self.options.get("id", "")
         if not re.fullmatch(r"[\w.:-]*", anchor):
             hint = "use letters, digits and hyphens, starting with tbl- or fig-"

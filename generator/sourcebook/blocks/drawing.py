@@ -1,4 +1,4 @@
-"""Mermaid text to SVG. The only module that knows merman."""
+"""Mermaid text to SVG. No other module imports merman."""
 
 import atexit
 import json
@@ -40,8 +40,10 @@ _DARK = {
 
 @dataclass(frozen=True, slots=True)
 class Undrawn(Drawing):
-    """Stands for a diagram where merman is not installed. Markdown and mermaid2 need no drawing,
-    so only the outputs that do need one report it."""
+    """A placeholder for a diagram's SVG when merman is not installed.
+
+    Only the outputs that need the SVG report an error. Markdown and mermaid2 do not need it.
+    """
 
     span: Span
 
@@ -53,7 +55,7 @@ class Undrawn(Drawing):
 
 
 def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
-    """For a site that draws its diagrams at build time."""
+    """Log an error for each diagram that has no SVG because merman is not installed."""
     if find_spec("merman"):
         return
     remedy = (
@@ -66,7 +68,7 @@ def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
 
 
 def draw(source: InputText) -> Drawing:
-    """Both colour schemes of a diagram."""
+    """Draw a diagram in the light and the dark colour scheme."""
     if not find_spec("merman"):
         return Undrawn("", "", source.span(source.whole))
     import merman
@@ -94,7 +96,7 @@ def edited(drawing: Drawing, edit: Callable[[str], str]) -> Drawing:
 def _engine() -> Any:
     import merman
 
-    # Left to the interpreter's exit, the library's destructor prints a traceback.
+    # Free the engine early: during interpreter shutdown, its destructor prints a traceback.
     atexit.register(_engine.cache_clear)
     return merman.Merman()
 
@@ -113,8 +115,8 @@ def _svg(source: str, dark: bool) -> str:
         },
     }
     svg: str = _engine().render_svg(source, json.dumps(options))
-    # In SVG text, merman leaves Mermaid's own `#quot;` and `#40;` half decoded.
+    # merman writes Mermaid's escapes `#quot;` and `#40;` as `&amp;quot;` and `&amp;#40;`.
     svg = re.sub(r"&amp;(quot|amp|lt|gt|#(?:3[2-9]|[4-9][0-9]|[1-9][0-9]{2,3}));", r"&\1;", svg)
-    # A label's backing is half clear by default, so that its line shows through the words.
+    # An edge label's background is translucent by default, so the edge would cross its text.
     svg = svg.replace("</style>", f"#{DRAWING_ID} .edgeLabel rect{{opacity:1}}</style>", 1)
     return with_own_ids(re.sub(r"background-color: ?white;?", "", svg, count=1))

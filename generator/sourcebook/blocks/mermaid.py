@@ -24,7 +24,10 @@ def build(fence: Fence, context: Context) -> Captioned:
 
 
 def _options(fence: Fence, written: InputText, log: Log) -> tuple[BlockSettings, int]:
-    """The leading options, and their end. They are no YAML: a caption may hold a bare colon."""
+    """The leading `%%|` options, and the offset at which they end.
+
+    They are not parsed as YAML, so that a caption may hold an unquoted colon.
+    """
     given: dict[str, Raw] = {}
     index: dict[Keys, KeyValue] = {}
     end = 0

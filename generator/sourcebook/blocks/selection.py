@@ -29,7 +29,7 @@ SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
 
 
 def select(settings: BlockSettings, context: Context) -> list[Cursor]:
-    """The rows to show. After a mistake, those that let the rest of the block be checked."""
+    """The rows to show. A setting with an error is skipped, so the others are still checked."""
     return narrowed(candidates(settings, context), settings, context, {})
 
 
@@ -56,7 +56,7 @@ def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
 def narrowed(
     rows: list[Cursor], settings: BlockSettings, context: Context, labelled: Mapping[str, Column]
 ) -> list[Cursor]:
-    """After `where` and `sort`. `labelled` holds the columns that have a label."""
+    """Apply `where` and `sort`. `labelled` has the columns by label, which `sort` may name."""
     options, origin, log = settings.options, settings.origin, context.log
     if rows and "where" in options:
         with log.catching(origin.child("where").span):
@@ -99,7 +99,7 @@ def _everything_from(written: InputText, context: Context) -> list[Cursor]:
 
 
 def _are_unread_amounts(values: list[Value]) -> bool:
-    """Whether the values look like amounts that an order by spelling would get wrong."""
+    """Whether these texts look like amounts with an unknown unit, which sort wrongly as text."""
     shapes = [_LIKE_AMOUNT.fullmatch(value.text) for value in values if not value.is_missing]
     found = [shape for shape in shapes if shape and (shape[1] or shape[3])]
     is_uneven = any(shape[2] for shape in found) or len({shape[3] for shape in found}) > 1

@@ -31,6 +31,8 @@ Label = list[tuple[str, str]]
 
 @dataclass(frozen=True)
 class _Edge:
+    """A line or arrow between two layers, which are given by position."""
+
     start: int
     end: int
     arrow: str
@@ -51,7 +53,7 @@ def build(fence: n.Fence, context: Context) -> n.Captioned:
     edges = list(_edges(settings, list(given), context))
     texts = [*layers, *(edge.text for edge in edges)]
 
-    # merman mangles escaped characters, so it lays out stand-ins and the real text is put back.
+    # merman mangles escaped characters, so draw placeholder text and then swap the real text in.
     drawing = draw(fence.origin.inside(_mermaid(layers, edges, _stand_in)))
     labels = [_label(text) for text in (*(edge.text for edge in edges), *layers)]
     drawing = edited(drawing, lambda svg: _with_labels(svg, labels))
@@ -89,7 +91,7 @@ def _mermaid(
             f"n{edge.start} {edge.arrow}" + (f'|"{label}"|' if label else "") + f" n{edge.end}"
         )
     linked = {at for edge in edges for at in (edge.start, edge.end)}
-    # An unseen link keeps a layer that has no other in its place in the stack.
+    # An invisible link (`~~~`) keeps a layer with no links in its position in the stack.
     lines += [f"n{a} ~~~ n{b}" for a, b in pairwise(range(len(layers))) if not {a, b} <= linked]
     return "flowchart TB\n" + "".join(f"    {line}\n" for line in lines)
 
@@ -138,7 +140,7 @@ def _with_links(label: Label, spell: Callable[[Label], str], opening: str) -> st
 
 
 def _with_labels(svg: str, labels: list[Label]) -> str:
-    """Fill each line of text with the next characters of `labels`, which are in drawing order."""
+    """Replace the SVG's placeholder text with `labels`, which are in the order of the SVG."""
     pending = [pair for label in labels for pair in label][::-1]
 
     def refill(line: re.Match[str]) -> str:

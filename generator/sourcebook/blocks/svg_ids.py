@@ -6,7 +6,7 @@ from sourcebook.prose.nodes import DRAWING_ID
 
 
 def with_own_ids(svg: str) -> str:
-    """Start each id with DRAWING_ID, and give none twice: a page holds many drawings."""
+    """Prefix each id with DRAWING_ID and drop repeated ids, so that drawings can share a page."""
     seen: set[str] = set()
 
     def define(match: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""The cells that differ between two tables, whatever rows and columns came, went or moved."""
+"""Compares two tables cell by cell, allowing for added, removed and moved rows and columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -12,7 +12,7 @@ _Pairs = list[tuple[_Line | None, _Line | None]]
 
 
 def compare_cells(old: Grid, new: Grid) -> tuple[list[CellChange], bool]:
-    """The changes, and whether the rows or columns that stayed are in another order."""
+    """The changes, and whether the rows or columns that both tables have were reordered."""
     columns = _pair_lines(zip(*old, strict=True), zip(*new, strict=True))
     rows = _pair_lines(old[1:], new[1:])
     changes = [CellChange(None, name, was, now) for name, was, now in _unpaired(columns)]

@@ -27,13 +27,13 @@ def cell_value(cell: n.Cell) -> Value:
 
 
 def is_numeric(values: Sequence[Value]) -> bool:
-    """Whether a column holds amounts and nothing else, and so aligns at the right."""
+    """Whether a column holds only amounts, apart from n/d and n/a."""
     kinds = {value.kind for value in values if not value.is_missing}
     return kinds == {Kind.AMOUNT}
 
 
 def alignments(table: n.Table) -> list[str]:
-    """For each column: as the author set it, else `right` for lone amounts, else nothing."""
+    """Each column's alignment: the author's, else `right` if each cell is one amount, else ""."""
     found = []
     for at, (head, *cells) in enumerate(zip(*grid(table), strict=True)):
         is_lone = all(len(cell.children) <= 1 for cell in cells)

@@ -33,7 +33,7 @@ def table_html(table: n.Table, name: str, writer: HtmlInlineWriter) -> str:
 
 
 def table_box(html: str, name: str) -> str:
-    """A table in a box that scrolls, and that a keyboard can reach to scroll it."""
+    """Wrap a table in a scrolling box, which takes focus so that the keyboard can scroll it."""
     return (
         f'<div class="sb-scroll" tabindex="0" role="group" aria-label="{escape(name)}">{html}</div>'
     )

@@ -20,7 +20,9 @@ _RULERS = {"": "---", "left": ":---", "right": "---:", "center": ":---:"}
 
 
 class MarkdownWriter(MarkdownInlineWriter, NodeWriter):
-    _heading_shift = 0  # That of the section being written.
+    """Writes one document as Markdown."""
+
+    _heading_shift = 0  # Added to the level of each heading in the current section.
 
     def whole(self) -> str:
         parts = [self._section(section) for section in self.document.sections]
@@ -36,7 +38,7 @@ class MarkdownWriter(MarkdownInlineWriter, NodeWriter):
         parts, previous = [], None
         for node in nodes:
             if isinstance(node, n.ItemList) and isinstance(previous, n.ItemList):
-                parts.append("<!-- -->")  # Or the two lists would join.
+                parts.append("<!-- -->")  # Without this, the two lists would merge into one.
             parts.append(self.block(node))
             previous = node
         return gap.join(filter(None, parts))

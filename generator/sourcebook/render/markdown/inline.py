@@ -21,6 +21,8 @@ _STYLES = {"em": "*", "strong": "**", "s": "~~"}
 
 
 class MarkdownInlineWriter:
+    """Writes inline nodes as Markdown, and collects the footnotes that they refer to."""
+
     def __init__(self, document: ComposedDocument, context: RenderContext) -> None:
         self.document, self.context = document, context
         self.footnotes: dict[int, Sequence[n.Block]] = {}  # Those that are still to be printed.
@@ -30,11 +32,11 @@ class MarkdownInlineWriter:
         parts: list[str] = []
         for node in nodes:
             part = self.inline(node, links_records)
-            # Text that follows a label must not turn it into a link or a definition.
+            # `[P01](…` would read as a link, and `[P01]:` as a link definition.
             if parts and parts[-1].endswith("]") and part.startswith(("(", ":")):
                 part = "\\" + part
             if parts and parts[-1].endswith(" ") and not isinstance(node, n.Html):
-                part = part.lstrip(" ")  # An assertion prints nothing between its two spaces.
+                part = part.lstrip(" ")  # Avoid two spaces around a node that prints nothing.
             parts += [part] if part else []
         return "".join(parts)
 
@@ -93,7 +95,7 @@ class MarkdownInlineWriter:
         return f"{'!' * is_image}[{text}]({destination(url)}{title})"
 
     def _url_of(self, target: n.Target) -> str:
-        """A file's path from the export, or a page's address if the site has one."""
+        """A file's path relative to the export, or a page's URL if the site has a `site_url`."""
         file = self.context.edition.others.get(target.path)
         if file and not is_page(target.path):
             return quote(Path(os.path.relpath(file.location, self.context.folder)).as_posix())

@@ -1,4 +1,4 @@
-"""Writes text so that Markdown reads it back as that text."""
+"""Escapes and quotes text, so that a Markdown parser does not read it as markup."""
 
 import re
 
@@ -15,7 +15,7 @@ def escape(text: str) -> str:
 
 
 def plain_start(text: str) -> str:
-    """Keep each line of a paragraph from reading as the start of another block."""
+    """Escape what would start a list, heading or quote at the start of a line, such as `1.`."""
     return _BLOCK_START.sub(r"\g<0>\\", text)
 
 

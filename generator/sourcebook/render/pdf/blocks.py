@@ -15,21 +15,25 @@ from sourcebook.render.pdf.source import array, call, content, one_line, printab
 from sourcebook.render.protocol import NodeWriter
 
 _INDENT = 22  # In points: the most that a list, quote or box takes from the width.
-# Points for each pixel, which bring the text of a drawing near the size of a table's.
+# In points per SVG pixel. At these scales, a drawing's text is about as large as a table's.
 _DIAGRAM_SCALE, _CHART_SCALE, _LEAST_SCALE = 0.56, 0.66, 0.36
 _TALLEST_FIGURE, _TALLEST_SIDEWAYS = 600, 400
-_KEPT_WHOLE = 260  # A table or row that is no taller does not break across pages.
+_KEPT_WHOLE = 260  # In points. A table or row up to this height is kept on one page.
 _CODE_LINE = 78
 
 
 @dataclass(frozen=True)
 class Caption:
-    name: str = ""
-    text: str = "[]"
-    bookmark: str = ""
+    """The caption of a table or figure. It is not printed if it has no name."""
+
+    name: str = ""  # Such as `Table 2`.
+    text: str = "[]"  # Typst content.
+    bookmark: str = ""  # The label that links to it use.
 
 
 class TypstBlockWriter(TypstInlineWriter, NodeWriter):
+    """Writes block nodes as calls of the functions in style.typ."""
+
     heading_shift = 0
     _depth = 0
     _serial = 0
@@ -51,6 +55,7 @@ class TypstBlockWriter(TypstInlineWriter, NodeWriter):
 
     @property
     def room(self) -> float:
+        """The width in points that a portrait page has left at the current nesting depth."""
         return max(columns.UPRIGHT - self._depth * _INDENT, 100)
 
     def block(self, node: n.Block) -> str:

@@ -1,4 +1,4 @@
-"""Names for the points that links inside the PDF lead to. Users' ids never enter Typst's labels."""
+"""Typst labels for the targets of links inside the PDF."""
 
 from sourcebook.compose.document import ComposedDocument
 from sourcebook.link.addresses import reference_anchor
@@ -6,6 +6,11 @@ from sourcebook.prose import nodes as n
 
 
 class Bookmarks:
+    """Gives each heading, caption and reference a label such as `to-3`.
+
+    Users' own ids are not used, because they may not be valid Typst labels.
+    """
+
     def __init__(self, document: ComposedDocument) -> None:
         self._document = document
         # Each is a page and an anchor. The appendices belong to no page.
@@ -22,7 +27,7 @@ class Bookmarks:
         return self._names[page, anchor]
 
     def find(self, target: n.Target) -> str:
-        """The name of what a link leads to, or nothing if that is not in the PDF."""
+        """The label of a link's target, or "" if the target is not in the PDF."""
         document, (path, anchor, _) = self._document, target
         made = next((name for name, page in document.made_pages.items() if page == path), "")
         if not made and path not in document.pages:

@@ -1,4 +1,4 @@
-"""Fits a table to the paper: upright or on its side, its type size, and each column's width."""
+"""Fits a table to the paper: portrait or landscape, its font size, and each column's width."""
 
 import math
 import re
@@ -12,11 +12,11 @@ from sourcebook.render.pdf.source import BREAK
 # In points: A4 inside the margins that style.typ sets.
 UPRIGHT, SIDEWAYS = 453, 751
 _UPRIGHT_SIZES, _SIDEWAYS_SIZES = (9, 8.5, 8), (9, 8.5, 8, 7.5, 7)
-# In ems. style.typ pads each cell, and parts text from the numbers to its left by a gap.
+# In ems. style.typ pads each cell, and adds a gap between numbers and text to their right.
 _PADDING, _GAP = 0.95, 0.7
-_PROSE = 12  # Sentences are hard to read in less.
-_SHORT = 8  # A cell such as `2,517 TFLOPS` is better kept on one line.
-# What stands between two places where a line may break; one is after a hyphen between letters.
+_PROSE = 12  # In ems. Sentences are hard to read in a narrower column.
+_SHORT = 8  # In ems. A cell up to this width, such as `2,517 TFLOPS`, should stay on one line.
+# Text that cannot wrap. A line may break at a space, a BREAK, or a hyphen between letters.
 _RUN = re.compile(rf"[^ {BREAK}]+?(?:(?<=[^\W\d]-)(?=[^\W\d])|(?=[ {BREAK}]|$))")
 
 
@@ -28,34 +28,36 @@ class Printed(NamedTuple):
 
 
 class _Need(NamedTuple):
-    """Widths of a column, in ems, from the least that prevents overprinting upward."""
+    """Candidate widths for a column in ems, narrowest first."""
 
-    least: float
-    readable: float
-    good: float
-    whole: float
+    least: float  # Its longest word fits.
+    readable: float  # Its sentences wrap to few lines.
+    good: float  # Its short cells do not wrap.
+    whole: float  # No cell wraps.
 
 
 @dataclass(frozen=True)
 class ColumnGroup:
-    """Some columns, by position, which stand side by side."""
+    """The columns that are printed side by side: all of a table, or one part of a split one."""
 
-    columns: list[int]
-    widths: list[float]
+    columns: list[int]  # Their positions in the table.
+    widths: list[float]  # In points.
     row_heights: list[float]  # In points, roughly.
 
 
 @dataclass(frozen=True)
 class Fit:
-    is_sideways: bool
-    size: float
-    parts: list[ColumnGroup]
+    """How a table is laid out on paper."""
+
+    is_sideways: bool  # It needs a landscape page.
+    size: float  # The font size, in points.
+    parts: list[ColumnGroup]  # Several if it is too wide even for a landscape page.
 
 
 def fit(
     rows: Sequence[Sequence[Printed]], aligns: Sequence[str], upright: float, engine: Engine
 ) -> Fit:
-    """The header comes first in `rows`; `upright` is the width that an upright page leaves."""
+    """The header comes first in `rows`. `upright` is the width available on a portrait page."""
     glyphs = engine.widths("".join(cell.text for row in rows for cell in row))
 
     def width(text: str, is_bold: bool) -> float:
@@ -96,7 +98,7 @@ def _need(widest_run: float, wholes: list[float], padding: float) -> _Need:
 
 
 def _shared(needs: Sequence[_Need], room: float) -> list[float]:
-    """Every column gets each level of width before any gets more; the rest is shared out."""
+    """Widen all columns together through their candidate widths, then share the rest equally."""
     widths = [need.least for need in needs]
     for wanted in [*zip(*needs, strict=True)][1:]:
         spare, lacking = room - sum(widths), sum(wanted) - sum(widths)
@@ -107,7 +109,7 @@ def _shared(needs: Sequence[_Need], room: float) -> list[float]:
 
 
 def _split(needs: Sequence[_Need], room: float) -> list[list[int]]:
-    """Too many columns for any page: parts of like width, each of which repeats the first."""
+    """Split a table that fits no page into parts of similar width. Each repeats column one."""
     room -= needs[0].readable
     total = sum(need.readable for need in needs[1:])
     even = total / math.ceil(total / room * 1.05)

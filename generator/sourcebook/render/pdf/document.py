@@ -13,12 +13,14 @@ _NEEDS_THE_PAGE = (n.Table, n.Captioned, n.Diagram, n.CodeBlock, n.Image, n.Foot
 
 
 class TypstDocumentWriter(TypstBlockWriter):
+    """Writes a document in four parts: setup, front pages, body and appendices."""
+
     def setup(self) -> str:
         title = string(one_line(self.document.title))
         return f"#let sideways = sideways.with({title})\n#show: report.with({title})\n"
 
     def front(self) -> str:
-        """The title page and the contents, which an article does without."""
+        """The title page and the table of contents. An article has neither."""
         document = self.document
         if document.kind == "article":
             return ""
@@ -41,7 +43,7 @@ class TypstDocumentWriter(TypstBlockWriter):
         self.page = section.page
         is_first = section is self.document.sections[0]
         title = "" if is_first else one_line(section.title)
-        # Here a section is on level 1, since the title has a page or a style of its own.
+        # In the PDF, sections are level 1 headings, because the title is not a heading.
         self.heading_shift = 0 if self.document.kind == "folder" else -1
         with self.glyphs.within(section.heading):
             if is_first:

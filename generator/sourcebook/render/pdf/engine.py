@@ -1,4 +1,4 @@
-"""Runs Typst on files held in memory. The only module that knows it."""
+"""Runs Typst on files held in memory. No other module imports typst."""
 
 import json
 import re
@@ -19,6 +19,8 @@ _widths: dict[str, list[float]] = {}
 
 
 class Engine:
+    """Compiles and measures Typst source, with the style and pictures of one document."""
+
     def __init__(self) -> None:
         self.files = {"style.typ": (Path(__file__).parent / "style.typ").read_bytes()}
         self._uses_system_fonts = False
@@ -34,7 +36,7 @@ class Engine:
         return content
 
     def ask(self, source: str) -> list[Any]:
-        """Lay a draft out, and get the values that it passed to `answer`."""
+        """Lay out `source` without making a PDF, and return the values it passed to `answer`."""
         question = "query(<answer>).map(one => one.value)"
         answers: list[Any] = json.loads(
             self._run("eval", source, question, sys_inputs={"draft": "yes"})
@@ -46,14 +48,17 @@ class Engine:
         if new := sorted(set(text) - _widths.keys()):
             answers = self.ask("".join(f"#glyph-width({string(one)})" for one in new))
             for one, measured in zip(new, answers, strict=True):
-                # These come from one of the machine's fonts, if from any.
+                # Typst's own fonts lack wide (CJK) characters, so their width is estimated.
                 is_wide = unicodedata.east_asian_width(one) in "WF"
                 _widths[one] = [1.25, 1.25] if is_wide else measured
         return _widths
 
     def choose_fonts(self, characters: Iterable[str]) -> list[str]:
-        """The characters that no font has. This machine's fonts join in only if they help, so
-        that most documents come out the same everywhere."""
+        """Decide whether to use system fonts, and return the characters that no font has.
+
+        System fonts are used only if they have a character that Typst's own fonts lack, so that
+        most documents look the same on every machine.
+        """
         lacking = self._without_glyph([one for one in characters if not one.isascii()])
         self._uses_system_fonts = True
         missing = self._without_glyph(lacking)
@@ -61,7 +66,11 @@ class Engine:
         return missing
 
     def _without_glyph(self, characters: list[str]) -> list[str]:
-        """Typst draws a box without a word, so each is held against one that no font has."""
+        """The characters that no font has.
+
+        Typst does not warn about missing glyphs. Detect them by comparing each character's glyph
+        with that of a character that no font has.
+        """
         if not characters:
             return []
         source = "".join(f"#glyph-page({string(one)})" for one in (_IN_NO_FONT, *characters))
@@ -73,8 +82,8 @@ class Engine:
         import typst
 
         files = self.files | {"main.typ": (_IMPORT + source).encode()}
-        # Typst looks under its root for whatever it was not given, so the root holds only
-        # the pictures: in memory it takes nothing but text.
+        # Typst takes only text files from memory, and can read any file under its root. So the
+        # root is a temporary folder that holds the binary pictures and nothing else.
         with TemporaryDirectory() as root:
             for name in [name for name in files if not name.endswith((".typ", ".svg"))]:
                 content = files.pop(name)

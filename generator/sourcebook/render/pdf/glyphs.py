@@ -11,6 +11,8 @@ _MOST_NAMED = 8
 
 
 class Glyphs:
+    """The non-ASCII characters of a document, each with the origins of its first use."""
+
     def __init__(self, start: Origin) -> None:
         # For each character outside ASCII: where its first use may be written, likeliest first.
         self.origins: dict[str, tuple[Origin, ...]] = {}
@@ -18,7 +20,7 @@ class Glyphs:
 
     @contextmanager
     def within(self, *nodes: n.Node) -> Iterator[None]:
-        """Text that is noted meanwhile comes from these nodes, or from the records behind them."""
+        """Attribute the text noted inside this block to these nodes, or to their facts."""
         outer = self._current
         self._current = (*(one for node in nodes for one in _origins(node) if one.path), *outer)
         yield
@@ -43,7 +45,7 @@ class Glyphs:
             log.warning("missing-glyph", span, message, hint)
 
     def _span_of(self, character: str) -> Span:
-        """The character in the first of its files that has it, from the origin on if possible."""
+        """Find the character in the files of its origins, preferably at or after the origin."""
         for origin in self.origins[character]:
             extent, text = origin.extent().value, origin.input.text
             at = text.find(character, extent.start if isinstance(extent, Offsets) else 0)

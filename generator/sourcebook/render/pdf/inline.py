@@ -24,6 +24,8 @@ _LONGEST_URL = 8000
 
 
 class TypstInlineWriter:
+    """Writes inline nodes as Typst, and keeps their plain text so that it can be measured."""
+
     def __init__(self, document: ComposedDocument, context: RenderContext, engine: Engine) -> None:
         self.document, self.context, self.engine = document, context, engine
         self.bookmarks = Bookmarks(document)
@@ -41,7 +43,7 @@ class TypstInlineWriter:
     def text(self, text: str, function: str = "") -> str:
         text = self.glyphs.note(breakable(text))
         runs = re.split(f"[ {BREAK}]", text)
-        # Short pieces with no space between them make a long word too.
+        # Adjacent nodes with no space between them can also form a word that is too long.
         is_apart = runs[0] and not unicodedata.category(runs[0][0]).startswith(("P", "M"))
         if self._run and is_apart and self._run + len(runs[0]) > LONGEST_RUN:
             text, self._run = BREAK + text, 0

@@ -1,7 +1,8 @@
-"""Decides where the pages on their side go, by asking Typst how the text falls.
+"""Decides where to insert landscape pages, by asking Typst where each block lands.
 
-Turning the paper ends a page. So a wide table waits, as a float does, until the text has filled
-the page that mentions it, and the rest of its section goes on under it as far as there is room.
+Switching to landscape forces a page break. To avoid a half-empty page, a wide table floats: it
+comes after the text has filled the current page. More of its section's text then fills the space
+under it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,18 +14,20 @@ from sourcebook.render.pdf.source import call, content, string
 
 _BLOCKS_AHEAD = 80
 _PAGES_AHEAD = 3
-# Shares of a page.
-_LITTLE, _FULL, _BRIM = 0.5, 0.75, 0.88  # Past the brim, fuller looks no better.
-_CLEAN_CUT = 0.25  # What it is worth to turn the paper at a heading.
+# Fractions of a page's height. All pages that are filled past _BRIM score the same.
+_LITTLE, _FULL, _BRIM = 0.5, 0.75, 0.88
+_CLEAN_CUT = 0.25  # Added to the score of a page break that comes just before a heading.
 
 
 @dataclass(frozen=True)
 class FlowItem:
+    """One top-level block of the document, as Typst."""
+
     markup: str
-    section: str  # Its title.
-    sideways: tuple[str, ...] = ()  # What it has set aside.
+    section: str  # The title of its section.
+    sideways: tuple[str, ...] = ()  # Its tables and figures that need a landscape page.
     is_heading: bool = False
-    is_prose: bool = False  # Then it can stand in a column of any width.
+    is_prose: bool = False  # It is only text, so it fits a column of any width.
 
 
 def arranged(setup: str, body: list[FlowItem], back: list[FlowItem], engine: Engine) -> str:
@@ -34,7 +37,7 @@ def arranged(setup: str, body: list[FlowItem], back: list[FlowItem], engine: Eng
         is_last = len(ahead) == len(body)
         starts = _starts(setup, ahead + back * is_last, engine)
         if is_last and starts[len(body)] < _LITTLE:
-            # Too little text for a page of its own: it stands around the tables.
+            # The text would fill little of a portrait page, so it goes on the landscape one.
             is_all = starts[-1] < 1
             turned = [part for one in body + back * is_all for part in (one.markup, *one.sideways)]
             body, back = [], [] if is_all else back
@@ -61,7 +64,7 @@ def _starts(setup: str, blocks: Sequence[FlowItem], engine: Engine) -> list[floa
 
 
 def _cut(blocks: Sequence[FlowItem], starts: Sequence[float], first: int) -> int:
-    """How many blocks go before the paper turns."""
+    """How many blocks to put before the landscape page, so that the last page looks full."""
     best: dict[int, tuple[float, int]] = {}
     section = blocks[first].section
     for cut in range(first + 1, len(blocks) + 1):
@@ -69,7 +72,7 @@ def _cut(blocks: Sequence[FlowItem], starts: Sequence[float], first: int) -> int
         if following and blocks[cut - 1].is_heading:
             continue
         page, down = divmod(starts[cut], 1)
-        # A block at the top of a page has left the one before as full as it gets.
+        # If a block starts at the top of a page, the previous page counts as full.
         page, down = (page - 1, _BRIM) if down < 0.01 else (page, min(down, _BRIM))
         if blocks[cut - 1].section != section:
             down -= _CLEAN_CUT / 2
@@ -83,7 +86,7 @@ def _cut(blocks: Sequence[FlowItem], starts: Sequence[float], first: int) -> int
 def _columns(
     setup: str, turned: list[str], blocks: list[FlowItem], engine: Engine
 ) -> tuple[list[FlowItem], list[FlowItem]]:
-    """As many of the blocks as fit under the tables, in two columns of like height."""
+    """As many of the blocks as fit under the tables, in two columns of similar height."""
     if not blocks:
         return [], []
     asked = [call("column-height", _held([one])) for one in blocks]

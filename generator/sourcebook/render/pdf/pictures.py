@@ -20,10 +20,12 @@ _NUMBER = r"[ ,]*([-\d.e]+)"
 
 @dataclass(frozen=True)
 class Vector:
-    name: str
+    """An SVG drawing that Typst has been given."""
+
+    name: str  # Its file name in Typst.
     width: float  # In pixels.
     height: float
-    text: str
+    text: str  # The text of its labels.
 
 
 def vector(drawing: n.Drawing, engine: Engine) -> Vector | None:
@@ -46,7 +48,10 @@ def _for_print(tag: str) -> str:
 
 
 def picture(image: n.Image, file: File | None, engine: Engine, log: Log) -> str:
-    """The picture, or nothing after a warning. It is set alone first, to give a fault its line."""
+    """Typst for a picture, or "" after a warning.
+
+    The picture is first compiled alone, so that an error in it can be reported with its line.
+    """
     name = ""
     try:
         if file is None:

@@ -2,7 +2,7 @@
 
 import re
 
-# Marks a place inside a word where a line may break.
+# Marks where a line may break inside a word.
 BREAK = "\n"
 LONGEST_RUN = 20
 _CHUNK = 8
@@ -31,7 +31,7 @@ def breakable(text: str) -> str:
 
 
 def _pieces(word: str) -> list[str]:
-    # Beyond Latin, Greek and Cyrillic a script has its own breaks, and its letters may join.
+    # Do not split scripts such as Arabic or Thai: their letters join, or Typst wraps them itself.
     if any("\u0590" <= one < "\u1e00" for one in word):
         return [word]
     pieces = []
@@ -42,7 +42,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def call(function: str, *arguments: str, **named: str) -> str:
-    """A call, in markup. Each argument is source already."""
+    """A function call such as `#f(a, key: b)`. The arguments must already be Typst source."""
     listed = ", ".join([*arguments, *(f"{key}: {value}" for key, value in named.items())])
     return f"#{function}({listed})"
 

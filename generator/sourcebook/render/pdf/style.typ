@@ -11,7 +11,8 @@
 #let side-margin = (x: 16mm, top: margin.top, bottom: 20mm)
 #let gutter = 10mm
 
-// Questions that the layout asks. A draft holds only part of the document, so it has no links.
+// Measurements that Python asks for (see `Engine.ask`). Such a draft run holds only part of the
+// document, so its links are left out.
 
 #let is-draft = "draft" in sys.inputs
 #let answer(value) = [#metadata(value)<answer>]
@@ -119,7 +120,7 @@
 })
 
 #let contents = {
-  // An entry shows its heading's plain words: footnotes and links belong to the heading alone.
+  // An entry shows its heading as plain text, without the heading's footnotes and links.
   show outline.entry: it => link(it.element.location(), it.indented(
     it.prefix(),
     [#it.element.supplement #box(width: 1fr, it.fill) #it.page()],

@@ -1,4 +1,5 @@
-// What every table has, whoever draws it: signs of hidden columns, a full-width view, a download.
+// Controls for both built tables and those drawn in the browser: sorting, a hint that columns are
+// scrolled out of view, a full-width view and a download button.
 
 import { counted, el, failure } from "./dom.js";
 
@@ -43,7 +44,7 @@ export function markSorted(heading, direction) {
   if (direction) heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
 }
 
-/** Whatever has no rank goes last, in both directions. */
+/** A comparator for rows. Those with no rank, such as n/d, go last in both directions. */
 export const byRank = (rankOf, direction) => (a, b) => {
   const [first, second] = [rankOf(a) ?? null, rankOf(b) ?? null];
   return first === null || second === null ? (first === null) - (second === null) : (first - second) * direction;
@@ -63,7 +64,7 @@ function showOverflow(scroller, hint) {
   hint.textContent = sides.end && hidden ? `${counted(hidden, "more column")} →` : sides.below ? "More rows ↓" : "";
 }
 
-/** The table itself moves into the dialog, so it keeps its order and its evidence. */
+/** Moves the table into a dialog. A copy would lose its sort order and event listeners. */
 function openFullWidth(box, button) {
   const seat = el("div");
   seat.style.height = `${box.offsetHeight}px`;
@@ -76,7 +77,7 @@ function openFullWidth(box, button) {
     button.hidden = false;
     button.focus({ preventScroll: true });
   };
-  // A link to a place on this page, or one that instant navigation follows, must not stay covered.
+  // Close on any link: one that does not reload the page would leave the dialog over its target.
   const onclick = (event) => event.target.closest("a[href]") && dialog.close();
   const dialog = el(
     "dialog.sb-full.md-typeset",
