@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pypdf import PdfReader
 
 from sourcebook.blocks.chart import drawing as chart_drawing
 from sourcebook.blocks.chart.labels import FONT_SIZE, width_of
@@ -46,6 +47,24 @@ def test_a_chart_brings_its_data_its_sources_and_what_it_left_out(project):
     assert "| Alder | 900 W | | Birch | 1.5 kW† |" in text
     assert "Left out: Cedar (Power: n/d)." in text
     assert "Sources: D01, D02, N01" in text
+
+
+def pdf_text(project):
+    project.run("export", "content/a.md", "--to", "pdf", "-o", "out.pdf")
+    pages = PdfReader(project.root / "out.pdf").pages
+    return " ".join(" ".join(page.extract_text() for page in pages).replace("\u2060", "").split())
+
+
+def test_data_false_takes_only_the_table_out_of_the_pdf(project):
+    lines = ["kind: scatter", "from: pumps", "x: size.mass", "y: power"]
+    markdown = chart(project, *lines).markdown()
+    assert "18 kg" in pdf_text(project)
+    text = pdf_text(chart(project, *lines, "data: false"))
+    assert "18 kg" not in text
+    for kept in ("Left out: Cedar", "Also given: 1.4 kW", "is a draft", "Alder data sheet"):
+        assert kept in text
+    assert project.markdown() == markdown
+    assert "18 kg" in project.build().page("a")
 
 
 def test_mixed_units_share_one_axis(project):

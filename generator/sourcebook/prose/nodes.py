@@ -370,6 +370,7 @@ class Chart(Node):
     children: Sequence[Table]
     drawing: Drawing
     left_out: Sequence[Inline] = ()  # A sentence on the records that could not be drawn.
+    prints_table: bool = True  # False for `data: false`: the PDF has only the drawing.
     branches = ("children", "left_out")
 
 

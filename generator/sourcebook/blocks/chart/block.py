@@ -6,7 +6,7 @@ from typing import Any
 
 from sourcebook.base import words
 from sourcebook.base.names import natural_key
-from sourcebook.base.shapes import Choice, ListOf, Options, String, TextOr
+from sourcebook.base.shapes import Choice, Flag, ListOf, Options, String, TextOr
 from sourcebook.base.spans import NOWHERE, Origin
 from sourcebook.blocks.chart import kinds
 from sourcebook.blocks.chart.drawing import draw
@@ -45,6 +45,7 @@ SHAPE = Options(
         "log": (ListOf(Choice(("x", "y"))), "The axes that are logarithmic."),
         "peak": (_MEASURE, "For a roofline: the peak rate of operations."),
         "bandwidth": (_MEASURE, "For a roofline: the memory bandwidth."),
+        "data": (Flag(), "Whether the PDF has the table of the data under the drawing."),
     },
     required=("kind",),
 )
@@ -173,7 +174,7 @@ def _chart(data: _Data, settings: BlockSettings, context: Context) -> list[n.Cha
     measures = [name] * is_named + needed + series
     columns = [TableColumn(one.heading, one.cells) for one in measures]
     table = table_of([data.rows[at] for at in drawn], columns, context)
-    return [n.Chart([table], draw(plot), _left_out(data))]
+    return [n.Chart([table], draw(plot), _left_out(data), settings.options.get("data", True))]
 
 
 def _in_order_of_files(drawn: list[int], data: _Data, context: Context) -> list[int]:

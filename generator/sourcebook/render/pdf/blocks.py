@@ -160,7 +160,8 @@ class TypstBlockWriter(TypstInlineWriter, NodeWriter):
             markup = self._set_aside(markup, caption, "The diagram") if is_sideways else markup
         if isinstance(node, n.Chart):
             left_out = call("aside", self.line(node.left_out)) if node.left_out else ""
-            return "\n\n".join([markup, left_out, self.blocks(node.children)])
+            table = self.blocks(node.children) if node.prints_table else ""
+            return "\n\n".join([markup, left_out, table])
         return markup
 
     def table(self, table: n.Table, caption: Caption) -> str:
