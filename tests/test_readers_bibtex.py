@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reading import parse, read
-from sourcebook.records.readers.bibtex.tex import plain_text
+from sourcebook.records.readers.bibliographies.bibtex.tex import plain_text
 
 NAME = "records/sources/a.bib"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from reading import parse, read, with_part, workbook
 from sourcebook.records.readers import READERS
-from sourcebook.records.readers.table import trimmed
+from sourcebook.records.readers.tables.table import trimmed
 from support import Project
 
 MARKS = [*"\"',;\t\n\\{}[]#%@=:|$~_-. 0aé😀\u00a0"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reading import parse, read
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import File
-from sourcebook.records.readers import ris
+from sourcebook.records.readers.bibliographies import ris
 
 NAME = "records/sources/a.ris"
 ARTICLE = """TY  - JOUR

@@ -196,7 +196,7 @@ def test_figures_round_as_in_a_sheet(empty, number_format):
 
 def test_applying_a_format_leaves_the_decimal_context_alone():
     script = (
-        "import decimal; from sourcebook.records.readers.xlsx.formats import spell\n"
+        "import decimal; from sourcebook.records.readers.tables.xlsx.formats import spell\n"
         "print(spell(2.5, '0', None, ''), decimal.getcontext().rounding)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)

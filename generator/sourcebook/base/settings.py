@@ -1,4 +1,4 @@
-"""`site_config/sourcebook.yml` and `site_config/collections/<name>.yml`."""
+"""Reads `site_config/sourcebook.yml` and `site_config/collections/<name>.yml`."""
 
 import posixpath
 from collections.abc import Mapping
@@ -96,6 +96,8 @@ def _nowhere() -> Origin:
 
 @dataclass(frozen=True, eq=False)
 class Field:
+    """The settings of one field. `FIELD_SHAPE` describes each."""
+
     origin: Origin = field(default_factory=_nowhere)
     label: str = ""
     unit: str = ""
@@ -120,6 +122,8 @@ PLAIN_FIELD = Field()
 
 @dataclass(frozen=True, eq=False)
 class CollectionSettings:
+    """The settings of one collection. `COLLECTION_SHAPE` describes each."""
+
     origin: Origin = field(default_factory=_nowhere)
     title: str = ""
     path: str = ""
@@ -142,6 +146,8 @@ PLAIN_COLLECTION = CollectionSettings()
 
 @dataclass(frozen=True)
 class ReferenceGroup:
+    """One group of the reference list, such as the papers P01, P02, …."""
+
     prefix: str
     title: str = ""
     kinds: tuple[str, ...] = ()
@@ -149,6 +155,8 @@ class ReferenceGroup:
 
 @dataclass(frozen=True, eq=False)
 class Settings:
+    """All of a project's settings. `SITE_SHAPE` describes those of `sourcebook.yml`."""
+
     origin: Origin = field(default_factory=_nowhere)
     references: tuple[ReferenceGroup, ...] = ()
     units: tuple[str, ...] = ()
@@ -190,7 +198,7 @@ def _read(file: File, shape: Options, log: Log) -> dict[str, Any]:
 
 
 def _units(item: str | dict[str, str]) -> list[str]:
-    """In the form that `records.units.own_units` reads."""
+    """One item of `units` as text: `{min: 60 s}` gives `min=60 s`."""
     return [item] if isinstance(item, str) else [f"{name}={size}" for name, size in item.items()]
 
 

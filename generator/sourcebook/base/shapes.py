@@ -13,6 +13,8 @@ from sourcebook.base.spans import Origin
 
 
 class Shape(Protocol):
+    """The expected form of a YAML value."""
+
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
         """The checked value, or None after logging what is wrong with it."""
 
@@ -27,6 +29,8 @@ def _misfit(expected: str, origin: Origin, log: Log, hint: str) -> None:
 
 @dataclass(frozen=True)
 class String:
+    """Any single value, kept as text."""
+
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
         if isinstance(raw, str):
             return raw
@@ -38,6 +42,8 @@ class String:
 
 @dataclass(frozen=True)
 class Flag:
+    """True or false. `yes` and `no` work too."""
+
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
         word = raw.lower() if isinstance(raw, str) else ""
         if word in ("true", "false", "yes", "no"):
@@ -50,6 +56,8 @@ class Flag:
 
 @dataclass(frozen=True)
 class Choice:
+    """One of a fixed set of words."""
+
     options: tuple[str, ...]
 
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
@@ -64,7 +72,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class ListOf:
-    """A list; one item may stand alone."""
+    """A list. A single item may be written without brackets."""
 
     item: Shape
 
@@ -139,7 +147,7 @@ class Options:
 
 @dataclass(frozen=True)
 class TextOr:
-    """Text as the short form of a mapping."""
+    """Either text or a mapping."""
 
     mapping: Shape
 
@@ -152,7 +160,7 @@ class TextOr:
 
 @dataclass(eq=False)
 class Named:
-    """A shape that holds itself. A schema that uses it defines `name` under `definitions`."""
+    """A recursive shape. In JSON Schema it is a reference to `definitions/<name>`."""
 
     name: str
     shape: Shape = field(default_factory=Options)

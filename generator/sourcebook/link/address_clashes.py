@@ -17,7 +17,7 @@ def check_addresses(
     layout: ContentLayout,
     log: Log,
 ) -> None:
-    """Letter case does not count, because some file systems and hosts ignore it."""
+    """Report each clash. Letter case is ignored, as some file systems and hosts ignore it."""
     urls = addresses.Urls()
     taken = {
         urls.output(path): "a page of the report"

@@ -1,6 +1,6 @@
-"""The one owner of addresses and anchors.
+"""The paths, URLs and anchors of everything in the site.
 
-Everything in the site has a path like that of a file in `content/`; a page's ends in `.md`.
+Generated pages have paths like those of files in `content/`, such as `records/chips/index.md`.
 """
 
 import posixpath
@@ -67,11 +67,11 @@ def record_page(key: str) -> str:
     return f"{collection_folder(collection)}/{portable_path(record_id)}/index.md"
 
 
-# The anchors that we make hold a colon, which no heading's anchor does.
+# Generated anchors contain a colon, so they never clash with the anchor of a heading.
 
 
 def fact_anchor(record: Record, fact: Fact) -> str:
-    """Where a fact stands on its record's page. A note or a cell has the anchor of its holder."""
+    """The anchor of a fact on its record's page. A cell of rows gets that of its table."""
     item: Item = record.facts
     depth = 0
     for key in fact.path:
@@ -100,14 +100,14 @@ def footnote_mark_anchor(number: int) -> str:
 
 @dataclass(frozen=True)
 class Urls:
-    """Paths to URLs. Links are relative, so the site works under any sub-path."""
+    """Turns paths into URLs. These are relative, so the site works under any sub-path."""
 
     use_directories: bool = True
     # The URLs of pages that another plugin publishes elsewhere, such as the posts of a blog.
     moved: dict[str, str] = field(default_factory=dict, compare=False)
 
     def output(self, path: str) -> str:
-        """The file in the site."""
+        """The path of the output file: `a.md` gives `a/index.html`."""
         if not is_page(path):
             return path
         if is_index(path):
@@ -115,11 +115,11 @@ class Urls:
         return posixpath.splitext(path)[0] + ("/index.html" if self.use_directories else ".html")
 
     def url(self, path: str) -> str:
-        """From the site's root."""
+        """The URL relative to the site's root: `a.md` gives `a/`."""
         return self.moved.get(path) or _url(path, self.use_directories)
 
     def root(self, page: str) -> str:
-        """The way up from a page to the site's root: nothing, or ending in a slash."""
+        """The relative URL from a page to the site's root, such as `../../`, or empty."""
         return "../" * self.url(page).count("/")
 
 

@@ -1,4 +1,4 @@
-"""Settings of fields that can have no effect."""
+"""Reports field settings that have no effect, such as those for a mistyped key."""
 
 from sourcebook.base.diagnostics import Log, closest, did_you_mean
 from sourcebook.base.settings import Field
@@ -22,9 +22,10 @@ def check_fields(collection: Collection, catalog: Catalog, log: Log) -> None:
 def _warn_if_slip(
     key: str, holder: Field, path: tuple[str, ...], collection: Collection, log: Log
 ) -> None:
-    """A field may be declared before any record has it, so only a likely slip is told.
+    """Warn if a declared field that no record has looks like a typo of a key that they have.
 
-    Where just one record has the other spelling, the slip is told of that record instead.
+    Declaring a field before any record has it is fine. If only one record has the other spelling,
+    the typo is more likely in that record, and is reported there.
     """
     written, field = collection.written_keys(path), holder.fields[key]
     group, dot, inner = key.partition(".")

@@ -17,7 +17,7 @@ from sourcebook.records.catalog import Catalog
 
 
 class Destination(NamedTuple):
-    """Where a link leads, and what that is called."""
+    """The target of a link, and the name to show if the link has no text."""
 
     target: n.Target
     name: str
@@ -131,7 +131,7 @@ class Targets:
                 self._hints.give(anchor, anchors, "choose from: " + ", ".join(islice(anchors, 10))),
             )
         name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
-        # Every document has a Table 1.
+        # "Table 1" is ambiguous across documents, so add the title of the other document.
         document = self.owners.get(path) or self._made_by.get(path)
         if (
             document
@@ -163,7 +163,7 @@ def _of_document(name: str, document: Document) -> str:
 
 
 def _candidates(written: str, page: str) -> Iterator[str]:
-    """A link may name a file, or the address that the file gets."""
+    """The paths that a link may mean. `a/` can be `a.md`, `a/index.md` or `a/README.md`."""
     starts = [""] if written.startswith("/") else [posixpath.dirname(page)]
     if page and not addresses.is_page(written):
         starts.append(posixpath.splitext(page)[0])

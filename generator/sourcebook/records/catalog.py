@@ -1,4 +1,4 @@
-"""The one index of all records."""
+"""The catalog: every collection and record of a project, with look-ups by id."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -28,11 +28,15 @@ _OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")
 
 @dataclass(eq=False)
 class Collection:
+    """The records of one collection, with its settings."""
+
     name: str
     settings: CollectionSettings
-    dialects: Dialects
+    dialects: Dialects  # How the values of each field are parsed.
     records: dict[str, Record]  # By id, in the order of the files and of the rows in each.
-    unread: str = ""  # A slug of the name and text of each file that could not be read.
+    # The names and text of the files that could not be read, as a slug. An unknown id that occurs
+    # in it is probably in such a file, and is not reported again.
+    unread: str = ""
     _keys: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
     _written: dict[tuple[str, ...], dict[str, None]] = field(default_factory=dict)
     _serial_dates: dict[tuple[str, ...], int] = field(default_factory=dict)
@@ -68,7 +72,7 @@ class Collection:
         return self._written[path]
 
     def serial_dates(self, path: tuple[str, ...]) -> int:
-        """How many values a field has, if each is a date or a spreadsheet's number for one."""
+        """The number of a field's values if all are dates or serial dates (45000), else 0."""
         if path not in self._serial_dates:
             items = (held.get(path[-1]) for held in self._mappings(path[:-1]))
             values = [one.value for one in items if type(one) is Fact and not one.value.is_missing]
@@ -77,6 +81,7 @@ class Collection:
         return self._serial_dates[path]
 
     def has_key(self, path: tuple[str, ...], key: str, times: int = 1) -> bool:
+        """Whether at least `times` records or rows have `key` at `path`."""
         holders = (held for held in self._mappings(path) if key in held)
         return len(list(islice(holders, times))) == times
 
@@ -100,6 +105,8 @@ def _groups(items: Iterable[Item]) -> Iterator[Group]:
 
 
 class Catalog:
+    """All collections of a project. Finds records by id, and sources by id or URL."""
+
     def __init__(self, collections: Iterable[Collection], settings: Settings) -> None:
         self.settings = settings
         self.collections = {collection.name: collection for collection in collections}
@@ -153,6 +160,7 @@ class Catalog:
         raise self.unknown(name, SOURCES)
 
     def check_sources(self, record: Record, log: Log) -> None:
+        """Report each source that the record names and that does not exist."""
         for name, origin in record.named_sources.items():
             if not self.find_source(name):
                 problem = self.unknown(name, SOURCES)
@@ -169,11 +177,11 @@ class Catalog:
         return self.collections[SOURCES].records.values() if SOURCES in self.collections else ()
 
     def sources(self, names: Iterable[str]) -> list[Record]:
-        """The sources of those names, each once. Unknown ones are reported where written."""
+        """The sources with those ids or URLs, each once. Skips names that are unknown."""
         return [source for source in dict.fromkeys(map(self.find_source, names)) if source]
 
     def label(self, field: Field, keys: Iterable[str | int]) -> str:
-        """What readers call the fact at `keys` under `field`: its label, else its path in words."""
+        """The label of the fact at `keys` under `field`. By default `a.b_c` gives "A b c"."""
         words: list[str] = []
         for key in keys:
             if isinstance(key, int):
@@ -194,7 +202,7 @@ class Catalog:
         return self._labels[collection, fact.path]
 
     def unknown(self, name: str, collection: str = "") -> Problem:
-        """What to say of a name that no record, or none in `collection`, has."""
+        """The error for an unknown record or source, with a hint at what was meant."""
         code: Code = "unknown-source" if collection == SOURCES else "unknown-record"
         where = f" in {collection}" if collection not in ("", SOURCES) else ""
         message = f'there is no {code.removeprefix("unknown-")} "{shorten(name)}"{where}'
@@ -212,7 +220,7 @@ class Catalog:
         )
 
     def _index_sources(self) -> dict[str, Record]:
-        """Sources by id and by URL. A bare URL that no source has becomes one."""
+        """Index the sources by id and URL. Create a source for each URL that is not listed."""
         listed = self.collections[SOURCES].records if SOURCES in self.collections else {}
         index = {source.text("url"): source for source in reversed(listed.values())} | listed
         index.pop("", None)

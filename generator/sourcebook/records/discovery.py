@@ -1,4 +1,4 @@
-"""Which files make up which collection."""
+"""Finds the files of each collection."""
 
 import glob
 import posixpath
@@ -14,8 +14,12 @@ RECORDS_FOLDER = "records"
 
 
 class RecordFile(NamedTuple):
+    """A file that holds records."""
+
     file: File
-    path_id: str  # Its path in the collection, less the extension; empty if it is the collection.
+    # The id that the path implies: `records/chips/a/b.yml` gives `a/b`. Empty if the file is the
+    # whole collection, as `records/chips.csv` is.
+    path_id: str
 
 
 def find_collections(folder: Folder, settings: Settings, log: Log) -> dict[str, list[RecordFile]]:
@@ -38,14 +42,14 @@ def find_collections(folder: Folder, settings: Settings, log: Log) -> dict[str, 
 
 
 def fixed_part(path: str) -> str:
-    """A collection's `path`, up to the first part that has a wildcard."""
+    """The folder before the first wildcard: `data/*/x.csv` gives `data`."""
     parts = posixpath.normpath(path.replace("\\", "/")).split("/")
     wild = next((at for at, part in enumerate(parts) if re.search(r"[*?[]", part)), len(parts))
     return "/".join(parts[:wild]) or "."
 
 
 def _stem(file: File) -> str:
-    """The path less its extension, or nothing if the file holds no records."""
+    """The path without its extension. Empty for a README or an unknown format."""
     is_readme = file.path.rpartition("/")[2].lower().startswith("readme.")
     return file.path.rpartition(".")[0] if file.suffix in READERS and not is_readme else ""
 

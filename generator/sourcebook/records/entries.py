@@ -1,4 +1,4 @@
-"""Finds the records in a parsed file, and reads the keys that have a meaning."""
+"""Splits a parsed file into records, and reads their special keys, such as `id` and `name`."""
 
 import posixpath
 import re
@@ -62,7 +62,7 @@ def entries(parsed: Parsed, path_id: str, log: Log) -> Iterator[RawRecord]:
 
 
 def _wraps_list(data: dict[str, Raw]) -> bool:
-    """`{"chips": [{…}, {…}]}`, which is also the only way to write a list in TOML."""
+    """Whether the data is one key with a list of records, as in `{"chips": [{…}, {…}]}`."""
     only = next(iter(data.values()), None)
     return len(data) == 1 and isinstance(only, list) and not is_flat(only)
 
@@ -74,13 +74,14 @@ def _not_a_record(origin: Origin, log: Log) -> None:
 
 @dataclass
 class RecordMaker:
-    """Makes the records of one collection."""
+    """Turns the raw records of one collection into Records."""
 
     collection: str
     settings: CollectionSettings
     dialects: Dialects
     seen_keys: set[str] = field(default_factory=set)
-    found_keys: set[str] = field(default_factory=set)  # Those of the settings that a record has.
+    # The keys that settings such as `name_from` name, and that some record has.
+    found_keys: set[str] = field(default_factory=set)
     _chosen: dict[str, tuple[str, ...]] = field(init=False)
     # For each key under `fields`, its other spellings in the records.
     _spellings: dict[str, dict[str, None]] = field(default_factory=dict)
@@ -186,17 +187,18 @@ class RecordMaker:
         return keys
 
     def _figure_in(self, key: str, data: dict[str, Raw], root: Field) -> Value | None:
-        """The number or date that a record's id or name spells, if any."""
+        """The number or date in an id or name column, such as a year. None for plain text."""
         with suppress(Problem):
             if isinstance(raw := data[key], str) and any(map(str.isdigit, raw)):
                 value = self.dialects.read(raw, root.child(key))
-                # Under `name`, `3 GB` and `5 W` are two names, which must still sort.
+                # Names such as `3 GB` and `5 W` stay text: as quantities they could not be sorted.
                 if key.lower() in _LABELS and (value.doubt or value.unit is not ONE):
                     return None
                 return value if value.doubt or value.kind in (Kind.AMOUNT, Kind.DATE) else None
         return None
 
     def _meaningful_keys(self, entry: RawRecord, log: Log) -> dict[str, str]:
+        """The special keys that the record has, by lower-case name: `{"name": "Name"}`."""
         spelled: dict[str, str] = {}
         for key in entry.data:
             word = key.lower()
@@ -212,7 +214,7 @@ class RecordMaker:
     def _text_keys(
         self, meaning: str, data: dict[str, Raw], spelled: dict[str, str], *usual: str
     ) -> list[str]:
-        """The keys that give `meaning`: all that the settings name, else the first usual one."""
+        """The keys for `meaning`, such as "name": those in the settings, else one of `usual`."""
         if self._chosen[meaning]:
             return [key for key in self._chosen_keys(meaning, data) if self._is_text(data[key])]
         keys = (spelled[word] for word in usual if word in spelled)

@@ -34,7 +34,7 @@ _ID_BREAK = re.compile(r"\s*[,;\n]\s*")
 
 @lru_cache(maxsize=2**14)
 def shared(path: Keys) -> Keys:
-    """One tuple for all the records that have a fact at this path."""
+    """Intern a path, so that all facts with that path share one tuple and save memory."""
     return path
 
 
@@ -46,7 +46,7 @@ def is_flat(raw: Raw) -> bool:
 
 
 def key_among(key: str, keys: Collection[str]) -> str:
-    """The one of `keys` that a setting's `key` means, in any letter case; else `key`."""
+    """The one key in `keys` that equals `key` when letter case is ignored, else `key`."""
     if key in keys:
         return key
     fitting = [one for one in keys if one.casefold() == key.casefold()]
@@ -98,7 +98,7 @@ class FactReader:
     def group(
         self, raw: dict[str, Raw], path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
     ) -> Group:
-        """`raw` as a group. A record's own source keys are taken out before it comes here."""
+        """Read a mapping as a group. `sources` backs each fact that names none."""
         taken: set[str] = set()
         if path and (keys := self._source_keys(raw, field)):
             taken.update(keys)
@@ -114,7 +114,7 @@ class FactReader:
             if key in taken:
                 continue
             child = declared.get(key, PLAIN_FIELD)
-            # Most facts are plain text that another record has held before.
+            # Fast path: the field has no settings, and this text has been parsed before.
             if child is PLAIN_FIELD and type(one) is str and (value := known.get(one)):
                 backing, here = () if value is NOT_ESTABLISHED else sources, shared((*path, key))
                 items[key] = Fact(self.record, here, value, backing, self.base, here, child)

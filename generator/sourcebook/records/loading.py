@@ -1,4 +1,4 @@
-"""Reads a project's collections into a catalog, and on later calls only the files that changed."""
+"""Reads a project's collections into a catalog. Later calls read only the changed files."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -24,24 +24,24 @@ from sourcebook.records.readers import READ_TOGETHER, read_files
 if TYPE_CHECKING:
     from sourcebook.records.schema import Schema
 
-Progress = Callable[[str, int, int], None]  # The step, how much is done, and of how much.
+Progress = Callable[[str, int, int], None]  # Takes the step's name, items done and total.
 
 
 def no_progress(step: str, done: int, total: int) -> None:
-    """For callers that show none."""
+    """A Progress that shows nothing."""
 
 
 @dataclass(slots=True)
 class _Batch:
-    """What one file gave, or all the files of a format that are read together."""
+    """The records of one file, or of all files of a format that are read together."""
 
     records: list[Record]
-    slugged: dict[Record, RawRecord]  # Records whose id is a slug, and so may need a number.
+    slugged: dict[Record, RawRecord]  # Ids made from names. A repeated one gets a number.
     unread: str  # If reading failed: the file's name and text, in which to look for ids.
 
 
 class RecordLoader:
-    """Holds the records of one project under one set of settings."""
+    """Loads the records of a project. Make a new one when the settings change."""
 
     def __init__(self, folder: Folder, settings: Settings) -> None:
         self.folder, self._setup_log = folder, Log()
@@ -59,6 +59,8 @@ class RecordLoader:
 
 
 class _CollectionLoader:
+    """Loads one collection, and caches the records of each file."""
+
     def __init__(self, name: str, folder: Folder, settings: Settings) -> None:
         self.name, self.folder = name, folder
         self.settings: CollectionSettings = settings.collections.get(name, PLAIN_COLLECTION)
@@ -120,7 +122,7 @@ class _CollectionLoader:
         return _Batch(records, slugged, "" if parsed_files else _remains(files[0]))
 
     def _with_unique_ids(self, batches: list[_Batch], log: Log) -> dict[str, Record]:
-        """The records by id, in the files' order. A slug never takes an id that is written."""
+        """The records by id, in file order. An explicit id wins over one made from a name."""
         seen: dict[str, Record] = {}
         for batch in batches:
             for record in batch.records:
@@ -160,7 +162,7 @@ class _CollectionLoader:
         return self.maker.make(entry, Log(), new_id)
 
     def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:
-        """A mistyped `name_from` would silently leave every record without its name."""
+        """Report a setting such as `name_from` that names a key which no record has."""
         for setting in ("id_from", "name_from", "notes_from", "sources_from"):
             for key in getattr(self.settings, setting):
                 if records and key != "none" and key not in self.maker.found_keys:

@@ -25,10 +25,10 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What stands beside a fact's `value`."""
+    """The keys beside a fact's `value`, other than its sources."""
 
     conflicts: tuple[Conflict, ...] = ()
-    searched: tuple[str, ...] = ()
+    searched: tuple[str, ...] = ()  # The sources that were searched without finding a value.
     # `basis`, `quote`, `at`, `qualifier`, `note`, `unchecked` and any other key, as written.
     notes: Mapping[str, Value] = field(default_factory=dict)
 
@@ -41,18 +41,20 @@ NO_EVIDENCE = Evidence()
 
 @dataclass(slots=True, eq=False)
 class Fact:
+    """One value of a record, with its sources and where it is written."""
+
     record: str  # `collection/id`.
-    path: Keys  # From the record down; a row is its position.
+    path: Keys  # Its keys in the record. A row counts by position: ("prices", 0, "hourly").
     value: Value
     sources: tuple[str, ...]  # Ids or URLs, as written: `Catalog.source` resolves them.
-    # It is written at `keys` under `base`. Facts share both, where an Origin each would be a
-    # tenth of a large project's memory.
+    # The two halves of `origin`: the record's origin, and the keys below it. Facts share these
+    # objects; an Origin for each fact would take a tenth of a large project's memory.
     base: Origin
     keys: Keys
-    field: Field
+    field: Field  # Its settings, or PLAIN_FIELD.
     evidence: Evidence = NO_EVIDENCE
     inputs: tuple["Fact", ...] = ()  # For a formula: the facts that it read.
-    formula: str = ""
+    formula: str = ""  # Empty for a fact that is written in a file.
 
     @property
     def origin(self) -> Origin:
@@ -86,7 +88,7 @@ class Fact:
 
 @dataclass(slots=True, eq=False)
 class Formula:
-    """Holds the place of a fact that the evaluator computes."""
+    """A placeholder for a fact that a formula computes when the record is linked."""
 
     path: Keys
     field: Field
@@ -97,12 +99,14 @@ class Group:
     """A record's top level, a group of facts, or one row."""
 
     items: dict[str, "Item"]
-    sources: tuple[str, ...]
+    sources: tuple[str, ...]  # They back each fact in it that names none.
     field: Field
 
 
 @dataclass(slots=True, eq=False)
 class Rows:
+    """A list of mappings in a record, such as `prices: [{…}, {…}]`."""
+
     rows: list[Group]
     field: Field
 
@@ -112,19 +116,22 @@ Item: TypeAlias = Fact | Formula | Group | Rows
 
 @dataclass(slots=True, eq=False)
 class Record:
+    """One thing in a collection, such as a chip or a source, with its facts."""
+
     collection: str
     id: str
     name: str
     origin: Origin
     facts: Group
-    # The keys with a meaning, under their own names and under those that the file gave them.
+    # The special keys, such as `id` and `status`. With `name_from: Model`, the name is under
+    # both `name` and `Model`.
     own: dict[str, Fact]
     # Each source that the record names anywhere, and where it first does.
     named_sources: dict[str, Origin]
     # Each key that names sources, with the names that it gives.
     source_lists: list[tuple[Keys, tuple[str, ...]]]
-    key: str = field(init=False)
-    leaves: list[Fact | Formula] = field(init=False)
+    key: str = field(init=False)  # `collection/id`.
+    leaves: list[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.
 
     def __post_init__(self) -> None:
         self.key = f"{self.collection}/{self.id}"
@@ -175,4 +182,5 @@ def leaves(group: Group) -> list[Fact | Formula]:
 
 
 def written_facts(record: Record) -> list[Fact]:
+    """The fact itself, or for a formula all the written facts that it depends on."""
     return [leaf for leaf in record.leaves if isinstance(leaf, Fact)]

@@ -1,4 +1,4 @@
-"""Holds records against the JSON Schema that their collection names."""
+"""Validates records against their collection's JSON Schema."""
 
 import posixpath
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ from sourcebook.base.settings import CollectionSettings
 from sourcebook.base.spans import Origin, Span
 from sourcebook.records.readers import json, yaml
 
-# Not file: or https:, so that a reference to either never passes for one within the project.
+# The base URI of schemas. Its own scheme keeps a file: or https: reference from looking local.
 _PROJECT = "project://schemas/root/"
 
 
 class Schema:
-    """A schema and the files that it refers to. A broken one is reported, and passes everything."""
+    """A schema with the files that it refers to. An invalid one is reported and not used."""
 
     def __init__(self, folder: Folder, settings: CollectionSettings) -> None:
         self.log = Log()
@@ -59,7 +59,7 @@ class Schema:
         failures: list[Problem] = []
 
         def retrieve(uri: str) -> Any:
-            # The library turns any exception into text, so the Problem is kept aside.
+            # The library turns exceptions into text, so save the Problem to raise it later.
             try:
                 return self._read(self._referred_path(uri, own_id)).typed()
             except Problem as problem:
@@ -119,7 +119,7 @@ class Schema:
 
 
 def _follow(origin: Origin, value: Any, path: Sequence[str | int]) -> Origin:
-    """The origin at the end of `path`, where the library gives the key "2024" as a number."""
+    """The origin at the end of an error's path. The library gives the key "2024" as 2024."""
     for step in path:
         if isinstance(value, dict) and str(step) in value:
             origin, value = origin.child(str(step)), value[str(step)]

@@ -1,9 +1,9 @@
-"""The search index: terms and entries in small files, so a query fetches only what it needs.
+"""The search index, split into small files so that a query fetches only what it needs.
 
-`manifest.json` has the first term of each file of terms, and the first entry of each file of
-entries. A term maps to the gaps between the numbers of the entries that hold it. A word of a
-title is also a term with `!` after it, and a whole name or id is one with `=` before it.
-`assets/search.js` must split words as `words` does.
+An entry is one result: a section, page or record. `terms-N.json` maps each term to the numbers of
+the entries that contain it, stored as differences. A word in a title is also the term `word!`, and
+a whole name or id is the term `=name`. `manifest.json` lists the first term or entry of each file.
+`assets/search.js` must split words exactly as `words` does.
 """
 
 import re
@@ -36,6 +36,8 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class SearchEntry(NamedTuple):
+    """One search result. `text` and `names` are indexed, and the other fields are shown."""
+
     title: str
     where: str  # The document or collection.
     url: str
@@ -104,7 +106,7 @@ def _as_scripts_sort(term: str) -> bytes:
 
 
 def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[object, bytes]]:
-    """The first key and the content of each file."""
+    """Pack items into JSON lists of about `size` bytes. Yield the first key and each list."""
     keys: list[object] = []
     texts: list[str] = []
     filled = 0

@@ -31,7 +31,7 @@ _RECORDS_IN_JOB = 100
 
 
 def assets() -> dict[str, bytes]:
-    """The scripts as they are, and the style sheets as one."""
+    """The scripts, and all style sheets joined into one, by their paths in the site."""
     sheets = b"\n".join(path.read_bytes() for path in sorted(_ASSETS.glob("*.css")))
     files = {path.name: path.read_bytes() for path in sorted(_ASSETS.glob("*.js"))}
     return {
@@ -42,6 +42,8 @@ def assets() -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class SiteOptions:
+    """What the site needs from MkDocs's settings."""
+
     name: str
     url: str  # Empty, or ending in a slash.
     urls: addresses.Urls
@@ -49,6 +51,8 @@ class SiteOptions:
 
 
 class Site:
+    """The pages and data files of one edition."""
+
     def __init__(self, edition: Edition, templates: Templates, options: SiteOptions) -> None:
         self.edition, self.options = edition, options
         self.urls = options.urls
@@ -73,7 +77,7 @@ class Site:
 
     @cached_property
     def frames(self) -> dict[str, str]:
-        """The page of each frame, with the collection that it is for."""
+        """The path of each frame (see frames.py), with the name of its collection."""
         return {frame_page(record): record.collection for record in self.edition.catalog}
 
     def check_diagrams(self, log: Log) -> None:
@@ -86,7 +90,7 @@ class Site:
             report_undrawn(chain.from_iterable(bodies), log)
 
     def rehearse(self, log: Log, with_templates: bool) -> None:
-        """Do whatever can still fail on the user's input, and keep nothing but the PDFs."""
+        """Run the steps that can fail on user input, without writing files. PDFs are cached."""
         self.check_diagrams(log)
         for document in self.edition.documents:
             if document.offers_pdf:
@@ -95,7 +99,7 @@ class Site:
             self.rehearse_templates(log)
 
     def rehearse_templates(self, log: Log) -> None:
-        """Render every page with the project's own templates, if it has any, for their faults."""
+        """If the project has its own templates, render every page to find their errors."""
         if self.context.templates.own and not log.fails():
             records = (
                 partial(record_body, one, self.context) for one in self.edition.records.values()
@@ -139,7 +143,7 @@ class Site:
         yield partial(map, write, batch)
 
     def data_jobs(self, other_pages: Iterable[search.SearchEntry], log: Log) -> dict[str, Job]:
-        """The remaining files, by how their paths start."""
+        """Jobs for the search index, JSON files and PDFs, by the prefix of their paths."""
         jobs: dict[str, Job] = {
             search.FOLDER: partial(search.search_files, self.context, other_pages)
         }

@@ -1,4 +1,7 @@
-"""One module a format. Each has `read(file, log) -> Parsed`, and raises Problem for a bad file."""
+"""The readers of record files, one module for each format.
+
+Each has `read(file, log) -> Parsed`, and raises Problem for a file that it cannot read.
+"""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,26 +10,27 @@ from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import File
 from sourcebook.base.parsed import Parsed
 from sourcebook.base.spans import Span
-from sourcebook.records.readers.csl import as_sources
+from sourcebook.records.readers.bibliographies.csl import as_sources
 
-# Modules are named, not imported: a project pays only for the formats that it uses.
+# The module for each extension. It is imported on first use, because some are slow to import.
 READERS = {
     ".yml": "yaml",
     ".yaml": "yaml",
     ".json": "json",
     ".toml": "toml",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".xlsx": "xlsx",
+    ".csv": "tables.csv",
+    ".tsv": "tables.csv",
+    ".xlsx": "tables.xlsx",
     ".md": "markdown",
     ".markdown": "markdown",
-    ".bib": "bibtex",
-    ".ris": "ris",
+    ".bib": "bibliographies.bibtex",
+    ".ris": "bibliographies.ris",
 }
 # Files of these formats refer to each other, so the module has `read_all(files, log)` instead.
 READ_TOGETHER = frozenset({".bib"})
-# These also take the collection's decimal mark: under a comma, a stored 1.234 must not be 1234.
-_WITH_MARK = frozenset({"csv", "json", "toml", "xlsx"})
+# These readers also take the decimal mark. With `decimal: ","` they must spell a stored
+# 1.234 as 1,234, or it would be read as 1234.
+_WITH_MARK = frozenset({"json", "toml", "tables.csv", "tables.xlsx"})
 
 
 def read_files(

@@ -62,7 +62,7 @@ def _load(path: str, text: str, **hooks: Any) -> Any:
 
 
 def _spelled(value: Any) -> Any:
-    """The parser has no hook for booleans or lists. Mappings have been through theirs."""
+    """Turn booleans into text, in lists too. The JSON parser has no hook for either."""
     if type(value) is list:
         return [item if type(item) is str else _spelled(item) for item in value]
     return str(value).lower() if type(value) is bool else value
@@ -77,7 +77,7 @@ def _float(text: str) -> object:
 
 
 def _without_half_characters(lines: InputText, log: Log) -> str:
-    """JSON can spell half of a surrogate pair, which no page could be encoded with."""
+    """Replace each lone surrogate, such as `\\ud83d`, which cannot be written as UTF-8."""
 
     def replace(match: re.Match[str]) -> str:
         if not match["half"]:

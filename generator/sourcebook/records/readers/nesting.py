@@ -19,7 +19,7 @@ def too_deep(span: Span) -> Problem:
 
 
 def check_brackets(path: str, text: str) -> None:
-    """Counts the brackets outside JSON strings. No step loops in Python: the file may be huge."""
+    """Raise if JSON nests too deeply. Avoids Python loops, since the file may be huge."""
     if text.count("[") + text.count("{") <= DEEPEST:
         return
     steps = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS, _OTHER_BYTES)

@@ -1,4 +1,4 @@
-"""A collection as JSON: whole for readers to download, and in parts for the pages to fetch."""
+"""A collection as JSON: one file to download, and small parts for scripts to fetch."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,7 +14,7 @@ RECORDS_IN_PART = 50
 
 
 def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
-    """Each path with its content, in pieces."""
+    """Yield the path of each of a collection's JSON files, with its content in chunks."""
     name, whole = index.collection.name, _Legend(index)
     rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
     yield addresses.index_json(name), [rows.encode()]
@@ -33,7 +33,7 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
 
 
 class _Legend:
-    """Describes records, and gathers the fields, units and sources that they use."""
+    """Turns records into JSON, and collects the fields, units and sources that they use."""
 
     def __init__(self, index: CollectionIndex) -> None:
         self.collection, self.context = index.collection, index.context
@@ -71,6 +71,7 @@ class _Legend:
         return data | {"inputs": [self._input(one) for one in result.facts]}
 
     def around(self, records: list[bytes], **more: Json) -> list[bytes]:
+        """A whole JSON file: the collected fields, units and sources, then `records`."""
         units = {
             unit.text: {
                 "base": "*".join(f"{name}^{power}" for name, power in unit.dimension),

@@ -27,6 +27,8 @@ _LONGEST_CELL = 90
 
 
 class CollectionIndex:
+    """Makes a collection's index page, and the data in its `index.json`."""
+
     def __init__(self, collection: Collection, context: PageContext) -> None:
         self.collection, self.context, self.catalog = collection, context, context.catalog
 
@@ -77,7 +79,7 @@ class CollectionIndex:
         }
 
     def derived_cells(self, start: int, stop: int) -> Iterator[tuple[str, str, Result]]:
-        """The id, key and content of each cell that is not its record's fact of that key."""
+        """Yield the record id, column key and result of each cell that an expression computes."""
         for column in self.columns.shown if self.collection.settings.index else ():
             for linked, cell in zip(
                 self.records[start:stop], column.cells[start:stop], strict=True

@@ -25,12 +25,13 @@ _CONTENTS = [
     TocEntry(2, "Still not established", "gaps"),
     TocEntry(2, "Sources by last access", "access"),
 ]
-# Past this many names a field's list gives the rest as a count, or the page would grow as
-# records times fields.
+# The most records listed for one field. Without a limit the page grows with records times fields.
 _MOST_NAMED = 200
 
 
 class Gap(NamedTuple):
+    """A field that is n/d in some records: its label, how many lack it, and links to them."""
+
     label: str
     records: int
     names: Markup
@@ -84,7 +85,7 @@ def _gap(collection: Collection, path: Keys, settled: set[Record], writer: HtmlW
 
 
 def _conflict(fact: Fact, writer: HtmlWriter) -> list[Markup]:
-    """The record, the fact, the figure that is used, and the others."""
+    """The cells of a row of conflicts: record, fact, the value used, and the other values."""
     catalog = writer.catalog
 
     def stated(html: str, names: tuple[str, ...]) -> str:
@@ -101,7 +102,7 @@ def _conflict(fact: Fact, writer: HtmlWriter) -> list[Markup]:
 
 
 def _by_access(edition: Edition, writer: HtmlWriter) -> list[tuple[str, Markup, int]]:
-    """The sources in use, those read longest ago first: date, link, and records that rest on it."""
+    """For each source in use, oldest access first: date, link, and number of records."""
     dates, lines = [], []
     for source in edition.catalog.all_sources():
         accessed, resting = source.fact("accessed"), edition.resting_on.get(source.id, ())

@@ -28,6 +28,8 @@ _FOLDS_AT = 3000
 
 
 class FactWriter:
+    """Writes the facts of one record as HTML."""
+
     def __init__(self, linked: LinkedRecord, writer: HtmlWriter, context: PageContext) -> None:
         self.linked, self.writer, self.context, self.catalog = (
             linked,
@@ -140,7 +142,7 @@ def _is_short_text(value: Value) -> bool:
 
 
 def text_html(text: str) -> str:
-    """Text from a record: web addresses are links, line ends are kept, and a long one folds."""
+    """Plain text as HTML: URLs become links, line breaks stay, and long text is collapsed."""
     if len(text) > _FOLDS_AT:
         cut = max(text.rfind(" ", 0, _FOLDS_AT // 3), 0) or _FOLDS_AT // 3
         summary = f"<summary>{len(text) - cut:,} more characters</summary>"

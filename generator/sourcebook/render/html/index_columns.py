@@ -20,12 +20,16 @@ _UNKNOWN = Result(NOT_ESTABLISHED)
 
 
 class IndexColumn(NamedTuple):
+    """One column of an index."""
+
     key: str
     label: str
     cells: list[Result]  # One for each record.
 
 
 class Facet(NamedTuple):
+    """A filter menu of an index, such as Vendor with the choices AWS and Google."""
+
     key: str
     label: str
     choices: list[str]
@@ -33,6 +37,8 @@ class Facet(NamedTuple):
 
 
 class IndexColumns:
+    """Chooses the columns and facets of a collection's index."""
+
     def __init__(
         self, collection: Collection, records: list[LinkedRecord], catalog: Catalog
     ) -> None:
@@ -85,7 +91,7 @@ class IndexColumns:
         return candidates
 
     def _fullest(self) -> list[IndexColumn]:
-        """The fullest columns of short values, in the order of the files."""
+        """The columns with short values that most records have, in file order."""
         fifths_filled = {}
         for key, column in self._candidates.items():
             known = [cell.value for cell in column.cells if not cell.value.is_missing]

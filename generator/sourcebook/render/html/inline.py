@@ -28,7 +28,7 @@ def escape(text: str) -> str:
 
 
 def status_flag(caveat: str) -> str:
-    """The attribute by which the style sheet marks a draft, contested or deprecated thing."""
+    """The `data-status` attribute that marks something as draft, contested or deprecated."""
     return caveat and f' data-status="{caveat}"'
 
 
@@ -40,6 +40,8 @@ class PageLink(NamedTuple):
 
 
 class HtmlInlineWriter:
+    """Writes inline nodes as HTML, and collects the cards and footnotes of the page."""
+
     def __init__(
         self,
         page: str,
@@ -181,5 +183,5 @@ class HtmlInlineWriter:
         return f"<sup{own_id}>{link}</sup>"
 
     def _anchor(self, href: str, attributes: str, html: str) -> str:
-        """A link, unless it would stand inside another."""
+        """An `<a>` element, or just its content inside another link, since links cannot nest."""
         return html if self.in_link else f'<a href="{href}" {attributes}>{html}</a>'

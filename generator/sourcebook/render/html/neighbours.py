@@ -1,17 +1,17 @@
 """Draws a record between those that link to it (above) and those that it links to (below).
 
-The layout is fixed, so thousands of these cost no time, and narrow, so it reads on a phone.
+The layout is fixed, which is fast enough for thousands of pages, and narrow enough for a phone.
 """
 
 from sourcebook.base.diagnostics import shorten
 from sourcebook.records.model import Record
 from sourcebook.render.html.inline import HtmlInlineWriter, escape, status_flag
 
-MOST = 8  # On each side. The lists beside the picture have them all.
+MOST = 8  # Boxes above, and boxes below. The lists beside the picture are complete.
 _WIDTH, _BOX_WIDTH, _BOX_HEIGHT, _STEP, _GAP = 400, 176, 40, 50, 22
 _MIDDLE = _WIDTH // 2
 
-Neighbour = tuple[Record, str]  # With a word on how the two are linked.
+Neighbour = tuple[Record, str]  # The text is the label of the linking field.
 
 
 def draw_neighbours(

@@ -1,4 +1,4 @@
-"""Every page of the site except those of records."""
+"""Lists the site's pages, except record pages, and makes the home and overview pages."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial

@@ -1,4 +1,4 @@
-"""A record's facts as the parts of its page: lists of facts, and tables of rows."""
+"""Splits a record's facts into the parts of its page: lists of facts, and tables of rows."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -18,6 +18,8 @@ from sourcebook.render.html.tables import cell_attributes, table_box
 
 
 class FactLine(NamedTuple):
+    """One fact on a record page, as templates see it."""
+
     label: str
     anchor: str
     value: Markup
@@ -26,7 +28,7 @@ class FactLine(NamedTuple):
 
 
 class RecordPart(NamedTuple):
-    """The top level, a group or some rows. `table` is empty unless it is rows."""
+    """One part of a record page: the top level, a group, or rows (which fill `table`)."""
 
     title: str
     anchor: str
@@ -96,7 +98,7 @@ def _table(rows: Rows, facts: FactWriter, sorts: bool) -> str:
 
 
 def _sources(row: Group) -> tuple[str, ...]:
-    """The row's own, and any that `source_from` gives one of its cells."""
+    """The sources of a row, plus those that `source_from` gives to single cells."""
     own = [
         item.sources
         for item in row.items.values()
@@ -131,5 +133,5 @@ def _label(holder: Field, key: str) -> str:
 
 
 def _is_blank(item: Item) -> bool:
-    """Whether it is n/d, with nothing more to say."""
+    """Whether the item is n/d and has no notes or other evidence."""
     return type(item) is Fact and item.value is NOT_ESTABLISHED and item.evidence is NO_EVIDENCE

@@ -21,6 +21,8 @@ from sourcebook.render.html.sources import ReferenceView
 
 
 class RecordView(NamedTuple):
+    """The header of a record page, as templates see it."""
+
     id: str
     name: str
     status: str
@@ -109,7 +111,7 @@ def _uses(
 def _backed_by(
     source: Record, writer: HtmlWriter, context: PageContext
 ) -> list[tuple[Markup, Markup]]:
-    """Each record that rests on the source, with the facts of it that do."""
+    """For each record that uses the source: a link to it, and the facts that it backs."""
     catalog, ids = context.catalog, context.describer.source_ids
     backed = []
     for linked in context.edition.resting_on.get(source.id, ()):

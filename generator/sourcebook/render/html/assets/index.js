@@ -46,7 +46,7 @@ class Index {
   makeSortable() {
     this.view.columns.forEach((column, at) => {
       const heading = this.table.tHead.rows[0].cells[at];
-      // The page has judged the column by its first rows only.
+      // The built page aligned the column by its first rows only.
       heading.classList.toggle("sb-right", Boolean(column.numeric));
       sortOnClick(heading, (direction) => this.change({ direction, sortedBy: direction ? column : undefined }));
       if (column === this.view.sortedBy) markSorted(heading, this.view.direction);

@@ -1,4 +1,4 @@
-// The way into search from each of our pages. Nothing else of search is fetched until it is used.
+// The search button in the header. The rest of the search code is loaded on first use.
 
 import { el } from "./dom.js";
 
@@ -17,7 +17,7 @@ export function offerSearch(isOffered) {
 }
 
 function addButton() {
-  // Material's own search knows only the pages, so beside it ours is named for what it adds.
+  // Material's own search covers no records. If it is on, label this button "Records".
   const theirs = document.querySelector(".md-header label[for=__search]");
   const name = theirs ? "Search records" : "Search";
   const button = el(

@@ -37,14 +37,14 @@ function onclick(event) {
 }
 
 async function onkeydown(event) {
-  event.stopPropagation(); // Or Material's one-letter keys would turn the page behind.
+  event.stopPropagation(); // Otherwise Material's shortcuts, such as `n`, would change the page.
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
     const stops = [field, ...results.children];
     stops[stops.indexOf(event.target) + step]?.focus();
   } else if (event.key === "Escape") {
-    event.preventDefault(); // A search field would only empty itself.
+    event.preventDefault(); // By default, Escape only clears a search field.
     dialog.close();
   } else if (event.key === "Enter" && event.target === field && !event.isComposing) {
     clearTimeout(timer);
@@ -100,7 +100,7 @@ function result({ title, where, url, excerpt, status }, wanted) {
   );
 }
 
-/** The stretch of `text` around the first word sought, with each such word marked. */
+/** An excerpt of `text` around the first match, with each match highlighted. */
 function marked(text, wanted) {
   // Words hold only letters and digits, so none needs escaping.
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${wanted.join("|")})`, "iu");

@@ -5,7 +5,7 @@ import { fetchJson, folded } from "./dom.js";
 // As `words` in `site/search.py`. Ideographs are written without spaces, so each is a word.
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
 const LONGEST_WORD = 40;
-// A short prefix can span much of the index. Its first files do until the reader types more.
+// A short prefix can match terms in many files. Only the first few of them are fetched.
 const MOST_FILES_FOR_PREFIX = 3;
 const SCORES = { text: 1, wholeWord: 1, title: 8, nameStart: 1e4, name: 1e5 };
 
@@ -41,7 +41,7 @@ export async function entry(number) {
   return { title, where, url, excerpt, status };
 }
 
-/** The word as text and as part of a title, and for a prefix each term that starts with it. */
+/** The terms `word` and `word!` (in a title). For a prefix, every term that starts with it. */
 async function terms(word, isPrefix) {
   const firsts = (await file("manifest")).terms;
   const start = fileOf(firsts, word);
@@ -53,8 +53,8 @@ async function terms(word, isPrefix) {
 }
 
 function wordScores(word, found) {
-  const place = (term) => (term.endsWith("!") ? SCORES.title : SCORES.text);
-  return bestScores(found, (term) => place(term) + (term.replace("!", "") === word ? SCORES.wholeWord : 0));
+  const weight = (term) => (term.endsWith("!") ? SCORES.title : SCORES.text);
+  return bestScores(found, (term) => weight(term) + (term.replace("!", "") === word ? SCORES.wholeWord : 0));
 }
 
 /** For each entry, the score of the best term that it holds. */

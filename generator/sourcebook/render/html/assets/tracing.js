@@ -67,7 +67,7 @@ async function completeInput(input, home, homeName) {
   return { ...input, record: collection.summary(at), inputs };
 }
 
-/** An input does not say which field it is, so it is matched by what it does say. */
+/** An input has no field key, so it is matched by its label, formula and text. */
 const identity = ({ label, formula, text }) => JSON.stringify([label, formula, text]);
 
 function formulasOf({ part, record }) {

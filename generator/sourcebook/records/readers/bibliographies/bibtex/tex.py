@@ -8,7 +8,7 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker, macrospec
 from pylatexenc.latex2text._defaultspecs import unicode_accents_list
 
-from sourcebook.records.readers.source_text import raised_or_lowered
+from sourcebook.records.readers.bibliographies.source_text import raised_or_lowered
 
 _ACCENTS = dict(unicode_accents_list, t="\u0361", widehat="\u0302", widetilde="\u0303")
 # Commands that add no text. The library drops them, and keeps the group that follows.

@@ -25,7 +25,7 @@ _HTML_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 
 
 def iso_date(*parts: str) -> str:
-    """A year, month and day as far as they are in range: `2020`, `2020-05`."""
+    """An ISO date from a year, month and day, up to the first invalid part: `2020-05`."""
     spelled = []
     for part, highest, width in zip(parts, (9999, 12, 31), (4, 2, 2), strict=False):
         if highest == 12:
@@ -44,7 +44,7 @@ def full_name(given: str, *rest: str) -> str:
 
 
 def uninverted(family: str, given: str = "", suffix: str = "") -> str:
-    """A name that was written family first. People put "Jr." before or after the given name."""
+    """`Berg, Ida, Jr.` as `Ida Berg Jr.`. The suffix may also precede the given name."""
     if NAME_SUFFIX.fullmatch(given):
         given, suffix = suffix, given
     return full_name(given, family, suffix)

@@ -19,8 +19,8 @@ from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.files import File
 from sourcebook.base.spans import Span
-from sourcebook.records.readers.table import too_large
-from sourcebook.records.readers.xlsx.text import runs_of
+from sourcebook.records.readers.tables.table import too_large
+from sourcebook.records.readers.tables.xlsx.text import runs_of
 
 # The built-in formats that East Asian editions use for dates, which openpyxl does not list.
 _LOCAL_DATES = dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd")

@@ -2,8 +2,8 @@
 
 from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.spans import Keys, KeyValue
-from sourcebook.records.readers.source_draft import SourceDraft
-from sourcebook.records.readers.source_text import full_name, iso_date, without_html
+from sourcebook.records.readers.bibliographies.source_draft import SourceDraft
+from sourcebook.records.readers.bibliographies.source_text import full_name, iso_date, without_html
 
 _NATIVE_KEYS = frozenset({"name", "kind", "url", "authors", "published", "label", "snapshot"})
 _NAME_PARTS = ("literal", "given", "dropping-particle", "non-dropping-particle", "family", "suffix")
@@ -12,7 +12,7 @@ _WITH_HTML = ("title", "subtitle", "container-title", "event-title", "event", "p
 
 
 def as_sources(parsed: Parsed) -> Parsed:
-    """The sources that a JSON file holds if it is CSL; else the file as it is."""
+    """Convert parsed JSON to sources if it is CSL. Return other JSON unchanged."""
     data = parsed.data
     start: Keys = ()
     if isinstance(data, dict) and isinstance(data.get("items"), list) and "type" not in data:
@@ -78,7 +78,7 @@ def _draft(item: dict[str, Raw]) -> SourceDraft:
 
 
 def _plain(value: Raw) -> Raw:
-    """Names and dates as text, where the text says all that they do."""
+    """A CSL date or list of names as text, unless that would lose information."""
     if isinstance(value, dict) and _DATE_PARTS.issuperset(value):
         return _date(value) or value
     if isinstance(value, list) and all(

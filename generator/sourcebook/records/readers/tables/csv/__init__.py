@@ -9,9 +9,9 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
 from sourcebook.base.parsed import Parsed
 from sourcebook.base.spans import InputText, Span
-from sourcebook.records.readers.csv.rows import SeparatedText
-from sourcebook.records.readers.sheet_row import SheetRow
-from sourcebook.records.readers.table import Tables, find_header, names_records, too_large
+from sourcebook.records.readers.tables.csv.rows import SeparatedText
+from sourcebook.records.readers.tables.sheet_row import SheetRow
+from sourcebook.records.readers.tables.table import Tables, find_header, names_records, too_large
 
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*$', re.I | re.M)
 _SAMPLE_CHARACTERS = 2**16
@@ -49,7 +49,7 @@ def read(file: File, log: Log, decimal: str = "") -> Parsed:
 
 
 def _is_fence(row: SheetRow) -> bool:
-    """What is left of a Markdown code block that the table was pasted from."""
+    """Whether the row is a Markdown code fence, left over from pasting the table."""
     return len(row.cells) == 1 and row.cells.get(0) in ("```", "```csv", "```tsv")
 
 

@@ -32,7 +32,7 @@ _SYNTAX_HINT = "write @type{key, field = {value}, …}: check its braces, quotes
 
 
 class Piece(NamedTuple):
-    """One operand of `#`."""
+    """One part of a value that is joined with `#`: text, or the name of a macro."""
 
     text: str
     is_macro: bool

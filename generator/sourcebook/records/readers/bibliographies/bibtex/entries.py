@@ -9,13 +9,18 @@ from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
 from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.spans import InputText, KeyValue, Span
-from sourcebook.records.readers.bibtex.blocks import BibEntry, BibFile, field_extent, split_file
-from sourcebook.records.readers.bibtex.macros import Macros
-from sourcebook.records.readers.bibtex.names import person, split_names
-from sourcebook.records.readers.bibtex.preamble import PreambleCommands
-from sourcebook.records.readers.bibtex.tex import plain_text, plain_url
-from sourcebook.records.readers.source_draft import SourceDraft, as_parsed
-from sourcebook.records.readers.source_text import iso_date
+from sourcebook.records.readers.bibliographies.bibtex.blocks import (
+    BibEntry,
+    BibFile,
+    field_extent,
+    split_file,
+)
+from sourcebook.records.readers.bibliographies.bibtex.macros import Macros
+from sourcebook.records.readers.bibliographies.bibtex.names import person, split_names
+from sourcebook.records.readers.bibliographies.bibtex.preamble import PreambleCommands
+from sourcebook.records.readers.bibliographies.bibtex.tex import plain_text, plain_url
+from sourcebook.records.readers.bibliographies.source_draft import SourceDraft, as_parsed
+from sourcebook.records.readers.bibliographies.source_text import iso_date
 
 _NAME_FIELDS = frozenset({"author", "editor", "translator", "bookauthor"})
 _VERBATIM_FIELDS = re.compile(r"(.*[-_])?(url(-\d+)?|doi)|eprint|file|pdf|crossref|ids|biburl")

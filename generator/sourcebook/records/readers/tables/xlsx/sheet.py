@@ -11,11 +11,11 @@ from openpyxl.worksheet.cell_range import CellRange
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, shorten
 from sourcebook.base.spans import Span
-from sourcebook.records.readers.sheet_row import SheetRow
-from sourcebook.records.readers.table import column_letters, find_header, too_large, trimmed
-from sourcebook.records.readers.xlsx.formats import spell
-from sourcebook.records.readers.xlsx.package import Package, elements
-from sourcebook.records.readers.xlsx.text import joined, runs_of
+from sourcebook.records.readers.tables.sheet_row import SheetRow
+from sourcebook.records.readers.tables.table import column_letters, find_header, too_large, trimmed
+from sourcebook.records.readers.tables.xlsx.formats import spell
+from sourcebook.records.readers.tables.xlsx.package import Package, elements
+from sourcebook.records.readers.tables.xlsx.text import joined, runs_of
 
 
 class Sheet:

@@ -1,4 +1,4 @@
-"""Rows of cells as records: what a CSV file and a sheet have in common."""
+"""Turns rows of cells into records, for CSV files and workbooks alike."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,8 +9,8 @@ from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.parsed import Formatted, Parsed, Raw
 from sourcebook.base.scalars import core_type
 from sourcebook.base.spans import InputText, Keys, KeyValue, Span
-from sourcebook.records.readers.sheet_row import SheetRow
-from sourcebook.records.readers.stray_rows import TITLE_LABEL, has_figure, stray_rows
+from sourcebook.records.readers.tables.sheet_row import SheetRow
+from sourcebook.records.readers.tables.stray_rows import TITLE_LABEL, has_figure, stray_rows
 
 TITLE_ROWS = 20  # How far down a header is looked for.
 _NAMING_KEYS = frozenset({"id", "name", "title"})
@@ -147,7 +147,7 @@ class Tables:
     def _without_units(
         self, rows: list[SheetRow], first_column: int, locate: Locate
     ) -> list[SheetRow]:
-        """Warns of each row that looks like no data. Only rows of units are surely none."""
+        """Warn about rows that look like totals, units or remarks. Drop only the rows of units."""
         strays = stray_rows(rows, first_column)
         for kind, row, column in strays:
             message, hint = _STRAY_ROW_WORDS[kind]
@@ -175,7 +175,7 @@ class Tables:
         return columns
 
     def _find(self, keys: Keys) -> KeyValue | None:
-        """A cell's key is its column's heading. A whole row is shown by its first cell."""
+        """Where a cell and its heading are. For a whole row, its first cell."""
         if not keys or not isinstance(keys[0], int):
             return None
         header_line, line, columns, locate = self._origins[keys[0]]
@@ -186,7 +186,7 @@ class Tables:
 
 
 def _typed(cell: str, decimal: str) -> object:
-    """Cells have no types of their own, so they take YAML's; `00123` is a code, not a number."""
+    """A cell with YAML's types, for schema validation. `00123` stays text."""
     if _PADDED_NUMBER.match(cell):
         return cell
     value = core_type(cell.replace(".", "").replace(",", ".") if decimal == "," else cell)

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText, Offsets, Span
-from sourcebook.records.readers.sheet_row import SheetRow
-from sourcebook.records.readers.table import trimmed
+from sourcebook.records.readers.tables.sheet_row import SheetRow
+from sourcebook.records.readers.tables.table import trimmed
 
 _QUOTED = r'"(?:[^"]++|"")*+"'
 
 
 class SeparatedText:
+    """The text of a CSV file with a known separator."""
+
     def __init__(self, lines: InputText, separator: str) -> None:
         self.lines, self.separator = lines, separator
         mark = re.escape(separator)

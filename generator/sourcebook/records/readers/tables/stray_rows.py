@@ -1,7 +1,7 @@
-"""Finds rows of a table that look like no data: totals, units, titles and remarks.
+"""Finds rows of a table that are probably not data: totals, units, titles and remarks.
 
-A right table must give no warning, so a word alone is seldom enough: a company may be called
-Total, and a record may have nothing but a name.
+A correct table must give no warning, so a word alone is seldom enough: a company may be called
+Total, and a record may have only a name.
 """
 
 import math
@@ -13,12 +13,12 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sourcebook.base.parsed import Formatted
-from sourcebook.records.readers.sheet_row import SheetRow
+from sourcebook.records.readers.tables.sheet_row import SheetRow
 from sourcebook.records.units import parse_unit
 
 
 class StrayRow(NamedTuple):
-    """A row that looks like no data, with the column of the cell that shows it."""
+    """A row that is probably not data, with the column of the cell to point at."""
 
     kind: Literal["total", "units", "remark"]
     row: SheetRow
@@ -46,7 +46,7 @@ def has_figure(row: SheetRow) -> bool:
 
 
 def stray_rows(rows: Sequence[SheetRow], first_column: int) -> list[StrayRow]:
-    """Those of a table's `rows`, below its header, that look like no data."""
+    """The rows below the header that are probably not data."""
     totals = {stray.row.line: stray for stray in _totals(rows)}
     others = [row for row in rows if row.line not in totals]
     usual = _UsualRows(others, first_column, max(totals, default=math.inf))
@@ -124,7 +124,7 @@ class _Sums:
 
 @dataclass
 class _UsualRows:
-    """What a table's rows are like, by which a row of units or a remark stands out."""
+    """Statistics of a table's rows, used to tell rows of units and remarks from data."""
 
     rows: Sequence[SheetRow]
     first_column: int
@@ -136,7 +136,7 @@ class _UsualRows:
 
     @cached_property
     def share_of_figures(self) -> dict[int, float]:
-        """For each column, how many of its cells start with a number."""
+        """For each column, the share of its cells that start with a number."""
         cells = [item for row in self.full[:_SAMPLE_ROWS] for item in row.cells.items()]
         held = Counter(column for column, _ in cells)
         figures = Counter(column for column, cell in cells if _FIGURE.match(cell))
@@ -196,7 +196,7 @@ def _is_unit(cell: str) -> bool:
 
 
 def _is_prose(text: str, most_words: float) -> bool:
-    """Whether `text` is a sentence, beside names of up to `most_words` words."""
+    """Whether `text` looks like a sentence, given that names have up to `most_words` words."""
     words = text.split()
     is_wordy = len(words) > most_words + 1 and sum(word.islower() for word in words) > 1
     is_sentence = text.endswith(".") and words[-1].islower() and len(words) > most_words

@@ -1,12 +1,12 @@
-"""Turns an entry of a bibliography into a source, and keeps what has no place there."""
+"""Turns an entry of a bibliography into a source. Unknown fields are kept as facts."""
 
 from collections.abc import Callable, Mapping, Sequence
 
 from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.spans import InputText, Keys, KeyValue
 
-# Keys that mean something on a source. A bibliography's own `status` or `source` does not mean
-# that, and its `notes` is not Markdown.
+# Keys with a special meaning on a source. A bibliography's field of the same name means something
+# else, so it gets a prefix: `status` becomes `csl_status`.
 _RESERVED = frozenset(
     {"id", "name", "title", "status", "confidence", "updated", "source", "sources", "notes"}
     | {"kind", "authors", "venue", "publisher", "published", "url", "doi", "accessed"}
@@ -15,7 +15,7 @@ _RESERVED = frozenset(
 
 
 class SourceDraft:
-    """One entry on its way to a source."""
+    """A source being built from an entry: fields move from `rest` to `data`."""
 
     def __init__(self, fields: Mapping[str, Raw], prefix: str) -> None:
         self.rest = dict(fields)

@@ -7,9 +7,9 @@ from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.files import File
 from sourcebook.base.parsed import Parsed
 from sourcebook.base.spans import Span
-from sourcebook.records.readers.table import Tables, names_records
-from sourcebook.records.readers.xlsx.package import Package
-from sourcebook.records.readers.xlsx.sheet import Sheet
+from sourcebook.records.readers.tables.table import Tables, names_records
+from sourcebook.records.readers.tables.xlsx.package import Package
+from sourcebook.records.readers.tables.xlsx.sheet import Sheet
 
 # What zipfile, the XML parser and openpyxl raise for a damaged or encrypted file.
 _BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from sourcebook.base import limits
-from sourcebook.records.readers.bibtex.blocks import closing_offset
-from sourcebook.records.readers.bibtex.tex import KNOWN
+from sourcebook.records.readers.bibliographies.bibtex.blocks import closing_offset
+from sourcebook.records.readers.bibliographies.bibtex.tex import KNOWN
 
 _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|def)\s*\{?\\([A-Za-z]+)\}?\s*"

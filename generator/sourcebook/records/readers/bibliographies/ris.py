@@ -1,7 +1,7 @@
-"""RIS entries as sources, and those of PubMed's own format, which it exports in place of RIS.
+"""Reads RIS files as sources, and PubMed's similar format, which PubMed exports instead.
 
-The names of the tags are rispy's. Its parser is not used: it gives no lines, and loses an entry
-that lacks `ER` and all but the first value of a repeated tag.
+Tag names come from rispy. Its parser is not used: it gives no line numbers, drops an entry that
+lacks `ER`, and keeps only the first value of a repeated tag.
 """
 
 import re
@@ -13,8 +13,13 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File
 from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.spans import KeyValue, Offsets, Span
-from sourcebook.records.readers.source_draft import SourceDraft, as_parsed
-from sourcebook.records.readers.source_text import NAME_SUFFIX, iso_date, uninverted, without_html
+from sourcebook.records.readers.bibliographies.source_draft import SourceDraft, as_parsed
+from sourcebook.records.readers.bibliographies.source_text import (
+    NAME_SUFFIX,
+    iso_date,
+    uninverted,
+    without_html,
+)
 
 _RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s\s[-–](.*)")  # A word processor makes - into –.
 _TAG_AND_VALUE = re.compile(r"\W*(\w+)\s*[-–][^\S\n]*(.*\S|)")
@@ -35,7 +40,7 @@ _WHOLE_BOOKS = ("book", "edbook", "ebook")
 
 @dataclass
 class _RisEntry:
-    """The values of each tag, each as its lines, and the line on which each tag first stands."""
+    """One entry: the lines of each tag's values, and the line number of each tag."""
 
     line: int
     values: dict[str, list[list[str]]] = field(default_factory=dict)
@@ -122,7 +127,7 @@ def _values(tag: str, written: list[list[str]]) -> list[str]:
 
 
 def _person(name: str) -> str:
-    """`Family, Given, Jr.` in reading order. EndNote ends the name of a body with a comma."""
+    """`Family, Given, Jr.` in reading order. A trailing comma marks an organisation."""
     parts = [part.strip() for part in name.split(",")]
     has_suffix = len(parts) == 3 and (len(parts[2]) <= 3 or any(map(NAME_SUFFIX.fullmatch, parts)))
     is_body = name.endswith(",") or not (len(parts) == 2 or has_suffix)
@@ -173,7 +178,7 @@ def _draft(entry: _RisEntry) -> SourceDraft:
 
 
 def _add_dates(source: SourceDraft, tags: dict[str, list[str]]) -> None:
-    """`published` is the fullest date in the year of PY. A tag that says more stays a fact."""
+    """Set `published` to the most precise date in the year of PY. Keep other dates as facts."""
     written = {tag: tags[tag][0] for tag in ("PY", "Y1", "DA") if tag in tags}
     year = next((match[0] for one in written.values() if (match := re.search(r"\d{4}", one))), "")
     parts = {

@@ -4,8 +4,8 @@ import re
 
 from bibtexparser.middlewares import names
 
-from sourcebook.records.readers.bibtex.tex import plain_text
-from sourcebook.records.readers.source_text import full_name, uninverted
+from sourcebook.records.readers.bibliographies.bibtex.tex import plain_text
+from sourcebook.records.readers.bibliographies.source_text import full_name, uninverted
 
 # The library misses an "and" before a backslash and takes the accent \~ for a space, so it is
 # given private-use characters in their place.

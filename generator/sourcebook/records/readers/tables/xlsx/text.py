@@ -4,7 +4,7 @@ import re
 from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
-from sourcebook.records.readers.source_text import raised_or_lowered
+from sourcebook.records.readers.bibliographies.source_text import raised_or_lowered
 
 Runs: TypeAlias = list[tuple[str, Element | None]]  # Pieces of text, each with its font if any.
 
