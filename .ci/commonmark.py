@@ -1,4 +1,4 @@
-"""Holds chapters against the examples of the CommonMark specification, whose text is the argument.
+"""Runs the examples of the CommonMark specification. The argument is the path of its text.
 
 Each example is read, linked and rendered as a chapter is. An example may differ only if it is
 listed here, under a cause that docs/chapters.md gives.
@@ -34,7 +34,7 @@ def empty_site(folder: Folder) -> PageContext:
 
 
 def rendered(markdown: str, context: PageContext) -> tuple[str, Log]:
-    """Linked but not composed, because the examples link to pages that do not exist."""
+    """Render one example. Composing is skipped, since it would report links to missing pages."""
     log = Log()
     body = split_front_matter(InputText("a.md", markdown), log).body
     blocks = Linker(context.catalog, log).prose(parse_blocks(body.inside(body.text), log, ()))
@@ -42,7 +42,7 @@ def rendered(markdown: str, context: PageContext) -> tuple[str, Log]:
 
 
 def normal(html: str) -> str:
-    """Without highlighting, and without the line ends that stand beside block tags."""
+    """Normalise HTML for comparison: drop highlighting, and line ends beside block tags."""
     html = re.sub(
         r'<pre class="highlight">(.*?)</pre>',
         lambda code: "<pre>" + re.sub("</?span[^>]*>", "", code[1]) + "</pre>",

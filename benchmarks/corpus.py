@@ -1,4 +1,4 @@
-"""A seeded set of records, sources and report sections, before any tool's format is chosen."""
+"""Generates the benchmark's records, sources and prose from a seed, in no particular format."""
 
 import random
 from dataclasses import dataclass
@@ -12,19 +12,23 @@ _SYLLABLES = [a + b for a in "bcdfghklmnprstvwz" for b in ("a", "e", "i", "o", "
 
 @dataclass
 class Part:
+    """One record of the benchmark."""
+
     id: str
     name: str
     status: str
-    sources: list[str]  # The record's own, that of two facts, and that of the rows.
+    sources: list[str]  # Three ids: for the record, for two of its facts, and for its rows.
     successor: str
     mentioned: str
     facts: dict[str, str]
     rows: list[dict[str, str]]
-    notes: str  # With {link} and {citation} for each tool to spell its own way.
+    notes: str  # Has the placeholders {link} and {citation}, filled in for each tool.
 
 
 @dataclass
 class Corpus:
+    """Everything that a benchmark project holds."""
+
     parts: dict[str, Part]
     sources: dict[str, str]  # Id to name.
     prose: list[str]  # One passage for each section.
@@ -35,7 +39,7 @@ class Corpus:
 
 
 class Words:
-    """Made-up words, as unevenly frequent as those of a language."""
+    """Generates made-up words whose frequencies follow Zipf's law, as in real text."""
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng

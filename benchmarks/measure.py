@@ -16,13 +16,15 @@ import psutil
 
 @dataclass
 class Cost:
+    """Wall time and CPU time in seconds, and peak memory in bytes."""
+
     wall: float = 0
     cpu: float = 0
     memory: int = 0
 
 
 def run(commands: list[list[str]], folder: Path) -> Cost:
-    """Commands in turn. CPU time and memory are those of each with all its child processes."""
+    """Run the commands in order. CPU time and memory include their child processes."""
     cost = Cost()
     for command in commands:
         with tempfile.TemporaryFile() as output:
@@ -39,7 +41,7 @@ def run(commands: list[list[str]], folder: Path) -> Cost:
 
 
 def _sample_memory(pid: int, cost: Cost) -> None:
-    """Proportional set size, so that pages which forked workers share count once."""
+    """Track peak memory as proportional set size, which counts memory shared by workers once."""
     with suppress(psutil.NoSuchProcess):
         root = psutil.Process(pid)
         while root.status() != psutil.STATUS_ZOMBIE:

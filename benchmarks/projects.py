@@ -1,4 +1,4 @@
-"""Writes a corpus as a project for each tool. The others get finished Markdown."""
+"""Writes a corpus as a project for each tool. Tools other than Sourcebook get plain Markdown."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -52,7 +52,7 @@ def sourcebook_project(corpus: Corpus) -> dict[str, str]:
 
 
 def mkdocs_project(corpus: Corpus) -> dict[str, str]:
-    """For Zensical too. The menu is trimmed to what Sourcebook's holds."""
+    """A project for MkDocs or Zensical, whose menu has the same entries as Sourcebook's."""
     pages = _finished_pages(corpus, lambda path: f"../{path}.md")
     menu = [
         "index.md",
@@ -104,7 +104,7 @@ def _table(head: list[str], rows: list[list[str]]) -> str:
 
 
 def _finished_pages(corpus: Corpus, url) -> dict[str, str]:
-    """What a script of the author's own would have to write before the tool could start."""
+    """The pages as plain Markdown, which a user of another tool would generate with a script."""
 
     def part_link(one: str, up: str = "") -> str:
         return f"[{corpus.parts[one].name}]({url(f'{up}parts/{one}')})"

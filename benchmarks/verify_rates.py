@@ -1,8 +1,8 @@
-"""How many true figures `verify` finds, and how many slips it reports as missing.
+"""Measures how many true figures `verify` finds, and how many wrong ones it reports as missing.
 
     python benchmarks/verify_rates.py PROJECT
 
-The project needs snapshots, and its records are taken to be right. Slips are made in memory.
+The project needs snapshots, and its records are assumed right. Wrong figures are made in memory.
 """
 
 import argparse
@@ -89,11 +89,13 @@ SLIPS: dict[str, Slip] = {
 
 
 class Trial:
+    """Runs `verify` on true figures and on altered copies of them, and prints the rates."""
+
     def __init__(self, catalog: Catalog, verifier: Verifier) -> None:
         self.catalog, self.verifier = catalog, verifier
 
     def is_missing(self, true: Verdict, value: Value, with_quote: bool) -> bool:
-        """The verdict on `value` in the place of a true figure, whatever `unchecked` says."""
+        """Whether `value` is `missing` when it replaces a true figure. `unchecked` is ignored."""
         claim = true.claim
         notes = claim.evidence.notes if isinstance(claim, Fact) else claim.notes
         kept = {key: note for key, note in notes.items() if with_quote and key == "quote"}

@@ -1,1 +1,1 @@
-"""Places in files, diagnostics, the one reader of project files, and settings."""
+"""What every other layer needs: spans, diagnostics, file access, YAML and settings."""

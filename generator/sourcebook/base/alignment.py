@@ -1,7 +1,7 @@
-"""Maps offsets in decoded text back to the text that it was decoded from.
+"""Maps offsets in decoded text back to the raw text in the file.
 
-Parsers remove quotes, escapes and indentation, and fold lines. What is left is nearly a
-subsequence of the original, so walking both from the left finds each character again.
+A parser removes quotes, escapes and indentation, so the YAML `"a\\u00e9b"` decodes to `aéb`. The
+remaining characters keep their order, so scanning both texts from the left pairs them up.
 """
 
 import re
@@ -15,7 +15,7 @@ _FARTHEST_SKIP = 200
 def align(
     decoded: str, raw: str, start: int, end: int
 ) -> Callable[[tuple[int, int]], tuple[int, int]]:
-    """A function from a part of `decoded` to the same part of `raw[start:end]`."""
+    """Return a function that maps (start, end) in `decoded` to offsets in `raw[start:end]`."""
     if (first := raw.find(decoded, start, end)) >= 0:
         return lambda part: (first + part[0], first + part[1])
     found: list[tuple[int, int]] = []
@@ -33,7 +33,7 @@ def align(
 
 
 def _next(character: str, raw: str, at: int, end: int) -> tuple[int, int]:
-    """Where the character next stands. One that the parser added takes no room."""
+    """The offsets of the next `character` in `raw`; an empty range if the parser added it."""
     for position in range(at, min(at + _FARTHEST_SKIP, end)):
         other = raw[position]
         if other == character or (other.isspace() and character.isspace()):

@@ -1,4 +1,4 @@
-"""What is wrong, where, and what to do about it."""
+"""Errors and warnings: the types, the log that collects them, and "did you mean" hints."""
 
 import difflib
 from collections.abc import Container, Iterable, Iterator
@@ -17,17 +17,17 @@ class Diagnostic:
     """One error or warning, as it is reported to the user."""
 
     severity: Severity
-    code: Code
+    code: Code  # Such as `unknown-field`. The `ignore` setting names warnings by it.
     span: Span
-    message: str
-    hint: str
+    message: str  # What is wrong.
+    hint: str  # How to fix it.
 
 
 class Problem(Exception):
-    """A mistake in the user's input. Raising it ends the job at hand.
+    """An exception for a mistake in the user's input. A caller catches it and logs it.
 
-    Code that does not know where its input was written leaves `span` out, and a caller adds it.
-    If that code works on a text, such as an expression, it can name the faulty `part` of it.
+    Code that does not know the file and line leaves `span` out, and the caller adds it. If that
+    code works on a string, such as an expression, it can set `part` to the offsets of the mistake.
     """
 
     def __init__(self, code: Code, message: str, hint: str, span: Span | None = None) -> None:
@@ -39,11 +39,11 @@ class Problem(Exception):
         return [self]
 
     def at(self, span: Span) -> "Problem":
-        """A copy with that span, unless it has one."""
+        """A copy with the given span. A problem that already has a span is returned unchanged."""
         return self if self.span else type(self)(self.code, self.message, self.hint, span)
 
     def in_part(self, part: Offsets) -> "Problem":
-        """A copy about that part of a text, unless it already knows where it is."""
+        """A copy with the given `part`, unless the problem already has a span or a part."""
         if self.span or self.part:
             return self
         copy = type(self)(self.code, self.message, self.hint)
@@ -51,7 +51,7 @@ class Problem(Exception):
         return copy
 
     def within(self, text: InputText) -> "Problem":
-        """A copy with the span of its part of `text`, or else of all of it."""
+        """A copy whose span is its `part` of `text`, or all of `text` if it has no part."""
         return self if self.span else self.at(text.span(self.part or text.whole))
 
 
@@ -80,11 +80,11 @@ class Problems(Problem):
 
 
 class FollowOnProblem(Problem):
-    """A problem that only follows from one that is already logged, and so is not logged."""
+    """A consequence of a problem that is already logged. The log ignores it."""
 
 
 class Log:
-    """Collects diagnostics, each once."""
+    """Collects diagnostics and drops exact duplicates."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic] = ()) -> None:
         self._seen = dict.fromkeys(diagnostics)
@@ -114,7 +114,7 @@ class Log:
 
     @contextmanager
     def catching(self, where: Span | Origin) -> Iterator[None]:
-        """Log a Problem that is raised in the block, and go on after the block."""
+        """Log any Problem raised inside the `with` block, and continue after the block."""
         try:
             yield
         except Problem as problem:
@@ -125,10 +125,10 @@ class Log:
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a slip for."""
+    """The known word most similar to a misspelt `word`, or None if none is close."""
     folded = word.casefold()[:100].replace("_", " ").replace("-", " ")
     letters = set(folded)
-    # Cheap tests first: thousands of slips may each be held against thousands of ids.
+    # Filter cheaply before calling difflib: there may be thousands of typos and thousands of ids.
     near = {
         other.casefold().replace("_", " ").replace("-", " "): other
         for other in sorted(known)
@@ -139,9 +139,12 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A hint that names the closest known word, else says `otherwise`, else lists the words."""
+    """A hint that suggests the closest known word.
+
+    If none is close, the hint is `otherwise` or, without that, a list of the known words.
+    """
     known = list(known)
-    # `h100` is more likely short for `h100-sxm` than a slip for `v100`.
+    # `h100` is more likely short for `h100-sxm` than a typo for `v100`.
     start = word.casefold()
     longer = [one for one in known if one.casefold().startswith((f"{start}-", f"{start}_"))]
     if match := min(longer, key=lambda one: (len(one), one), default=None) or closest(word, known):
@@ -151,7 +154,7 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
 
 
 class Hints:
-    """`did_you_mean` for the first hundred slips. Each is slow, and nobody reads more."""
+    """Calls `did_you_mean` for the first 100 distinct typos only, because it is slow."""
 
     def __init__(self) -> None:
         self._given: dict[tuple[str, str], str] = {}
@@ -163,6 +166,6 @@ class Hints:
 
 
 def shorten(text: str, length: int = 60) -> str:
-    """Users' text as one short line, fit to quote in a message."""
+    """Cut a user's text to one short line, for quoting in a message."""
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else line[: length - 1] + "…"

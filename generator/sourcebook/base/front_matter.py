@@ -8,7 +8,7 @@ from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.spans import InputText, Offsets, Origin
 from sourcebook.base.yaml_text import parse_yaml
 
-# A first line that is no `key:` or comment makes the dashes a rule, as in plain Markdown.
+# `---` opens front matter only if a `key:` line follows. Otherwise it is a horizontal rule.
 _OPENING = re.compile(r"\s*?---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[^\s#][^\n]*?:(?:\s|$))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.M)
 
@@ -17,13 +17,13 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.M)
 class MarkdownFile:
     """A Markdown file, split into its front matter and its body."""
 
-    front: Parsed
+    front: Parsed  # The front matter, with the origins of its keys.
     meta: dict[str, Raw]  # The front matter's data; empty if there is none.
-    body: Origin
+    body: Origin  # The Markdown after the front matter.
 
 
 def is_yes(raw: object) -> bool:
-    """Whether a flag in front matter is on, as MkDocs's YAML reads it."""
+    """Whether a flag in front matter is on. As in MkDocs, `yes` and `on` count as true."""
     return str(raw).lower() in ("true", "yes", "on")
 
 

@@ -11,9 +11,9 @@ _PORTABLE = re.compile(r"\w(?:[\w.+-]{0,58}[\w+-])?")
 
 
 def slug(name: str) -> str:
-    """`Command R+` is `command-r-plus`."""
+    """A name in lower case with hyphens, for ids and URLs: `Command R+` gives `command-r-plus`."""
     letters = unicodedata.normalize("NFKD", name.replace("+", " plus "))
-    # Accents drop from Latin letters only: in other scripts the marks tell words apart.
+    # Remove accents from Latin letters only. In other scripts they distinguish words.
     bare = unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", letters))
     return re.sub(r"[\W_]+", "-", bare.lower()).strip("-")
 
@@ -34,13 +34,13 @@ def unused(name: str, taken: Container[str], first: int = 1) -> str:
 
 @lru_cache(maxsize=2**16)
 def natural_key(text: str) -> tuple[tuple[str, int, str], ...]:
-    """Sorts `2-chips` before `10-ratios`, whatever the letter case."""
+    """A sort key that puts `2-chips` before `10-ratios` and ignores letter case."""
     parts = re.findall(r"([^0-9]*)0*([0-9]*)", text.casefold())
     return tuple([(words, len(digits), digits) for words, digits in parts])
 
 
 def portable_path(name: str) -> str:
-    """`name` if it is a valid path on Windows, macOS and Linux; else a slug with a digest."""
+    """`name` if it is a valid path on Windows, macOS and Linux; else its slug and a hash."""
     parts = name.split("/")
     if (
         len(name) <= 120

@@ -1,4 +1,4 @@
-"""What every reader returns, whatever the format: plain data, and where it was written."""
+"""The result of reading a data file in any format: plain data and its origin."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,10 +11,10 @@ Raw: TypeAlias = "str | list[Raw] | dict[str, Raw] | None"
 
 
 class Formatted(str):
-    """A workbook's cell as it shows, such as `2 kg`, with what it stores: `2.4` and ` kg`."""
+    """A workbook cell's displayed text, such as `2 kg`, with its stored value attached."""
 
-    exact: str  # The stored number or date, spelled as it would be typed.
-    suffix: str  # What the format writes after a number. It may be a unit.
+    exact: str  # The stored number or date, such as `2.4`.
+    suffix: str  # The text that the cell's format adds after a number, such as ` kg`.
 
     def __new__(cls, shown: str, exact: str = "", suffix: str = "") -> "Formatted":
         cell = super().__new__(cls, shown)
@@ -24,9 +24,13 @@ class Formatted(str):
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
-    """A file's content. A list holds many records, a mapping one (or, alone, one for each key)."""
+    """The content of a data file.
+
+    A list holds many records. A mapping holds one record or, if the file is a whole collection such
+    as `records/sources.yml`, one record for each key.
+    """
 
     data: Raw
-    origin: Origin
-    typed: Callable[[], object]  # The same shape in the format's own types, for JSON Schema.
-    single: bool = False  # The format cannot hold many records, wherever the file lies.
+    origin: Origin  # The top of `data`. `origin.child(key)` leads to the spans inside it.
+    typed: Callable[[], object]  # Returns `data` with real numbers and booleans, for JSON Schema.
+    single: bool = False  # The file is always one record, as a Markdown file is.

@@ -1,4 +1,4 @@
-"""Diagnostics as text for a terminal, as JSON, and as GitHub's annotations."""
+"""Formats diagnostics as terminal text, as JSON, and as GitHub Actions annotations."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def message_of(diagnostic: Diagnostic) -> str:
 
 
 def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, str]]:
-    """The severity and text of each entry. Past a few warnings of one kind, a count follows."""
+    """The severity and text of each entry. Warnings past the first ten of a code are counted."""
 
     @cache
     def lines_of(path: str) -> list[str]:
@@ -44,7 +44,7 @@ def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, st
     for one in in_order(diagnostics):
         counts[one.code] += one.severity == "warning"
         if one.severity == "error" or counts[one.code] <= WARNINGS_OF_A_KIND:
-            # What lies outside the project is not read, not even to quote it.
+            # Never read a file outside the project, not even to quote a line.
             lines = [] if one.code == "outside-project" else lines_of(one.span.path)
             entries.append((one.severity, _entry(one, lines)))
     for code, count in counts.items():
@@ -73,10 +73,10 @@ def as_json(diagnostics: Iterable[Diagnostic]) -> str:
 
 
 def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
-    """GitHub wants paths from the root of the repository, which may lie above the project.
+    """One workflow command for each diagnostic, with its path relative to the repository's root.
 
-    It annotates only ten lines of each severity. The log shows the rest by their message alone,
-    so the message repeats the place.
+    GitHub annotates only ten lines of each severity. Its log shows just the message of the others,
+    so each message includes the file and line.
     """
 
     def escaped(text: str, special: str = "%\r\n") -> str:
@@ -117,11 +117,14 @@ def _excerpt(line: str, span: Span) -> str:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells, of which Chinese characters and emoji take two."""
+    """The text's width in a terminal, where Chinese characters and emoji take two columns."""
     visible = (one for one in text if not unicodedata.combining(one))
     return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in visible)
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer the terminal, nor start a line that a CI runner obeys."""
+    """Replace control characters with spaces.
+
+    Otherwise a user's text could send escape codes to the terminal, or a command to a CI runner.
+    """
     return _CONTROLS.sub(" ", text).encode(errors="replace").decode()

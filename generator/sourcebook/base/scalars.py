@@ -1,4 +1,4 @@
-"""The types that YAML 1.2 gives to unquoted text. Only JSON Schema sees them."""
+"""Converts unquoted text to numbers and booleans as YAML 1.2 does. Used only for JSON Schema."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Where something is written: its start and end in a file."""
+"""Spans (a start and an end in a file) and origins (which compute a span only when asked)."""
 
 import re
 from bisect import bisect_right
@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from sourcebook.base.alignment import align
 
-# The way to a value in a data file: a key for each mapping, and a position for each list.
+# The path to a value in a data file, such as `("prices", 0, "hourly")`.
 Keys: TypeAlias = tuple[str | int, ...]
 
 
@@ -24,10 +24,10 @@ class Span:
     """A part of a file, as a diagnostic shows it. Lines and columns count from 1.
 
     The end is just after the last character. `Span(path)` stands for a whole file, and
-    `Span(path, line)` for a whole line; these have no end of their own.
+    `Span(path, line)` for a whole line; for these, `end_line` and `end_column` are 0.
     """
 
-    path: str  # From the project's root.
+    path: str  # Relative to the project's root.
     line: int = 1
     column: int = 1
     end_line: int = 0
@@ -39,7 +39,7 @@ class Span:
 
 
 class KeyValue(NamedTuple):
-    """Where a key and its value stand in a text. A workbook has no text, so it gives a Span."""
+    """The offsets of a key and its value. A workbook has no text, so its reader gives Spans."""
 
     key: Offsets | Span | None  # None for an item of a list.
     value: Offsets | Span
@@ -50,7 +50,7 @@ Lookup: TypeAlias = Callable[[Keys], KeyValue | None]
 
 
 class LazyIndex:
-    """A Lookup that builds its index on first use, so a build with no mistakes never does."""
+    """A Lookup that builds its index on first use. A build with no diagnostics never needs it."""
 
     __slots__ = ("_build", "_index")
 
@@ -65,9 +65,10 @@ class LazyIndex:
 
 
 class InputText:
-    """The text of a file, or text inside another, such as an expression in a YAML value.
+    """The text of a file, or a text nested in another, such as an expression in a YAML value.
 
-    `lookup` finds the keys of a data file. A key that it does not know gets its parent's span.
+    A nested text has a `parent`, its origin in the outer text. A data file has a `lookup`, which
+    gives the offsets of a key path. An unknown key gets the span of the mapping that holds it.
     """
 
     __slots__ = ("_in_parent", "_line_starts", "lookup", "parent", "path", "text")
@@ -87,11 +88,11 @@ class InputText:
         return Origin(self, (), Offsets(start, end))
 
     def with_lookup(self, lookup: Lookup) -> "Origin":
-        """The top level of this text as data, whose keys `lookup` finds."""
+        """The origin of the whole text as a data file, with `lookup` to find its keys."""
         return Origin(InputText(self.path, self.text, lookup, self.parent))
 
     def line_start(self, line: int) -> int:
-        """The offset of a line of this text, counting from 0. Past the last, the text's end."""
+        """The offset of a line's start, counting lines from 0. Past the last, the text's end."""
         starts = self._starts()
         return starts[line] if line < len(starts) else len(self.text)
 
@@ -117,7 +118,7 @@ class Origin(NamedTuple):
     """Where a value, node or name is written. It is cheap to make, and gives a Span on demand."""
 
     input: InputText
-    keys: Keys = ()
+    keys: Keys = ()  # The path to a value, if the input is a data file.
     offsets: Offsets | None = None  # In the input's text. If given, `keys` is not used.
 
     @property
@@ -128,7 +129,7 @@ class Origin(NamedTuple):
         return Origin(self.input, (*self.keys, key))
 
     def inside(self, text: str) -> InputText:
-        """`text`, which is what stands here once quotes, escapes and indentation are removed."""
+        """Wrap this value's decoded `text`, so that offsets in it can be turned into spans."""
         return InputText(self.input.path, text, None, self)
 
     @property
@@ -138,7 +139,7 @@ class Origin(NamedTuple):
         return self.input.text[whole.start : whole.end] if isinstance(whole, Offsets) else ""
 
     def word(self, word: str) -> "Origin":
-        """One name in a value that lists several, such as a cell that holds `a, b`."""
+        """The origin of one word in this value, such as `b` in `a, b`; else of the whole value."""
         whole = self.extent().value
         pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
         match = isinstance(whole, Offsets) and pattern.search(self.input.text, *whole)
@@ -146,7 +147,7 @@ class Origin(NamedTuple):
 
     @property
     def span(self) -> Span:
-        """The value. For a mapping, a list or an empty value, the key that introduces it."""
+        """The value's span. For a mapping, a list or an empty value, the span of its key."""
         key, value, is_scalar = self.extent()
         is_empty = isinstance(value, Offsets) and value.start == value.end
         is_key_shown = key and (not is_scalar or (is_empty and isinstance(key, Offsets)))
@@ -154,7 +155,7 @@ class Origin(NamedTuple):
 
     @property
     def key(self) -> "Origin":
-        """The key that holds this value."""
+        """The origin of this value's key."""
         key = self.extent().key
         return self.input.at(*key) if isinstance(key, Offsets) else self
 
@@ -164,7 +165,7 @@ class Origin(NamedTuple):
         return self._span(key or value)
 
     def extent(self) -> KeyValue:
-        """Where the key and the value stand. The value has Offsets whenever it is in the text."""
+        """Look up the key and the value. The value is given as Offsets, except in a workbook."""
         if self.offsets:
             return KeyValue(None, self.offsets)
         lookup = self.input.lookup
@@ -182,4 +183,4 @@ class Origin(NamedTuple):
         return where if isinstance(where, Span) else self.input.span(where)
 
 
-NOWHERE = Origin(InputText("", ""))  # For what Sourcebook adds itself.
+NOWHERE = Origin(InputText("", ""))  # The origin of nodes that Sourcebook generates.

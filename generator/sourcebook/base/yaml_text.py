@@ -1,4 +1,4 @@
-"""YAML as located values. It is read as events, so no scalar is ever retyped."""
+"""Reads YAML from libyaml's events, which keeps scalars as text: `1.10` does not become 1.1."""
 
 import re
 from collections.abc import Callable
@@ -45,7 +45,7 @@ def parse_yaml(written: InputText, log: Log, part: Offsets | None = None) -> Par
 
 
 class _YamlReader:
-    """Builds data from libyaml's events. Given an `index`, it also notes where each key stands."""
+    """Builds data from libyaml's events. If given an `index`, fills it with each key's offsets."""
 
     def __init__(
         self,
@@ -73,7 +73,7 @@ class _YamlReader:
                     document = self.node(event, (len(documents),))
                     documents += [document] if document is not None else []
         except yaml.MarkedYAMLError as error:
-            if "nesting" in str(error.problem):  # The library reads ahead, and has its own limit.
+            if "nesting" in str(error.problem):  # libyaml hit its own nesting limit first.
                 raise self.too_deep(error.problem_mark) from None
             raise self.syntax_problem(error) from None
         except yaml.reader.ReaderError as error:
@@ -83,7 +83,7 @@ class _YamlReader:
             raise Problem("syntax", message, "delete it", span) from None
         if len(documents) > 1:
             return documents
-        if self.index:  # With only one document, its position is no part of a key's path.
+        if self.index:  # With one document, drop the document number from each key path.
             lifted = {keys[1:]: found for keys, found in self.index.items()}
             self.index.clear()
             self.index.update(lifted)
@@ -147,7 +147,7 @@ class _YamlReader:
                 else self.odd_key(key_event)
             )
             event = next_event()
-            # Most values are ordinary scalars, and a call for each is a third of the time.
+            # Fast path for ordinary scalars. Calling `node` for each takes a third of the time.
             if (
                 as_written
                 and type(event) is ScalarEvent
@@ -186,7 +186,7 @@ class _YamlReader:
         raise Problem("syntax", f"YAML reads {what} as a key here", hint, self.span_of(event))
 
     def check_cut_value(self, key: Any) -> None:
-        """`{peak: 2,517 TFLOPS}` is valid YAML for `peak: 2` and a key `517 TFLOPS`."""
+        """Report `{peak: 2,517 TFLOPS}`, which YAML reads as `peak: 2` and a key `517 TFLOPS`."""
         if type(key) is ScalarEvent and not self.rest(key.end_mark).lstrip().startswith(":"):
             message = f'inside {{ }} a comma ends a value, which cuts off "{shorten(key.value)}"'
             self.log.error("syntax", self.span_of(key), message, _QUOTE_IT)
@@ -214,7 +214,7 @@ class _YamlReader:
         return value
 
     def weight(self, value: Any) -> tuple[int, int, int]:
-        """The values, characters and depth of an anchor, counted without expanding it."""
+        """Count an anchor's values, characters and nesting depth, without expanding aliases."""
         if not isinstance(value, dict | list):
             return 1, len(str(value)), 0
         if id(value) not in self.weights:
@@ -229,7 +229,7 @@ class _YamlReader:
 
     def syntax_problem(self, error: yaml.MarkedYAMLError) -> Problem:
         cause = error.problem or "it is malformed"
-        # These two are noticed lines after their cause, which the context points at.
+        # libyaml notices these errors lines after their cause. `context_mark` points at the cause.
         late = "end of stream" in cause or "expected '" in cause or "expected ','" in cause
         mark = error.context_mark if late and error.context_mark else error.problem_mark
         hint = "check the indentation; quote a value that holds `: ` or starts with a symbol"
@@ -247,7 +247,7 @@ class _YamlReader:
 
     def extent(self, first: Any, last: Any) -> Offsets:
         start, end = self.offset(first.start_mark), self.offset(last.end_mark)
-        while end > start and self.text[end - 1 : end].isspace():  # A block ends on the next line.
+        while end > start and self.text[end - 1 : end].isspace():  # Trim trailing blank lines.
             end -= 1
         return Offsets(self.start + start, self.start + end)
 
@@ -262,6 +262,6 @@ class _YamlReader:
         return self.text[self.offset(mark) - mark.column : self.offset(mark)] + self.rest(mark)
 
     def rest(self, mark: Any) -> str:
-        """The line from the mark on."""
+        """The text from the mark to the end of its line."""
         end = _LINE_END.search(self.text, self.offset(mark))
         return self.text[self.offset(mark) : end.start() if end else None]

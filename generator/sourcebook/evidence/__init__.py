@@ -1,1 +1,1 @@
-"""Snapshots of sources, verdicts on figures, and warnings about weak evidence."""
+"""Saves the text of sources as snapshots, and checks the records' figures against them."""

@@ -1,4 +1,4 @@
-"""Which file holds the text of which source."""
+"""Finds each source's snapshot: the text file that holds a saved copy of it."""
 
 import os
 import posixpath
@@ -31,7 +31,7 @@ def named_file(folder: Folder, source: Record) -> File | None:
         file = folder.file(path)
     except Problem as problem:
         raise Problem(problem.code, problem.message, hint, fact.origin.span) from None
-    # Excerpts are published, and hidden files are where secrets are kept.
+    # Excerpts of snapshots are published, and a hidden file such as `.env` may hold secrets.
     if any(part.startswith(".") for part in path.split("/")):
         message = f'a snapshot cannot be a hidden file, as "{shorten(path)}" is'
         raise Problem("bad-record", message, hint, fact.origin.span)
@@ -57,7 +57,7 @@ def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File
                 continue
             path = fact.value.written
             hint = "run `sourcebook snapshot`, or remove the key"
-            if len(present) <= 500:  # Each search reads every name.
+            if len(present) <= 500:  # The search is slow with many files.
                 hint = did_you_mean(path, present, hint)
             message = f'the snapshot "{shorten(path)}" is no file, so nothing is checked against it'
             log.warning("unreadable-file", fact.origin.span, message, hint)

@@ -1,4 +1,4 @@
-"""How well the written facts of a collection are backed, and which are still open."""
+"""Counts a collection's sourced and verified facts, and finds its gaps, for the evidence page."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,12 +12,14 @@ from sourcebook.records.values import NOT_ESTABLISHED
 
 @dataclass
 class Survey:
-    known: int = 0
-    sourced: int = 0
-    found: int = 0
-    missing: int = 0
-    disputed: list[Fact] = field(default_factory=list)
-    # Each field outside rows that is n/d somewhere, with the records in which it is not.
+    """The counts for one collection. Only written facts count, not the results of formulas."""
+
+    known: int = 0  # Facts that are not n/d.
+    sourced: int = 0  # Known facts that have a source.
+    found: int = 0  # Facts with the verdict `found`.
+    missing: int = 0  # Facts with the verdict `missing`.
+    disputed: list[Fact] = field(default_factory=list)  # Facts that have `conflicts`.
+    # Each field that is n/d in some record -> the records that do have it. Rows are left out.
     gaps: dict[Keys, set[Record]] = field(default_factory=dict)
 
 
@@ -42,7 +44,7 @@ def survey(
     groups = {group for path in settled for group in _groups_above(path)}
     for path, holders in settled.items():
         if path not in groups and all(isinstance(key, str) for key in path):
-            # A group that is n/a as a whole settles each of its facts.
+            # If a whole group is n/a, none of its facts is a gap.
             holders = holders.union(*(settled.get(group, ()) for group in _groups_above(path)))
             if len(holders) < len(collection.records):
                 result.gaps[path] = holders

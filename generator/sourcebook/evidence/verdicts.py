@@ -1,4 +1,4 @@
-"""Gives each sourced figure its verdict."""
+"""Checks each sourced figure against its snapshots: `found`, `weak`, `unchecked` or `missing`."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
@@ -14,32 +14,35 @@ from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Conflict, Fact, Record, written_facts
 from sourcebook.records.values import Kind, Value
 
-# A source that cannot be checked may be the one that holds the figure, so it outranks `missing`.
+# Lower is better. `unchecked` beats `missing`: the source with no snapshot may hold the figure.
 _RANKS = {"found": 0, "weak": 1, "unchecked": 2, "missing": 3}
 _UNCHECKED = Finding("unchecked")
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """The outcome of looking for one figure in its sources."""
+
     fact: Fact
-    claim: Fact | Conflict
+    claim: Fact | Conflict  # The fact itself, or one of its `conflicts`.
     value: Value  # The claim's value, or one item of it.
-    source: str  # The id of the source that decided it.
+    source: str  # The id of the source with the best outcome.
     verdict: Outcome
     line: int | None = None  # In the snapshot.
     excerpt: str = ""  # Around the match, or around the nearest figure of that kind.
     snapshot: str = ""  # The path of the source's snapshot.
-    lack: Lack = ""
+    lack: Lack = ""  # For `missing`: what was not found.
 
 
 class Verifier:
-    """Indexes each snapshot when it is first needed, and keeps it."""
+    """Gives records their verdicts. It indexes a snapshot on first use and caches the index."""
 
     def __init__(self, folder: Folder, catalog: Catalog, log: Log) -> None:
         self._catalog = catalog
         self.files = find_snapshots(folder, catalog, log)
         self.has_snapshots = bool(self.files)
-        # A digest, because a preview compares it once for each record.
+        # Changes when any snapshot does. It is a hash, since the preview compares it for each
+        # record.
         stamps = [(name, file.path, file.stamp()) for name, file in self.files.items()]
         self.stamp = hashlib.sha256(ascii(stamps).encode()).digest()
         self._texts: dict[str, str] = {}
@@ -111,7 +114,7 @@ def _rank(finding: Finding) -> tuple[int, bool]:
 
 
 def worst_by_claim(verdicts: Iterable[Verdict]) -> dict[Fact | Conflict, Verdict]:
-    """A list has a verdict for each item; the worst stands for the fact."""
+    """One verdict for each claim. A list has one for each item, and the worst is kept."""
     return {one.claim: one for one in sorted(verdicts, key=lambda one: _RANKS[one.verdict])}
 
 
@@ -123,7 +126,7 @@ def report_missing(verdicts: Iterable[Verdict], log: Log, severity: Severity) ->
 
 
 def _explained(verdict: Verdict) -> tuple[str, str]:
-    """The message and the hint."""
+    """The message and the hint for a `missing` verdict."""
     name, value = verdict.fact.field_name, shorten(verdict.value.text)
     snapshot = f"the snapshot of {verdict.source}"
     there = f'"{verdict.excerpt}" ({verdict.snapshot}:{verdict.line})'

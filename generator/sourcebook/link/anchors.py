@@ -15,7 +15,10 @@ from sourcebook.prose.raw_html import ids_in
 def assign_anchors(
     nodes: Sequence[tuple[Section, n.Node]], ends_in_references: bool, log: Log
 ) -> Anchors:
-    """`ends_in_references` says that the source map and references stand on the main page."""
+    """Assign anchors and numbers to the nodes of one document.
+
+    `ends_in_references` is true if the source map and references are on the main page.
+    """
     names: dict[str, dict[str, str]] = {section.page: {} for section, _ in nodes}
     named: list[tuple[str, n.Heading | n.Captioned, str]] = []
     block_names: dict[n.Node, str] = {}
@@ -30,7 +33,7 @@ def assign_anchors(
             block_names[node] = f"{node.noun} {counts[node.noun]}"
             named.append((section.page, node, block_names[node]))
 
-    # Ids that the author wrote hold for the whole document, so they are given out first.
+    # Ids that the author wrote must be unique in the whole document, so reserve them first.
     written: dict[str, n.Node] = {}
     of_node: dict[n.Node, str] = {}
     for page, node, name in named:
@@ -46,7 +49,7 @@ def assign_anchors(
     repeats: dict[tuple[str, str], int] = {}
     for page, node, name in named:
         if not node.anchor:
-            wanted = heading_anchor(name).removeprefix("__") or "section"  # __ is Material's.
+            wanted = heading_anchor(name).removeprefix("__") or "section"  # Material uses __.
             count = repeats[page, wanted] = repeats.get((page, wanted), -1) + 1
             anchor = of_node[node] = unused(wanted, names[page], max(count, 1))
             names[page][anchor] = name

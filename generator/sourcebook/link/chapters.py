@@ -32,18 +32,18 @@ FRONT_MATTER = Options(
 
 @dataclass(frozen=True, eq=False)
 class LinkedChapter:
-    """A chapter with its values worked out. It does not depend on any other chapter."""
+    """A chapter with its values computed. It does not depend on any other chapter."""
 
     chapter: Chapter
     title: str  # For the menu.
     heading: n.Heading  # Its first `#` heading, else one made from its `title` or its file's name.
-    body: Sequence[n.Block]
+    body: Sequence[n.Block]  # Without the heading.
     subtitle: Sequence[n.Inline]
     date: str
     offers_pdf: bool
     listed_sources: Sequence[Record]  # From `sources` in the front matter.
     footnote_count: int
-    dependencies: Dependencies
+    dependencies: Dependencies  # What it read. A change there means linking it again.
 
 
 def parse_chapter(chapter: Chapter, catalog: Catalog, log: Log) -> Prose:
@@ -54,7 +54,7 @@ def parse_chapter(chapter: Chapter, catalog: Catalog, log: Log) -> Prose:
 def link_chapter(
     chapter: Chapter, prose: Prose, is_main: bool, catalog: Catalog, log: Log
 ) -> LinkedChapter:
-    """`is_main` says that it is the first chapter of its document, whose subtitle is shown."""
+    """Link a parsed chapter. `is_main` marks a document's first, whose subtitle is shown."""
     linker, origin = Linker(catalog, log), chapter.file.front.origin
     given = _front_matter(chapter, log)
     subtitle = linker.inline(origin.child("subtitle").inside(given.get("subtitle", "") * is_main))
@@ -99,7 +99,7 @@ def _title_from_name(path: str) -> str:
 
 
 def _front_matter(chapter: Chapter, log: Log) -> dict[str, Any]:
-    """Our keys. Others belong to the theme or to other plugins, unless they are slips for ours."""
+    """Read Sourcebook's keys. Others are left to the theme and plugins, but typos get a warning."""
     meta, origin = chapter.file.meta, chapter.file.front.origin
     ours = {key: value for key, value in meta.items() if key in FRONT_MATTER.keys}
     if isinstance(ours.get("date"), dict):  # Material's blog has `date: {created: …}`.

@@ -20,11 +20,11 @@ def _never(path: str) -> bool:
 
 @dataclass(frozen=True)
 class ContentLayout:
-    """Where the pages are, and which are ours. Each test takes a path within that folder."""
+    """The content folder, and tests that say how to treat a path relative to it."""
 
     folder: str = "content"
     is_excluded: Callable[[str], bool] = _never  # Not published at all.
-    is_passed_through: Callable[[str], bool] = _never  # Published, but not by us.
+    is_passed_through: Callable[[str], bool] = _never  # Rendered by MkDocs itself.
     is_blog_post: Callable[[str], bool] = _never  # Material's blog plugin hides its own drafts.
 
 
@@ -32,7 +32,7 @@ class ContentLayout:
 class Chapter:
     """One Markdown file of `content/`, as read."""
 
-    path: str  # In the content folder.
+    path: str  # Relative to the content folder.
     file: MarkdownFile
 
     @property
@@ -44,16 +44,16 @@ class Chapter:
 class Content:
     """The files of `content/`."""
 
-    # The chapters of each document, the main one first, by the document's path.
+    # Each document's path -> its chapters, the main one first.
     documents: dict[str, list[Chapter]] = field(default_factory=dict)
-    # Pictures and other files, and pages that we do not read.
+    # Images, other files, and the pages that MkDocs renders itself, by path.
     others: dict[str, File] = field(default_factory=dict)
 
 
 def read_content(
     folder: Folder, layout: ContentLayout, cache: Cache[Chapter | None], log: Log
 ) -> Content:
-    """`cache` keeps each chapter until its file changes."""
+    """Read the chapters and group them into documents. `cache` skips unchanged files."""
     content = Content()
     chapters: list[Chapter] = []
     paths = set()
@@ -87,7 +87,7 @@ def _read_chapter(path: str, file: File, log: Log) -> Chapter | None:
 
 
 def page_order(path: str) -> list[tuple[bool, tuple[object, ...]]]:
-    """Natural order, with each folder's index first."""
+    """A sort key for pages: `2-a` before `10-b`, and each folder's index first."""
     parts = posixpath.splitext(path)[0].split("/")
     return [(not is_index(part), natural_key(part)) for part in parts]
 

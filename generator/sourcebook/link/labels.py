@@ -1,4 +1,4 @@
-"""Labels such as P01: by group, and within a group by first use."""
+"""Gives sources their labels, such as P01: a group's prefix, and a number in order of first use."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from sourcebook.records.model import Record
 class Labels:
     """The label of each source of one document or record page."""
 
-    by_id: dict[str, str] = field(default_factory=dict)
+    by_id: dict[str, str] = field(default_factory=dict)  # A source's id -> its label.
     # The title of each group that is used, with its sources in order.
     groups: list[tuple[str, list[Record]]] = field(default_factory=list)
 
@@ -28,7 +28,7 @@ class Labels:
 
 
 class Labeller:
-    """Gives out labels by the `references` setting. A source with a `label` keeps that one."""
+    """Assigns labels as the `references` setting says. A source's own `label` wins."""
 
     def __init__(self, catalog: Catalog, log: Log) -> None:
         groups = catalog.settings.references
@@ -37,7 +37,7 @@ class Labeller:
         self._groups = groups if rest else (*groups, self._rest)
         self._by_kind = {kind.lower(): group for group in groups[::-1] for kind in group.kinds}
         self._known: dict[Record, tuple[ReferenceGroup, str]] = {}
-        self.pinned: dict[str, str] = {}  # Label to id.
+        self.pinned: dict[str, str] = {}  # Each label that a source sets itself -> its id.
         for source in catalog.all_sources():
             if label := source.fact("label"):
                 first = self.pinned.setdefault(label.value.written, source.id)

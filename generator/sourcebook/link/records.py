@@ -21,17 +21,17 @@ _NONE = Dependencies(set(), (), ())
 
 @dataclass(slots=True, eq=False)
 class LinkedRecord:
-    """A record with its formulas worked out, and its Markdown and links resolved."""
+    """A record with its formulas computed, and its Markdown and links resolved."""
 
     record: Record
-    derived: dict[Formula, Fact] = field(default_factory=dict)
-    # Its notes and each fact that is Markdown. A fact that is a relative URL is one paragraph.
+    derived: dict[Formula, Fact] = field(default_factory=dict)  # The result of each formula.
+    # The parsed Markdown of its notes and Markdown facts. A relative URL is here too, as a link.
     prose: dict[Fact, Sequence[n.Block]] = field(default_factory=dict)
-    links: dict[str, str] = field(default_factory=dict)  # Key of a record, to how it is linked.
-    site_links: list[n.Link] = field(default_factory=list)
+    links: dict[str, str] = field(default_factory=dict)  # Linked record's key -> field's label.
+    site_links: list[n.Link] = field(default_factory=list)  # To pages or files of the site.
     cited: list[str] = field(default_factory=list)  # The sources behind its prose and formulas.
-    index_cells: list[Result] = field(default_factory=list)  # For the settings' `index`.
-    dependencies: Dependencies = _NONE
+    index_cells: list[Result] = field(default_factory=list)  # Its row in the collection's index.
+    dependencies: Dependencies = _NONE  # What it read. A change there means linking it again.
 
     def facts(self) -> list[Fact]:
         """Every fact, derived ones too, in the order of the file."""
@@ -75,7 +75,7 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
     linked.links.pop(record.key, None)
     expressions = dict(linker.evaluator.evaluated)
     _fill_index(linked, linker)
-    linker.evaluator.evaluated = expressions  # The index's are the same for every record.
+    linker.evaluator.evaluated = expressions  # Leave out the index's: all records share them.
     for warning in linker.evaluator.formulas.warnings:
         log.add(warning, record.origin.span, "warning")
     linked.dependencies = linker.dependencies()
@@ -83,7 +83,7 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
 
 
 def index_columns(collection: Collection) -> list[Column]:
-    """The columns that the settings ask for. The name is always there."""
+    """The columns listed in the collection's `index` setting, except `name`, which always shows."""
     origin = collection.settings.origin.child("index")
     return [
         Column(origin.child(at).inside(text))

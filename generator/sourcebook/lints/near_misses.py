@@ -1,4 +1,4 @@
-"""The `near-miss-key` warning."""
+"""Warns about keys in records that look like typos, such as `sorce` (`near-miss-key`)."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ _EVIDENCE_MEANINGS = (
 
 
 class _Use(NamedTuple):
+    """One group of keys in one record, and the path to it."""
+
     record: Record
     path: Keys
     group: Group
@@ -34,11 +36,11 @@ class _Use(NamedTuple):
 
 @dataclass(slots=True)
 class _Level:
-    """The groups at one path, in all records. Those with the same keys are looked at once."""
+    """The groups found at one key path, across all records of a collection."""
 
-    meanings: tuple[str, ...]
-    declared: Field
-    shapes: dict[tuple[str, ...], list[_Use]] = field(default_factory=dict)
+    meanings: tuple[str, ...]  # The keys that Sourcebook itself reads here, such as `source`.
+    declared: Field  # What the collection's settings declare here.
+    shapes: dict[tuple[str, ...], list[_Use]] = field(default_factory=dict)  # By the group's keys.
     below: dict[str, "_Level"] = field(default_factory=dict)
 
     def child(self, key: str, meanings: tuple[str, ...]) -> "_Level":
@@ -56,7 +58,7 @@ def warn_about_keys(collection: Collection, log: Log) -> None:
     meanings = _SOURCE_MEANINGS if collection.name == SOURCES else MEANINGS
     top = _Level(meanings, collection.settings.root)
     for record in collection.records.values():
-        # A bibliography's keys are its format's own: there, `note` is no slip for `notes`.
+        # BibTeX and RIS have their own keys. There, `note` is not a typo for `notes`.
         if not record.origin.path.lower().endswith((".bib", ".ris")):
             _gather(record, (), record.facts, top, log)
     for level in top.all():
@@ -65,7 +67,7 @@ def warn_about_keys(collection: Collection, log: Log) -> None:
 
 def _gather(record: Record, path: Keys, group: Group, level: _Level, log: Log) -> None:
     uses = level.shapes.setdefault(tuple(group.items), [])
-    # Two records are enough to show that a key is not one record's own.
+    # Keep two records at most: that is enough to know that a key is shared.
     if len(uses) < 2 and not (uses and uses[0].record is record):
         uses.append(_Use(record, path, group))
     for key, item in group.items.items():
@@ -114,11 +116,11 @@ def _check_level(level: _Level, log: Log) -> None:
                 whose = "the collection declares" if meant in declared else "other records have"
                 _warn(log, origin, key, meant, f"which {whose}")
             else:
-                index.add(key)  # Of two spellings with one record each, the later is reported.
+                index.add(key)  # If two spellings each occur once, report the later.
 
 
 def _first_absent(keys: Iterable[str], use: _Use, users: dict[str, dict[Record, _Use]]) -> str:
-    """A record that has both spellings means two things by them."""
+    """The first of `keys` that the record lacks. If it has both spellings, both are intended."""
     for key in keys:
         if key not in use.group.items and list(users.get(key, ())) != [use.record]:
             return key
@@ -131,7 +133,7 @@ def _lacks_meaning(use: _Use, key: str, meant: str, is_shared: bool) -> bool:
     own = use.record.own
     if not use.path and meant in own and own[meant].origin != use.record.origin:
         return False
-    # `note`, `author` and `values` are words in their own right, where `sorce` is none.
+    # `note`, `author` and `values` are real words, so they need more evidence than `sorce` does.
     if key.lower()[: len(meant) - 1] == meant[:-1] and key.lower()[len(meant) :] in ("", "s", "d"):
         is_beside_evidence = any(one in _EVIDENCE_MEANINGS for one in use.group.items)
         return not is_shared and (meant != "value" or is_beside_evidence)

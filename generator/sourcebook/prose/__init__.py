@@ -1,1 +1,1 @@
-"""Markdown in, a format-free tree out."""
+"""Parses Markdown into a tree of nodes that every output format is rendered from."""

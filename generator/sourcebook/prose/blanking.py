@@ -1,4 +1,4 @@
-"""Blanks out what the parser understood in some Markdown, so that the rest can be searched."""
+"""Masks the Markdown syntax that was parsed, so that `foreign.py` searches only plain text."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,7 +6,10 @@ from markdown_it.token import Token
 
 
 def blanked(source: str, tokens: Iterable[Token]) -> str:
-    """`source` with backticks for its code, and NUL for escapes, addresses, tags and our marks."""
+    """Mask `source` without changing its length.
+
+    Code becomes backticks. Escapes, URLs, HTML tags and Sourcebook's own syntax become NUL.
+    """
     parts, done = [], 0
     for start, end, filler in sorted(_understood(tokens, 0)):
         start = max(start, done)

@@ -1,4 +1,4 @@
-"""Takes apart the text of a citation in Pandoc's syntax: `see @a, p. 3; also -@b`."""
+"""Parses the text of a citation in Pandoc's syntax: `see @a, p. 3; also -@b`."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.prose.rules.marks import CJK, SPACED_LETTER
 
-# Not the `@` of an e-mail address or a URL. Pandoc's `-` hides an author, which no label shows.
+# An `@` that starts a key, not one in an e-mail address or URL. Pandoc's `-@a` (omit the author) is
+# accepted and means `@a`, since labels show no author.
 AT = re.compile(rf"(?<!{SPACED_LETTER})(?<![./@\\])-?@(?=[^\s,;@])")
 # As Pandoc reads a key: anything in braces, or words with single punctuation marks between them.
 KEY = re.compile(r"\{([^{}\n]++)\}|\w++(?:[:.#$%&+?<>~/-]\w++)*+")
@@ -21,9 +22,9 @@ _BRACED_LOCATOR = re.compile(r"^\{([^{}]*)\}")
 class CitedKey(NamedTuple):
     """One source of a citation, with the words before and after it."""
 
-    prefix: str  # With the space that parts it from the key.
+    prefix: str  # Such as `see `, with its trailing space.
     key: str
-    locator: str
+    locator: str  # Such as `p. 3`.
 
 
 def cited_keys(text: str, is_source: Callable[[str], object]) -> list[CitedKey]:
@@ -48,12 +49,15 @@ def cited_keys(text: str, is_source: Callable[[str], object]) -> list[CitedKey]:
 
 
 def _key(text: str, start: int, is_source: Callable[[str], object]) -> tuple[str, int]:
-    """The key at `start` and its end: the longest reading that names a source, else Pandoc's."""
+    """Read the key at `start`, and return it with its end offset.
+
+    Prefer the longest text that is a source's id. Failing that, end the key where Pandoc would.
+    """
     pandoc, unbraced = KEY.match(text, start), _UNBRACED_KEY.match(text, start)
     if pandoc and pandoc[1]:
         return pandoc[1].strip(), pandoc.end()
     whole = unbraced[0] if unbraced else ""
-    # Part of an unknown URL is no source, however that part is named.
+    # Keep a URL whole, even if its first part happens to be a source's id.
     if is_source(whole) or not pandoc or "://" in whole:
         return whole, start + len(whole)
     short = _BEFORE_CJK.match(pandoc[0])

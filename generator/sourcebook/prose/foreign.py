@@ -1,8 +1,7 @@
-"""Finds other tools' syntax that would be printed as typed. `FORMS` is the one list of it.
+"""Finds other tools' syntax, such as `{% for %}`, that would otherwise be printed as typed.
 
-The patterns run after parsing, over the source with all that was understood blanked out: code
-becomes backticks, and escapes, addresses, tags and our own marks become NUL. So they change no
-output, never match inside code, and give offsets into the source.
+`FORMS` lists every such syntax. Its patterns run after parsing, on text that `blanking.py` has
+masked. So they change no output and never match inside code, and their offsets fit the source.
 """
 
 import re
@@ -15,15 +14,16 @@ from sourcebook.prose.raw_html import without_markup
 from sourcebook.prose.rules.marks import SPACED_LETTER as _LETTER
 from sourcebook.prose.rules.value import SHORTCODE
 
-# `phrase` is a heading, cell, title or caption; `info` is what follows a fence's backticks.
+# The kind of text being searched. `phrase` is a heading, cell, title or caption, and `info` is what
+# follows a fence's opening backticks.
 Setting = Literal["paragraph", "phrase", "html", "info"]
 _TEXT: tuple[Setting, ...] = ("paragraph", "phrase")
 
 
 class Form(NamedTuple):
-    """One kind of foreign syntax, and what to say of it."""
+    """One kind of foreign syntax, with its pattern and its diagnostic."""
 
-    what: str
+    what: str  # Completes the message "… is": `a Jinja tag`.
     hint: str
     pattern: str
     settings: tuple[Setting, ...] = (*_TEXT, "html")
@@ -38,7 +38,7 @@ _BLANK_LINE = "put a blank line between the tag and the text"
 _NAME = r"[.#][A-Za-z][\w:.-]*+"
 _PAIR = r"""[A-Za-z][\w-]*+=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s"'{},=]++)"""
 _MORE = rf"(?: ++(?:{_NAME}|{_PAIR}|[a-z-]++))*+ *+\}}"
-# `{x=1}` and `file{.bak}` are ordinary, so where the braces stand counts too.
+# `{x=1}` and `file{.bak}` are ordinary text, so the patterns also check what precedes the brace.
 _ATTRIBUTES = (
     r"\{: ++[.#][^{}\n]++\}",
     rf"\{{: *+(?:{_NAME}|{_PAIR}){_MORE}",
@@ -54,7 +54,7 @@ TEX = Form(
     "",  # `rules/tex.py` finds it, since it must not be read as Markdown.
     (),
 )
-# Most patterns start with a plain character and only then look behind, which is faster.
+# For speed, most patterns match a literal character first and put the lookbehind after it.
 FORMS = (
     Form(
         "a shortcode",
@@ -232,7 +232,7 @@ FORMS = (
 
 
 def foreign_forms(text: str, setting: Setting, in_record: bool) -> Iterator[tuple[Form, int, int]]:
-    """Each form with its start and end, in order. Of two that overlap, the first counts."""
+    """Yield each match as (form, start, end), in order. Skip one that overlaps an earlier one."""
     text = without_markup(text) if setting == "html" else text
     found = [
         (match.start(), rank, match.end(), form)

@@ -1,4 +1,4 @@
-"""markdown-it's inline tokens as nodes."""
+"""Converts markdown-it's inline tokens to nodes."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ from sourcebook.prose.raw_html import addresses_in
 def read_inlines(
     tokens: Iterator[Token], written: InputText, log: Log, depth: int = 0
 ) -> tuple[list[n.Inline], int]:
-    """The nodes up to a closing token, and that token's end. `written` is the tokens' source."""
+    """Read nodes up to a closing token. Return them with that token's end offset in `written`."""
     if depth > limits.NESTING:
         raise too_deep()
     found: list[n.Inline] = []

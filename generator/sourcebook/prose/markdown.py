@@ -25,9 +25,10 @@ from sourcebook.prose.rules.table_rows import checked_table
 from sourcebook.prose.rules.tex import tex, tex_block
 from sourcebook.prose.rules.value import value
 
-# The library stops at every character that any plugin might want, and at each `w`.
+# The characters at which an inline rule can start. markdown-it's default pattern is slower: it
+# stops at many more, including each `w` (for `www.`).
 _RULE_STARTS = re.compile(r"[\n!$&*:<@\[\\\]_`{~]|www\.")
-# The library's rules whose text is not printed as it stands.
+# markdown-it's rules whose tokens differ from the typed text, so their offsets must be recorded.
 _SPANNED = re.compile("escape|backticks|entity|html_inline|.*autolink.*")
 
 
@@ -64,7 +65,7 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
 
 
 def _annotate(state: StateCore) -> None:
-    """Note the offsets and the blanked text, while escapes are still tokens of their own."""
+    """Record offsets and masked text. This must run before escapes are merged into text tokens."""
     for token in state.tokens:
         if token.type == "inline":
             token.meta["blanked"] = blanked(token.content, token.children or ())

@@ -1,4 +1,4 @@
-"""Works out where each inline token stands. markdown-it gives only the lines of blocks."""
+"""Computes the offsets of inline tokens. markdown-it gives only the line numbers of blocks."""
 
 import re
 from collections.abc import Sequence
@@ -12,10 +12,10 @@ def note_offsets(source: str, tokens: Sequence[Token], at: int = 0) -> None:
     """Put each token's start and end into its `meta["at"]`.
 
     The tokens follow one another without gaps. Text and emphasis are as long as they were typed,
-    and the rules of all other tokens have noted their own end.
+    and every other token has its end in `meta["end"]`.
     """
     link_ends: list[int] = []
-    run: Token | None = None  # The first of some texts, into which the library will join the rest.
+    run: Token | None = None  # The first of adjacent text tokens, which are merged into it later.
     for token in tokens:
         start, meta = at, token.meta
         if token.type == "link_open":

@@ -37,7 +37,7 @@ class Footnote(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Prose:
-    """Parsed Markdown, in which Sourcebook's own syntax is not yet linked."""
+    """Parsed Markdown. Values, citations and record links are still unresolved `Mark` nodes."""
 
     blocks: Sequence[n.Block]
     footnotes: Mapping[str, Footnote] = field(default_factory=dict)  # By label, in lower case.
@@ -46,9 +46,9 @@ class Prose:
 def parse_blocks(
     written: InputText, log: Log, sources: Collection[str] = (), *, in_record: bool = False
 ) -> Prose:
-    """Parse a chapter's body, or Markdown from a record, in which HTML and fences are only text.
+    """Parse a chapter's body, or Markdown from a record, where HTML is text and fences are code.
 
-    `sources` are the ids of the sources. They tell a citation, `@a`, from a person's handle.
+    `sources` are the ids of the sources. `@a` is a citation if `a` is one, and else plain text.
     """
     reader = _TokenReader(written, log, in_record)
     tokens = markdown_parser(allows_html=not in_record).parse(written.text, {"sources": sources})
@@ -79,16 +79,16 @@ def parse_inline(
 
 
 class _TokenReader:
-    """Turns the flat list of block tokens into a tree, and finds where each node is written."""
+    """Turns the flat list of block tokens into a tree, and gives each node its origin."""
 
     def __init__(self, written: InputText, log: Log, in_record: bool) -> None:
         self.written, self.log, self.in_record = written, log, in_record
         self.footnotes: dict[str, Footnote] = {}
-        self.line = 0  # That of the latest token that had one, from 0.
+        self.line = 0  # The line of the latest token that had one, counting from 0.
         self._cell_end = 0  # In a table, where the search for the next cell's text starts.
 
     def lines(self, first: int, stop: int) -> Origin:
-        """Some lines, without the white space around them."""
+        """The origin of the lines from `first` up to `stop`, without surrounding white space."""
         start, end = self.written.line_start(first), self.written.line_start(stop)
         text = self.written.text[start:end]
         start = end - len(text.lstrip())
@@ -101,7 +101,7 @@ class _TokenReader:
             if token.nesting < 0:
                 break
             self.line = token.map[0] if token.map else self.line
-            # Past its own limit, the library would drop the text without a word.
+            # markdown-it silently drops text that is nested too deeply, so report it first.
             if token.level >= limits.NESTING:
                 raise too_deep()
             origin = self.lines(*token.map or (self.line, self.line + 1))
@@ -162,7 +162,7 @@ class _TokenReader:
         return _CONTAINERS[token.type](self.blocks(tokens), origin=origin)
 
     def content(self, inline: Token) -> Origin:
-        """An inline token's text, which starts after any `>`, `-` or `#` on its first line."""
+        """The origin of an inline token's text, which starts after any `>`, `-` or `#` marker."""
         first, stop = inline.map or (self.line, self.line + 1)
         start, end = self.lines(first, max(stop, first + 1)).offsets or (0, 0)
         opening = inline.content.partition("\n")[0]
@@ -193,7 +193,7 @@ class _TokenReader:
             report("too-many-cells", origin.span, message, hint)
         if self.in_record or not is_cut:
             return n.Row(self.blocks(tokens), origin=origin)
-        # Skip the cells, or both halves of what was cut would be reported too.
+        # Leave the cells empty. Each half of a split `{{ a | b }}` would give another error.
         inside = takewhile(lambda token: token.type != "tr_close", tokens)
         return n.Row([n.Cell([]) for token in inside if token.type == "inline"], origin=origin)
 

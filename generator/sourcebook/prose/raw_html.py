@@ -1,4 +1,4 @@
-"""The ids, the addresses and the text in a chapter's raw HTML."""
+"""Finds the ids, URLs and plain text in a chapter's raw HTML."""
 
 import html
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 _NOT_MARKUP = r"<!--.*?(?:-->|\Z)|<[?!][^<>]*+>"
 _OPENING = r"""<(?P<name>[a-z][^\s/<>]*+)(?P<attributes>(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
-# What a script, style or text area holds is not markup either.
+# Matches a tag or a comment. A script, style or textarea is matched with its content.
 _TAG = re.compile(
     rf"{_NOT_MARKUP}|</[a-z][^<>]*+>|(?:(?=<(?P<raw>script|style|textarea)\b)|){_OPENING}"
     r"(?(raw).*?(?:</(?P=raw)>|\Z))",
@@ -29,7 +29,7 @@ def ids_in(markup: str) -> list[str]:
 
 
 def addresses_in(markup: str) -> Iterator[tuple[str, int, int]]:
-    """Each address that leads into the site, with its start and end."""
+    """Yield each URL that points into the site, with its start and end."""
     for name, start, end in _attributes(markup):
         for match in _ADDRESSES[name].finditer(markup, start, end) if name in _ADDRESSES else ():
             if not _NOT_IN_SITE.match(url := html.unescape(match[1])):
@@ -37,10 +37,10 @@ def addresses_in(markup: str) -> Iterator[tuple[str, int, int]]:
 
 
 def with_addresses(markup: str, new: Callable[[str], str]) -> str:
-    """`markup` with each address in the site replaced, unless `new` gives nothing for it."""
+    """Replace each URL that points into the site with `new(url)`. An empty result keeps it."""
     parts, done = [], 0
     for url, start, end in addresses_in(markup):
-        # These would end the attribute, which may have either kind of quotes or none.
+        # Escape the characters that could end the attribute, whether or not it is quoted.
         safe = re.sub(r"""[ "'>]""", lambda one: f"%{ord(one[0]):02X}", new(url))
         parts += [markup[done:start], safe or markup[start:end]]
         done = end
@@ -48,7 +48,7 @@ def with_addresses(markup: str, new: Callable[[str], str]) -> str:
 
 
 def without_markup(markup: str) -> str:
-    """`markup` with NUL for each character of its tags, comments, scripts and code."""
+    """Replace each character of tags, comments, scripts and code with NUL."""
 
     def blank(match: re.Match[str]) -> str:
         return "\0" * len(match[0])

@@ -1,7 +1,7 @@
-"""A short cut for the Markdown that most notes are: paragraphs, flat lists and light markup.
+"""A fast parser for the simple Markdown of most notes: paragraphs, flat lists and light markup.
 
-markdown-it takes a second a megabyte, and thousands of records have notes. What these patterns do
-not cover in full goes to markdown-it, and a property test holds both to the same nodes.
+markdown-it takes a second for each megabyte, and thousands of records have notes. Anything that
+these patterns do not fully cover goes to markdown-it. A property test checks that both agree.
 """
 
 import re
@@ -31,7 +31,7 @@ _LINK = re.compile(rf"\[({_WORDS})\]\((https?://[a-z0-9]+(?:[.-][a-z0-9]+)*(?:/[
 _HARMLESS = re.compile(
     rf"(?<={_LETTER})_(?={_LETTER})|&(?![#\w])|~(?!~)|:(?= )|!(?!\[)|\$(?=[^$]*+\Z)"
 )
-# With these characters in it, or a bracket after it, it may be a link.
+# A citation that cannot be a link: no brackets, code or tags inside it, and no `(` after it.
 _CITATION = re.compile(rf"(?={OPENING.pattern})\[([^\[\]`<{{\\]++)\](?!\()")
 _OURS: dict[Literal["value", "record", "citation"], re.Pattern[str]] = {
     "value": VALUE,
@@ -76,7 +76,10 @@ def simple_blocks(
 
 
 def _simple_inlines(text: str, shift: int, written: InputText) -> list[n.Inline] | None:
-    """`text` stands at `shift` in `written`. A line end stays in its Text, and shows as a space."""
+    """Parse `text`, which starts at offset `shift` in `written`. None if it needs markdown-it.
+
+    A line end stays inside its Text node, and is rendered as a space.
+    """
     if "www." in text:
         return None
     nodes: list[n.Inline] = []

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sourcebook.prose import nodes as n
 
 N = TypeVar("N", bound=n.Node)
-# Gives the nodes that take a node's place, or None to keep it.
+# Returns the nodes that replace a node, or None to keep it.
 Change = Callable[[Any], Sequence[n.Node] | None]
 
 
@@ -24,13 +24,13 @@ def walk(nodes: Iterable[n.Node]) -> Iterator[n.Node]:
 def rewritten(nodes: Sequence[N], change: Change) -> Sequence[N]:
     """A new tree in which `change` has replaced nodes. Unchanged parts are shared with the old.
 
-    `change` sees a node before its children. If it replaces the node, it must call `inside` to
+    `change` gets a node before its children. If it replaces the node, it must call `inside` to
     have those children changed too.
     """
     result: list[Any] = []
     is_changed = False
     for one in nodes:
-        if type(one) is n.Text:  # Most nodes are, and no step replaces them.
+        if type(one) is n.Text:  # The commonest node, and never replaced.
             result.append(one)
         elif (new := change(one)) is not None:
             result += new
@@ -42,7 +42,7 @@ def rewritten(nodes: Sequence[N], change: Change) -> Sequence[N]:
 
 
 def inside(node: N, change: Change) -> N:
-    """The node with `change` applied to everything in it."""
+    """A copy of the node with `change` applied to its descendants."""
     for branch in node.branches:
         old = getattr(node, branch)
         if (new := rewritten(old, change)) is not old:
@@ -52,7 +52,7 @@ def inside(node: N, change: Change) -> N:
 
 
 def plain_text(nodes: Iterable[n.Node]) -> str:
-    """The words of some nodes, without citations and footnotes."""
+    """The text of the nodes, without markup, citations or footnotes."""
     parts = []
     for one in nodes:
         if isinstance(one, (n.Text, n.Code, n.RecordLink)):
@@ -75,7 +75,7 @@ def one_line(nodes: Iterable[n.Node]) -> str:
 
 
 def as_typed(link: n.Link) -> list[n.Inline]:
-    """A link that leads nowhere, as text."""
+    """A broken link as plain text, the way its author typed it."""
     if isinstance(link, n.CrossReference):
         return [n.Text(f"@{link.url}", origin=link.origin)]
     if plain_text(link.children) == link.url:
@@ -85,7 +85,7 @@ def as_typed(link: n.Link) -> list[n.Inline]:
 
 
 def sources_of(node: n.Node) -> Iterable[str]:
-    """The ids or URLs of the sources that one node cites or rests on."""
+    """The ids or URLs of the sources that a node cites, or that back its value."""
     if isinstance(node, (n.Shown, n.Assertion)):
         return node.result.sources()
     return [one.source.id for one in node.cited] if isinstance(node, n.Citation) else ()

@@ -1,4 +1,4 @@
-"""Which URLs and addresses may be fetched. A URL can arrive in a pull request."""
+"""Decides which URLs and IP addresses may be fetched. A pull request can add any URL."""
 
 import socket
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
@@ -27,7 +27,7 @@ def web_url(text: str) -> Url:
 def is_public(text: str) -> bool:
     address = ip_address(text)
     if isinstance(address, IPv6Address):
-        # These forms carry an IPv4 address, and that is where the packets go.
+        # These IPv6 forms embed an IPv4 address, which is the real destination.
         carried = IPv4Address(int(address) % 2**32) if address in _TRANSLATED else None
         address = address.ipv4_mapped or address.sixtofour or carried or address
     if isinstance(address, IPv6Address) and address not in _GLOBAL_UNICAST:
@@ -36,8 +36,10 @@ def is_public(text: str) -> bool:
 
 
 def resolve(host: str, port: int, allow_private: bool) -> list[str]:
-    """The host's addresses. The caller connects to these, and never asks for the name again:
-    a second answer could differ from the one that was checked."""
+    """Look up a host's IP addresses, and refuse private ones unless they are allowed.
+
+    The caller must connect to these addresses. A second lookup could return an unchecked one.
+    """
     try:
         answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

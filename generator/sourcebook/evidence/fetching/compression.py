@@ -1,4 +1,4 @@
-"""Undoes a reply's Content-Encoding. urllib3 can too, but it takes half a stream for a whole."""
+"""Decompresses a reply. urllib3 can too, but it does not notice a truncated stream."""
 
 import zlib
 
@@ -10,7 +10,7 @@ _PIECE_BYTES = 2**12
 
 
 def decompressed(content: bytes, content_encoding: str) -> tuple[bytes, bool]:
-    """The content, and whether its stream came to its end. Damage raises `zlib.error`."""
+    """Return the content, and whether the stream was complete. Bad data raises `zlib.error`."""
     is_whole = True
     for coding in reversed(content_encoding.lower().replace(",", " ").split()):
         if coding in ("br", "zstd", "compress"):
@@ -29,7 +29,7 @@ def check_size(size: int) -> None:
 
 
 def _window_bits(coding: str, content: bytes) -> int:
-    """How zlib is told the format. Servers send `deflate` with or without zlib's header."""
+    """zlib's `wbits` for this format. Servers send `deflate` with or without zlib's header."""
     if coding != "deflate":
         return zlib.MAX_WBITS + 16
     header = int.from_bytes(content[:2])

@@ -41,13 +41,13 @@ class Download:
 
     content: bytes
     content_type: str
-    url: str  # Where the redirects led.
-    redirects: int  # How many of them there were, from the source's own URL.
-    is_whole: bool
+    url: str  # The final URL, after redirects.
+    redirects: int  # How many redirects were followed since the source's own URL.
+    is_whole: bool  # False if the connection broke before the end.
 
 
 class _PassingFault(Exception):
-    """A failure that another attempt may not meet."""
+    """A temporary failure, such as a time-out or a 503, that is worth retrying."""
 
     def __init__(self, message: str, pause: float = 0, part: Download | None = None) -> None:
         super().__init__(message)
@@ -65,9 +65,9 @@ class _FinalResponse(http.client.HTTPResponse):
 
 
 def download(url: str, allow_private: bool, deadline: float, redirects: int = 0) -> Download:
-    """The reply, which is incomplete only if the last attempt's was.
+    """Download a URL, with retries. If the last attempt is cut short, return the part received.
 
-    `deadline` is on the monotonic clock, and `redirects` counts those that led to `url`.
+    `deadline` is a value of `time.monotonic()`. `redirects` counts those that led to `url`.
     """
     attempts = 0
     while True:
@@ -127,7 +127,7 @@ def _explaining_faults() -> Iterator[None]:
 @contextmanager
 def _response(url: Url, allow_private: bool, deadline: float) -> Iterator[HTTPResponse]:
     with closing(_connect(url, allow_private, deadline)) as connection:
-        # A time-out ends a silence, but not a server that sends a byte now and then.
+        # A socket's time-out does not stop a server that trickles bytes, so a timer hangs up.
         watchdog = threading.Timer(_time_left(deadline), _hang_up, [connection.sock])
         watchdog.start()
         try:
@@ -159,7 +159,7 @@ def _connect(url: Url, allow_private: bool, deadline: float) -> HTTPConnection:
             raise
         connection.response_class = _FinalResponse
         if isinstance(connection.sock, ssl.SSLSocket):
-            # By default, a cut connection reads like one that the server closed properly.
+            # Raise on a broken connection. By default it looks like a normal end of the reply.
             connection.sock.suppress_ragged_eofs = False  # type: ignore[attr-defined]
         return connection
 
@@ -180,7 +180,7 @@ def _tls() -> ssl.SSLContext:
 
 def _hang_up(connection: socket.socket) -> None:
     with suppress(OSError):
-        # The method of a TLS socket would also drop its state under the reading thread.
+        # Bypass SSLSocket.shutdown, which would discard TLS state that the reading thread uses.
         socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
 
@@ -204,7 +204,7 @@ def _check_status(response: HTTPResponse) -> None:
 
 
 def _body(response: HTTPResponse, deadline: float) -> tuple[bytes, bool]:
-    """What arrived, and whether that is all of it."""
+    """Return the body received, and whether it is complete."""
     check_size(response.length_remaining or 0)
     received, has_ended = bytearray(), False
     with suppress(ProtocolError, SSLError):
@@ -212,6 +212,6 @@ def _body(response: HTTPResponse, deadline: float) -> tuple[bytes, bool]:
             received += piece
             check_size(len(received))
         has_ended = not response.length_remaining
-    _time_left(deadline)  # The watchdog's hanging up looks like the end of the answer.
+    _time_left(deadline)  # Raises if the body ended only because the timer hung up.
     content, is_whole = decompressed(bytes(received), response.headers.get("Content-Encoding", ""))
     return content, has_ended and is_whole

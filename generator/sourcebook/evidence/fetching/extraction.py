@@ -1,7 +1,6 @@
-"""The text of a download: a web page, a PDF or plain text.
+"""Extracts the text of a download: a web page, a PDF or plain text.
 
-It runs in a process of its own, which can be stopped: a small file can keep a parser busy for
-hours.
+Extraction runs in a subprocess with a time limit, since a small file can hang a parser for hours.
 """
 
 import io
@@ -20,11 +19,11 @@ _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\
 _TEXT_TYPE = re.compile(r"text/.*|.*[/+](json|xml|yaml|x-yaml|toml|x-tex|octet-stream)|")
 _MAY_BE_MARKUP = re.compile(r".*(html|xml|octet-stream)|", re.I)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_REFUSED = 3  # The exit status with which the reason is on standard output.
+_REFUSED = 3  # The subprocess's exit status when it prints a reason instead of text.
 
 
 class Extracted(NamedTuple):
-    """A page's text, or where it sends its reader instead."""
+    """A page's text or, if it has a `<meta>` refresh, the URL that it redirects to."""
 
     text: str = ""
     refresh_url: str = ""
@@ -79,7 +78,7 @@ def _read(content: bytes, content_type: str, url: str) -> Extracted:
 
 
 def _decoded(content: bytes, content_type: str) -> str:
-    """As in a browser, a byte-order mark decides, then the header, then the page's own label."""
+    """Decode as a browser does: by the byte-order mark, else the header, else the `<meta>` tag."""
     labels = re.findall(r"""charset\s*=\s*["']?([\w.:-]+)""", content_type, re.I)
     if _MAY_BE_MARKUP.fullmatch(content_type.partition(";")[0].strip()):
         labels += declared_charsets(content)
@@ -104,7 +103,7 @@ def _pdf_text(content: bytes) -> str:
 
 if __name__ == "__main__":
     try:
-        # In both directions, a URL is on the first line.
+        # The first line of input is the page's URL. That of output is the refresh URL, if any.
         page_url = sys.stdin.buffer.readline().decode().strip()
         found = _read(sys.stdin.buffer.read(), sys.argv[1], page_url)
         sys.stdout.buffer.write(f"{found.refresh_url}\n{found.text}".encode())

@@ -1,4 +1,4 @@
-"""The text of a web page, with its tables as rows, and what its `<meta>` tags say."""
+"""Converts a web page to plain text with `| a | b |` table rows, and reads its `<meta>` tags."""
 
 import re
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _SPACES = re.compile(r"[ \t\r\n\f]+")  # No-break spaces stay: they group thousands.
 _WIDEST_SPAN = 50
 _HEAD_BYTES = 2**16
-# A UTF-16 label is ignored, as in a browser: in a page that was UTF-16, it would not be found.
+# Ignore a UTF-16 label, as browsers do: a page that really was UTF-16 would not match this.
 _CHARSET = re.compile(r"""(?:charset|encoding)\s*=\s*["']?(?!utf-16)([\w.:-]+)""", re.I)
 _REFRESH = re.compile(
     r"""\s*([0-9.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))""", re.I | re.S
 )
-_LONGEST_STUB = 500  # In characters.
+_LONGEST_STUB = 500  # A page with more characters than this is more than a redirect notice.
 
 
 def declared_charsets(content: bytes) -> list[str]:
@@ -32,10 +32,10 @@ def declared_charsets(content: bytes) -> list[str]:
 
 
 def refresh_target(html: str, text: str, url: str) -> str:
-    """Where a `<meta http-equiv="refresh">` redirects the page at `url`, or nothing.
+    """The URL that a `<meta http-equiv="refresh">` redirects to, or an empty string.
 
-    A wait of a minute or more is a reload or a session's end. A refresh in `<noscript>` on a
-    page that has its `text` only leads to a request for JavaScript.
+    Two kinds are ignored. A delay of a minute or more is an automatic reload or a logout. A refresh
+    inside `<noscript>`, on a page with real `text`, leads to an "enable JavaScript" notice.
     """
     tree = LexborHTMLParser(html)
     if len(text.strip()) > _LONGEST_STUB:
@@ -88,7 +88,7 @@ def _as_a_whole(node: LexborNode) -> str | None:
     if node.tag == "pre":
         return f"\n\n{node.text()}\n\n"
     if node.tag == "sup":
-        # A footnote's mark must not become a digit of the figure before it.
+        # Keep a superscript apart from the number before it: 400<sup>2</sup> is not 4002.
         mark = _SPACES.sub(" ", node.text()).strip()
         return mark.translate(_RAISED) if re.fullmatch(r"[-−]?[0-9, ]+", mark) else f" {mark} "
     # A table that holds other tables is page layout, not data.

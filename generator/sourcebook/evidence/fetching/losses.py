@@ -1,4 +1,4 @@
-"""What a new text would lose of the figures in a snapshot."""
+"""Detects figures that would be lost by replacing a snapshot with newly fetched text."""
 
 from collections.abc import Iterable
 
@@ -12,9 +12,10 @@ from sourcebook.records.values import Kind
 
 
 def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[str, ...]) -> bool:
-    """Judged by the `cited` figures that `old` holds or, if there are none, by all that it prints.
+    """Whether `new` has none of the figures of `old`, as when a login page replaced the source.
 
-    Bare numbers count only where no figure has a unit: a login page has a year or a "2" too.
+    The `cited` figures are compared or, if `old` holds none of them, all of its figures. Bare
+    numbers count only if no figure has a unit, since even a login page has a year or a "2".
     """
     before, after = SnapshotIndex(old, units), SnapshotIndex(new, units)
     amounts = [one for one in cited if one.value.kind is Kind.AMOUNT]
@@ -30,7 +31,7 @@ def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[st
 
 
 def _outcome(page: SnapshotIndex, cited: Verdict) -> str:
-    """Without the fact's quote, since a reworded sentence still holds the figure."""
+    """The verdict on the figure alone. Its quote is ignored, since the wording may have changed."""
     is_item = cited.value is not cited.claim.value
     return look_for(page, cited.value, "", str(cited.fact.path[-1]), is_item).verdict
 

@@ -1,4 +1,4 @@
-"""Fetches sources into their snapshots, and tells what each change cost."""
+"""Fetches sources, saves their snapshots, and reports figures that are no longer found."""
 
 import os
 import secrets
@@ -28,7 +28,7 @@ State = Literal["saved", "changed", "unchanged", "skipped", "failed"]
 
 @dataclass(frozen=True, slots=True)
 class Saving:
-    """What became of one source."""
+    """The outcome of taking one source's snapshot."""
 
     source: Record
     state: State
@@ -85,7 +85,7 @@ def take_snapshots(
 def _why_skipped(
     folder: Folder, source: Record, file: File, is_named: bool, written: dict[str, str]
 ) -> str:
-    # A `snapshot` key can arrive in a pull request too, and name a Makefile or requirements.txt.
+    # A pull request could set `snapshot` to a Makefile or requirements.txt. Do not overwrite those.
     if not Path(os.path.realpath(file.location)).is_relative_to(folder.root / SNAPSHOT_FOLDER):
         if not is_named:
             return f"{file.path} is outside {SNAPSHOT_FOLDER}/; name the source to replace it"
@@ -97,7 +97,7 @@ def _why_skipped(
 
 
 def _fetch_text(url: str, allow_private: bool, force: bool) -> str:
-    """A `<meta>` refresh is one more redirect, with the same rules, count and deadline."""
+    """Download a page's text. A `<meta>` refresh counts as a redirect, with the same limits."""
     deadline, redirects = time.monotonic() + limits.DOWNLOAD_SECONDS, 0
     while True:
         reply = download(url, allow_private, deadline, redirects)
@@ -126,7 +126,7 @@ def _save(file: File, text: str, cited: list[Verdict], catalog: Catalog, force: 
 
 
 def _replace(file: File, text: str) -> None:
-    """Whatever goes wrong, the file holds either the old text or the new."""
+    """Write the file atomically: after any failure it holds either the old text or the new."""
     target = Path(file.location)
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:

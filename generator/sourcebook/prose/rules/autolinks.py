@@ -1,4 +1,4 @@
-"""GitHub's bare links, which here end where our own syntax starts."""
+"""Turns bare URLs into links as GitHub does, but ends a URL at `[@`, `[^`, `[[` or `{{`."""
 
 import re
 from functools import partial

@@ -1,7 +1,7 @@
-"""`[@a]`, `[see @a, p. 12; also @b]`, and in the text `@a` or `@a [p. 12]`.
+"""Rules for citations: `[@a]`, `[see @a, p. 12; also @b]`, and in a sentence `@a [p. 12]`.
 
-`@name` is also how people write a handle. So unless it opens a bracket, the rules look at
-`env["sources"]`, the ids of the sources, and at the words around it.
+`@name` may also be a person's handle. Unless it directly follows `[`, the rules decide from the ids
+of the sources, in `env["sources"]`, and from the surrounding words.
 """
 
 import re
@@ -19,7 +19,7 @@ from sourcebook.prose.rules.marks import push_mark
 _REFERS = "(?:sec|tbl|fig)-"  # `[@sec-scope]` is a cross-reference in brackets.
 _CROSS_REFERENCE = re.compile(rf"(?<!\w)@{_REFERS}")
 OPENING = re.compile(rf"\[-?@(?!{_REFERS})[^\s\[\]]")
-# It may hold plain brackets, such as `[sic]`, but no link, footnote or other citation.
+# Text in brackets. It may hold `[sic]`, but no link, footnote or other citation.
 _BRACKET = re.compile(r"\[((?:[^\[\]]|\[(?!\^)[^\[\]@]*+\](?![(\[]))++)\]")
 _CITING_WORDS = (
     r"(?:(?i:(?:but )?see(?: also)?|also|cf|compare|e\.g|i\.e|vgl|siehe|voir|véase)[.,:]*+\s*+)++"
@@ -33,9 +33,9 @@ _AFTER_MENTION = re.compile(rf"[ \n]?\[(?!\^|@{_REFERS})([^\[\]]++)\](?![(\[])")
 
 
 def citation(state: StateInline, silent: bool) -> bool:
-    """It runs after the rule for links, so a link wins."""
+    """A citation in brackets. This rule runs after the link rule, so `[@a](url)` is a link."""
     src, start, sources = state.src, state.pos, state.env["sources"]
-    # Unseen while a link's text is scanned, which would otherwise refuse to hold it.
+    # markdown-it scans a link's text in silent mode. A match there would make it reject the link.
     if silent or src[start] not in "[@":
         return False
     if (slip := _MISPLACED_AT.match(src, start, state.posMax)) and (slip[1] or slip[2]) in sources:
@@ -54,7 +54,7 @@ def citation(state: StateInline, silent: bool) -> bool:
 
 
 def mention(state: StateInline, silent: bool) -> bool:
-    """A citation in the text. Its token holds what the same citation would hold in brackets."""
+    """A citation without brackets, `@a [p. 3]`. The token's content is the form `@{a} p. 3`."""
     src, end = state.src, state.posMax
     if silent or state.linkLevel or src[state.pos] != "@" or not AT.match(src, state.pos, end):
         return False
@@ -77,7 +77,7 @@ def mention(state: StateInline, silent: bool) -> bool:
 
 
 def _cites(bracket: re.Match[str], sources: Collection[str]) -> bool:
-    """Whether `[words @key]` is a citation, if a mistyped one, and not `[Photo by @jane]`."""
+    """Whether `[words @key]` is a citation, perhaps misspelt, and not like `[Photo by @jane]`."""
     text = bracket[1]
     keys = [key for at in AT.finditer(text) if (key := KEY.match(text, at.end()))]
     for key in keys:

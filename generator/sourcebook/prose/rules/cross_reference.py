@@ -1,4 +1,4 @@
-"""`@sec-id`, `@tbl-id` and `@fig-id`"""
+"""The rule for cross-references: `@sec-id`, `@tbl-id` and `@fig-id`."""
 
 import re
 
@@ -21,6 +21,9 @@ def cross_reference(state: StateInline, silent: bool) -> bool:
 
 
 def possible_ids(typed: str) -> list[str]:
-    """Longest first. With no space after an id, as in `tbl-z所示`, it may end at any CJK letter."""
+    """The prefixes of `typed` that could be an id, longest first.
+
+    Chinese and Japanese put no space after an id (`tbl-z所示`), so any CJK letter may end it.
+    """
     ends = {match.start() for match in _WORD_BREAK.finditer(typed[:_LONGEST_ID])} - {0}
     return [typed[:end] for end in sorted(ends | {len(typed)}, reverse=True)]

@@ -1,7 +1,7 @@
-"""`是**{{ a.b }}**的`: emphasis around one of our marks, in text that has no spaces.
+"""Allows emphasis around Sourcebook's syntax in text without spaces: `是**{{ a.b }}**的`.
 
-CommonMark starts no emphasis between a letter and punctuation. Our marks are typed with
-punctuation but stand for words, so here they count as letters.
+CommonMark does not start emphasis between a letter and punctuation. A value or a citation starts
+with punctuation but is shown as words, so this rule treats it as a letter.
 """
 
 import re

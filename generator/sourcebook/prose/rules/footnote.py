@@ -1,4 +1,4 @@
-"""`[^label]`, whether or not it is defined, so that a missing footnote can be reported."""
+"""The rule for `[^label]`. It matches undefined labels too, so that they can be reported."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The library's links and pictures, with their spans."""
+"""Wraps markdown-it's rules for links and images, to record their offsets."""
 
 from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline, image, link
@@ -9,7 +9,7 @@ from sourcebook.prose.rules.marks import with_span
 def link_or_picture(state: StateInline, silent: bool) -> bool:
     start, count = state.pos, len(state.tokens)
     if state.src[start] == "!":
-        # The text of a picture cannot show a citation, so there `@name` stays text.
+        # An image's alternative text cannot show a citation, so `@name` stays text there.
         sources, state.env["sources"] = state.env["sources"], ()
         found = with_span(image, state, silent)
         state.env["sources"] = sources

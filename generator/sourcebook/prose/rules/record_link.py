@@ -1,4 +1,4 @@
-"""`[[id]]` and `[[id|text]]`"""
+"""The rule for links to records: `[[id]]` and `[[id|text]]`."""
 
 import re
 
@@ -11,6 +11,6 @@ RECORD_LINK = re.compile(r"\[\[([^\[\]]++)\]\](?!\(\S*\))")
 
 
 def record_link(state: StateInline, silent: bool) -> bool:
-    # Unseen while a link's text is scanned, which would otherwise refuse to hold it.
+    # markdown-it scans a link's text in silent mode. A match there would make it reject the link.
     match = None if silent else RECORD_LINK.match(state.src, state.pos, state.posMax)
     return bool(match and push_mark(state, silent, "record", match[1].strip(), match.end()))

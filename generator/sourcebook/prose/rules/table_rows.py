@@ -1,4 +1,4 @@
-"""A typed table drops the cells past its header's without a word. This marks such rows."""
+"""Flags table rows with more cells than the header. markdown-it silently drops the extra cells."""
 
 import re
 

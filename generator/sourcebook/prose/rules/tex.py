@@ -32,7 +32,7 @@ def tex(state: StateInline, silent: bool) -> bool:
     elif match := _DISPLAY.match(src, start, state.posMax):
         is_tex = _looks_like_tex(match[1])
     elif match := _INLINE.match(src, start, state.posMax):
-        # `US$5` and `$HOME/bin$x` touch a word. TeX does so as in `H$_2$O` or `5$\mu$m`.
+        # Dollars next to a letter are not TeX (`US$5`), unless the body starts like `H$_2$O`.
         touches = _LETTER.search(src[start - 1 : start] + src[match.end() : match.end() + 1])
         is_tex = _looks_like_tex(match[1]) and (not touches or match[1][0] in "\\^_")
     else:
@@ -43,7 +43,7 @@ def tex(state: StateInline, silent: bool) -> bool:
 
 
 def tex_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Makes one paragraph of `$$` to `$$`, in which a line such as `+ b` would start a list."""
+    """Keep the lines from `$$` to `$$` in one paragraph, or `+ b` would start a list."""
     opening = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("$$", opening) or state.is_code_block(start):
         return False
@@ -67,7 +67,7 @@ def tex_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _looks_like_tex(body: str) -> bool:
-    """Pandoc's rule alone would take `$5 or US$ 6` and `($/kW) and ($/MWh)` for TeX."""
+    """Reject prose that fits Pandoc's rule for TeX, such as `($/kW) and ($/MWh)`."""
     body = body.strip()
     if _COMMAND.search(body):
         return True

@@ -1,4 +1,4 @@
-"""`{{ expression }}`"""
+"""The rule for values: `{{ expression }}`."""
 
 import re
 

@@ -13,18 +13,18 @@ from sourcebook.render.html.inline import HtmlInlineWriter, escape, status_flag
 from sourcebook.render.html.tables import table_box, table_html
 from sourcebook.render.protocol import NodeWriter
 
-# GitHub's alerts and MkDocs's older names, as the kinds that Material has colours for.
+# Maps GitHub's alerts and MkDocs's older kinds to admonition kinds that Material styles.
 _KINDS = {"important": "info", "caution": "danger", "hint": "tip", "error": "danger"}
 _FIRST_GROUP = re.compile(r"(<svg [^>]*><g)\b")
 _RECORD_HREF = re.compile(rf"""href=(["']){n.RECORD_HREF}([^"']*)\1""")
 
 
 class HtmlWriter(HtmlInlineWriter, NodeWriter):
-    """Writes the body of one page, and gathers its footnotes and evidence cards on the way."""
+    """Writes the body of one page, and collects its footnotes and evidence cards."""
 
     source_page = ""  # The chapter being written.
-    heading_shift = 0
-    group_level = 2  # That of the heading over a group of references.
+    heading_shift = 0  # Added to each heading's level when chapters are joined on one page.
+    group_level = 2  # The level of the heading above each group of references.
     _serial = 0
 
     def blocks(self, nodes: Iterable[n.Block]) -> str:
@@ -139,7 +139,7 @@ class HtmlWriter(HtmlInlineWriter, NodeWriter):
             html = f'<div class="mermaid">{escape(source)}</div>'
         else:
             html = self.drawing(node.drawing)
-        # A drawing has no room for evidence, so its values stand under it, ready to open.
+        # Values inside an SVG cannot open evidence cards, so list them again below it.
         lines = (
             one
             for one in node.children
@@ -149,7 +149,7 @@ class HtmlWriter(HtmlInlineWriter, NodeWriter):
         if values:
             summary = "<summary>Values and sources</summary>"
             values = f'<details class="sb-data">{summary}<ul>{values}</ul></details>'
-        # Nor has it room for the word that follows a link to a doubtful record.
+        # The SVG cannot show "draft" after a record's name either, so list those records too.
         linked = (one.record for one in tree.walk(node.children) if isinstance(one, n.RecordLink))
         flagged = ", ".join(self.record_link(x) for x in dict.fromkeys(linked) if x.caveat)
         flagged = flagged and f'<p class="sb-left-out">In italics: {flagged}</p>'
@@ -158,7 +158,7 @@ class HtmlWriter(HtmlInlineWriter, NodeWriter):
     def chart(self, node: n.Chart, name: str) -> str:
         left_out = self.inlines(node.left_out)
         tables = (table_html(one, name, self) for one in node.children)
-        # A screen reader gets the picture's name and the table, not each unnamed mark.
+        # Hide the shapes from screen readers. They read the chart's name and its table instead.
         picture = _FIRST_GROUP.sub(r'\1 aria-hidden="true"', self.drawing(node.drawing))
         return (
             table_box(picture, name)
@@ -176,7 +176,7 @@ class HtmlWriter(HtmlInlineWriter, NodeWriter):
         return "".join(parts)
 
     def footnote_list(self) -> str:
-        """The footnotes marked so far, and those that they mark in turn."""
+        """The list of the footnotes used so far, including those used inside other footnotes."""
         items: dict[int, str] = {}
         while waiting := self.footnotes.keys() - items.keys():
             number = min(waiting)

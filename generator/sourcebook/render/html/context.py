@@ -1,4 +1,4 @@
-"""What every page of the site is made with."""
+"""The context that all pages of the site are rendered with."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,9 +14,12 @@ from sourcebook.render.protocol import RenderContext
 
 @dataclass(frozen=True)
 class PageContext(RenderContext):
+    """The RenderContext, plus what only the site needs."""
+
     templates: Templates
     draws_in_browser: bool  # The mermaid2 plugin draws the diagrams.
-    # A source's reference is the same on every record's page at one depth, so it is made once.
+    # A cache of each source's reference as HTML. It is the same on all record pages at one folder
+    # depth, so the key is the source and the relative path to the site's root.
     reference_texts: dict[tuple[Record, str], Markup] = field(default_factory=dict)
 
     @cached_property

@@ -35,6 +35,8 @@ def _body(document: ComposedDocument, path: str, context: PageContext) -> PageBo
 
 
 class _DocumentPage:
+    """Writes one page of a document: one chapter, an appendix, or the whole document."""
+
     def __init__(self, document: ComposedDocument, path: str, context: PageContext) -> None:
         self.document, self.path, self.templates = document, path, context.templates
         self.writer = HtmlWriter(path, context, document.labels, document)

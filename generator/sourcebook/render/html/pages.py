@@ -15,15 +15,17 @@ class TocEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class PageBody:
+    """A page's HTML and its table of contents."""
+
     html: str
     contents: list[TocEntry] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class SitePage:
-    """A page that is made only when it is asked for."""
+    """A page of the site. Its body is rendered only when `body` is called."""
 
-    path: str
+    path: str  # As MkDocs names it, such as `report/index.md`.
     title: str
     body: Callable[[], PageBody]
-    is_wide: bool = False  # It takes the room of the table of contents too.
+    is_wide: bool = False  # The page also uses the width of the table of contents.

@@ -1,4 +1,4 @@
-"""The end of a section, the source map and the references, through their templates."""
+"""Renders section endings, the source map and the references with their templates."""
 
 from typing import NamedTuple
 

@@ -16,13 +16,15 @@ BUILT_IN = Path(__file__).parent / "templates"
 
 
 class Templates:
+    """Renders Jinja templates, preferring the project's own to the built-in ones."""
+
     def __init__(self, folder: Folder, log: Log) -> None:
         texts = {path.name: path.read_text("utf-8") for path in BUILT_IN.glob("*.html")}
         self.own: dict[str, str] = {}
         for file in folder.walk(TEMPLATES_FOLDER, log):
             name = file.path.removeprefix(TEMPLATES_FOLDER + "/")
             meant = None if name in texts else closest(name, texts)
-            # Any other file may be a piece that a template includes.
+            # Warn only about near misses. Other files may be partials that a template includes.
             if meant and meant[:3] == name[:3] and len(name) - len(meant) < 2:
                 hint = f'did you mean "{meant}"?'
                 log.warning("template", Span(file.path), "this replaces no template", hint)
@@ -43,7 +45,7 @@ class Templates:
         )
 
     def render(self, name: str, **context: Any) -> Markup:
-        """Raises Problem, with the line, for any fault in one of the project's own templates."""
+        """Render a template. An error in the project's own becomes a Problem with its line."""
         try:
             return Markup(self._environment.get_template(name).render(context))
         except Exception as error:
@@ -63,7 +65,7 @@ class Templates:
 
 
 def _check_syntax(text: str, path: str) -> None:
-    """Rendering finds only the faults of templates that some page uses today."""
+    """Check every template up front, since rendering would miss one that no page uses yet."""
     try:
         # The folder may also hold overrides of the theme, in which MkDocs allows `trans`.
         jinja2.Environment(extensions=["jinja2.ext.i18n"]).parse(text)

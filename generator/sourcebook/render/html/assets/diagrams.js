@@ -1,6 +1,6 @@
 // Draws diagrams in the browser, with the Mermaid that the mermaid2 plugin has loaded.
-// Each is drawn for both colour schemes, as at build time, and off the page, where it has a size
-// even if its tab is closed.
+// Each is drawn for both colour schemes, as at build time. Drawing happens outside the page's layout,
+// because an element in a closed tab has no size to measure.
 
 import { el, fill } from "./dom.js";
 
@@ -28,15 +28,15 @@ const COLOURS = {
     tertiaryColor: "#252936",
   },
 };
-// What the plugin's `arguments` have set, before our own settings replace them.
+// The settings from the plugin's `arguments`, saved before `draw` replaces them.
 const given = window.mermaid?.mermaidAPI?.getSiteConfig();
 let queue = Promise.resolve();
 let serial = 0;
 
 export function enhance(diagram) {
-  // Loaded as a module, Mermaid is out of our reach, and the plugin draws by itself.
+  // If Mermaid was loaded as a module, there is no `window.mermaid`. The plugin then draws.
   if (!given) return;
-  // Mermaid's settings are global, so drawings take turns.
+  // Mermaid's settings are global, so draw one diagram at a time.
   queue = queue.then(() => draw(diagram)).catch((error) => {
     diagram.after(el("p.sb-note", { role: "alert" }, `This diagram could not be drawn: ${error.message}`));
   });

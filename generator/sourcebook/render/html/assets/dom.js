@@ -1,4 +1,4 @@
-// Building elements and fetching the site's files. Text from a record only ever becomes a text node.
+// Helpers to build elements and fetch the site's files. Records' text is inserted as text, never as HTML.
 
 const ROOT = new URL("../../", import.meta.url);
 const FLAGGED = ["draft", "contested", "deprecated"];
@@ -7,7 +7,7 @@ const fetched = new Map();
 const isGiven = (value) => value !== undefined && value !== null && value !== false;
 const present = (children) => children.flat(Infinity).filter((one) => isGiven(one) && one !== "");
 
-/** `el("a.sb-record", {href, onclick}, "text")`. Attributes and children that are absent are skipped. */
+/** Creates an element: `el("a.sb-record", {href, onclick}, "text")`. Skips null, undefined and false. */
 export function el(name, attributes = {}, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
@@ -28,7 +28,7 @@ export const joined = (items, separator) => items.map((item, at) => [at ? separa
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The status, if it is one that readers should be wary of. */
+/** Returns "draft", "contested" or "deprecated" if the status is one of them, else undefined. */
 export const flagOf = (status) => FLAGGED.find((one) => one === status?.toLowerCase());
 
 export const badge = (status) => el("span.sb-badge", { "data-status": status.toLowerCase() }, status);
@@ -38,7 +38,7 @@ export const recordLink = ({ name, page, status }) =>
 
 export const siteUrl = (path) => new URL(path, ROOT).href;
 
-/** Each file is fetched once; one that failed is tried again. */
+/** Fetches a JSON file and caches it. A failed request is not cached, so the next call retries. */
 export function fetchJson(url) {
   if (!fetched.has(url)) {
     const loading = fetch(url).then((response) => {
@@ -54,12 +54,12 @@ export function fetchJson(url) {
 export const failure = (what) =>
   el("p.sb-note", { role: "alert" }, `${what} could not be loaded. Check the connection, and try again.`);
 
-/** Keeps a page's state in its address, without adding to the history. */
+/** Stores the page's state in the URL's query, without adding a history entry. */
 export function setQuery(parameters) {
   const url = new URL(location);
   url.search = parameters;
   history.replaceState(history.state, "", url);
 }
 
-/** For matching what a reader types: no case, no accents. */
+/** Lower-cases text and removes accents, for matching what a reader types. */
 export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

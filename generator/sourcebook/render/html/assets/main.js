@@ -1,4 +1,4 @@
-// Runs on every page, and fetches each other script once a page needs it.
+// The entry point on every page. It imports the other scripts only when a page needs them.
 
 import { watchCards } from "./cards.js";
 import { offerSearch } from "./search-button.js";
@@ -22,7 +22,8 @@ function enhancePage() {
   offerSearch(Boolean(styles));
   if (!styles) return;
   putAfterTheme(styles);
-  // Mermaid would draw these itself on load: in one colour scheme, and with no size in a closed tab.
+  // Stop Mermaid from drawing these on load. It would use one colour scheme and fail in closed
+  // tabs.
   if (window.mermaid?.render) {
     for (const diagram of document.querySelectorAll("div.mermaid")) diagram.dataset.processed = "true";
   }
@@ -32,7 +33,7 @@ function enhancePage() {
   }
 }
 
-/** Coming from a page without them, instant navigation adds styles last, over the project's own. */
+/** Restores the order of style sheets. Instant navigation appends ours last, overriding the project's. */
 function putAfterTheme(styles) {
   const [main, palette] = ["main", "palette"].map((name) => document.querySelector(`link[href*="assets/stylesheets/${name}."]`));
   if (!main || styles === placedStyles) return;
@@ -40,7 +41,7 @@ function putAfterTheme(styles) {
   main.after(...[palette, styles].filter(Boolean));
 }
 
-/** Instant navigation assigns to the `href` of every link, and gives up at one in a drawing. */
+/** Instant navigation sets every link's `href`. That throws on an SVG link, where it is read-only. */
 function allowLinksInDrawings() {
   Object.defineProperty(SVGAElement.prototype, "href", { set() {} });
 }
