@@ -27,7 +27,7 @@ def check_addresses(
     written = [*(path for one in documents for path in one.pages), *others]
     made = [addresses.EVIDENCE_PAGE, addresses.RECORDS_PAGE] if catalog.collections else []
     if any(path.lower().startswith("records/") for path in written):
-        made += map(addresses.record_page, catalog.by_key)
+        made += (addresses.record_page(one.key) for one in catalog if one.has_page)
         for name in catalog.collections:
             made += [
                 addresses.collection_page(name),

@@ -4,12 +4,14 @@ Generated pages have paths like those of files in `content/`, such as `records/c
 """
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from sourcebook.base.names import portable_path
 from sourcebook.base.spans import Keys
+from sourcebook.prose.nodes import Target
 from sourcebook.records.model import Fact, Group, Item, Record
 
 HOME_PAGE = "index.md"
@@ -63,8 +65,24 @@ def compare_page(name: str) -> str:
 
 @lru_cache(maxsize=2**17)
 def record_page(key: str) -> str:
+    """The path of a record's page, if it has one. To link to a record, use `record_target`."""
     collection, _, record_id = key.partition("/")
     return f"{collection_folder(collection)}/{portable_path(record_id)}/index.md"
+
+
+def record_target(record: Record, fact: Fact | None = None) -> Target:
+    """Where a link to a record, or to one of its facts, leads.
+
+    That is the record's page or, if it has none, the index with only its row selected.
+    """
+    if not record.has_page:
+        return index_target(record.collection, [("id", record.id)])
+    return Target(record_page(record.key), fact_anchor(record, fact) if fact else "")
+
+
+def index_target(collection: str, selection: Sequence[tuple[str, str]] = ()) -> Target:
+    """A collection's index, with rows selected by pairs such as `("id", "ash")`."""
+    return Target(collection_page(collection), query=urlencode(selection))
 
 
 # Generated anchors contain a colon, so they never clash with the anchor of a heading.
@@ -78,7 +96,7 @@ def fact_anchor(record: Record, fact: Fact) -> str:
         if not (isinstance(item, Group) and isinstance(key, str) and key in item.items):
             break
         item, depth = item.items[key], depth + 1
-    return item_anchor(fact.path[:depth]) if depth else ""
+    return item_anchor(fact.path[:depth]) if depth and record.has_page else ""
 
 
 @lru_cache(maxsize=2**14)
@@ -117,6 +135,11 @@ class Urls:
     def url(self, path: str) -> str:
         """The URL relative to the site's root: `a.md` gives `a/`."""
         return self.moved.get(path) or _url(path, self.use_directories)
+
+    def of_record(self, record: Record) -> str:
+        """The URL of `record_target(record)`, relative to the site's root."""
+        path, _, query = record_target(record)
+        return self.url(path) + (query and f"?{query}")
 
     def root(self, page: str) -> str:
         """The relative URL from a page to the site's root, such as `../../`, or empty."""

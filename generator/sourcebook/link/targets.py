@@ -14,6 +14,7 @@ from sourcebook.link.documents import Document
 from sourcebook.prose import nodes as n
 from sourcebook.prose.rules.cross_reference import possible_ids
 from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Record
 
 
 class Destination(NamedTuple):
@@ -130,7 +131,11 @@ class Targets:
                 message,
                 self._hints.give(anchor, anchors, "choose from: " + ", ".join(islice(anchors, 10))),
             )
-        name = (anchors or {}).get(anchor) or self.names.get(path) or self._records[path]
+        if path not in self.names:
+            record = self._records[path]
+            target = n.Target(path, anchor, query)
+            return target if record.has_page else addresses.record_target(record), record.name
+        name = (anchors or {}).get(anchor) or self.names[path]
         # "Table 1" is ambiguous across documents, so add the title of the other document.
         document = self.owners.get(path) or self._made_by.get(path)
         if (
@@ -154,8 +159,8 @@ class Targets:
         )
 
     @cached_property
-    def _records(self) -> dict[str, str]:
-        return {addresses.record_page(record.key): record.name for record in self.catalog}
+    def _records(self) -> dict[str, Record]:
+        return {addresses.record_page(record.key): record for record in self.catalog}
 
 
 def _of_document(name: str, document: Document) -> str:

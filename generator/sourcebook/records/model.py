@@ -130,6 +130,7 @@ class Record:
     named_sources: dict[str, Origin]
     # Each key that names sources, with the names that it gives.
     source_lists: list[tuple[Keys, tuple[str, ...]]]
+    has_page: bool = True  # False if it is shown only in the index of its collection.
     key: str = field(init=False)  # `collection/id`.
     leaves: list[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.
 

@@ -12,7 +12,6 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
 from sourcebook.base.settings import Settings
 from sourcebook.base.spans import Span
-from sourcebook.link import addresses
 from sourcebook.link.content import ContentLayout
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
@@ -184,7 +183,7 @@ class _Shown:
 
     @cached_property
     def _records(self) -> dict[str, str]:
-        return {addresses.record_page(key): key for key in self.site.edition.records}
+        return {path: one.record.key for path, one in self.site.record_pages.items()}
 
     def _data_file(self, path: str, log: Log) -> bytes | None:
         """Each job runs only until it has yielded the file."""

@@ -155,5 +155,5 @@ def _record_entry(linked: LinkedRecord, where: str, context: PageContext) -> Sea
             texts += (note.text for note in fact.evidence.notes.values())
     first_facts = (f"{context.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:8])
     excerpt = shorten(notes or " · ".join(first_facts), _RECORD_EXCERPT)
-    url, names = context.urls.url(addresses.record_page(record.key)), (record.name, record.id)
+    url, names = context.urls.of_record(record), (record.name, record.id)
     return SearchEntry(record.name, where, url, excerpt, record.status, " ".join(texts), names)

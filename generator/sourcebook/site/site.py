@@ -76,9 +76,15 @@ class Site:
         self._pdfs: dict[ComposedDocument, bytes] = {}
 
     @cached_property
+    def record_pages(self) -> dict[str, LinkedRecord]:
+        """The records that have a page, by its path."""
+        records = self.edition.records.items()
+        return {addresses.record_page(key): one for key, one in records if one.record.has_page}
+
+    @cached_property
     def frames(self) -> dict[str, str]:
         """The path of each frame (see frames.py), with the name of its collection."""
-        return {frame_page(record): record.collection for record in self.edition.catalog}
+        return {frame_page(one.record): one.record.collection for one in self.record_pages.values()}
 
     def check_diagrams(self, log: Log) -> None:
         if not self.options.draws_in_browser:
@@ -102,7 +108,7 @@ class Site:
         """If the project has its own templates, render every page to find their errors."""
         if self.context.templates.own and not log.fails():
             records = (
-                partial(record_body, one, self.context) for one in self.edition.records.values()
+                partial(record_body, one, self.context) for one in self.record_pages.values()
             )
             makers: list[Callable[[], object]] = [page.body for page in self.pages.values()]
             makers += records
@@ -133,7 +139,7 @@ class Site:
         write, resting_on = partial(self.record_file, frames=frames), self.edition.resting_on
         batch: list[LinkedRecord] = []
         size = 0
-        for linked in self.edition.records.values():
+        for linked in self.record_pages.values():
             is_source = linked.record.collection == SOURCES
             batch.append(linked)
             size += 1 + (len(resting_on.get(linked.record.id, ())) // 4 if is_source else 0)

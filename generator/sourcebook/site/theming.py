@@ -119,10 +119,9 @@ class Theming:
             xml,
         )
         site_url, urls = self.site.options.url, self.site.urls
-        keys = self.site.edition.records if site_url else ()
+        paths = self.site.record_pages if site_url else ()
         entries = (
-            f"    <url><loc>{escape(site_url + urls.url(addresses.record_page(key)))}</loc></url>\n"
-            for key in keys
+            f"    <url><loc>{escape(site_url + urls.url(path))}</loc></url>\n" for path in paths
         )
         return xml.replace("</urlset>", "".join(entries) + "</urlset>")
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 from sourcebook.expr.result import Result
-from sourcebook.link.addresses import fact_anchor, record_page
+from sourcebook.link.addresses import fact_anchor
 from sourcebook.link.labels import Labels
 from sourcebook.records.model import Fact
 from sourcebook.render.html.data import Describer, Json, to_json
@@ -60,7 +60,7 @@ class Cards:
             if fact.formula:
                 card["inputs"] = [self._fact_number(one) for one in fact.inputs]
             if fact.record not in self._records:
-                page = describer.urls.url(record_page(record.key))
+                page = describer.urls.of_record(record)
                 self._records[record.key] = {
                     "name": record.name,
                     "page": page,

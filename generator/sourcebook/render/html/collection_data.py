@@ -51,7 +51,7 @@ class _Legend:
         data: Json = {
             "id": record.id,
             "name": record.name,
-            "page": self.context.urls.url(addresses.record_page(record.key)),
+            "page": self.context.urls.of_record(record),
         }
         for key in ("status", "confidence", "updated", "notes"):
             if key in record.own:
@@ -101,7 +101,7 @@ class _Legend:
         if fact.field.link:
             targets = (catalog.linked(fact, part) for part in fact.value.parts)
             data["links"] = [
-                {"name": one.name, "page": self.context.urls.url(addresses.record_page(one.key))}
+                {"name": one.name, "page": self.context.urls.of_record(one)}
                 for one in targets
                 if one
             ]

@@ -65,9 +65,9 @@ class CollectionIndex:
     def data(self) -> Json:
         """Columns and facets each hold one entry for each record, in the order of `ids`."""
         records = [linked.record for linked in self.records]
-        url = self.context.urls.url
-        folder = url(addresses.collection_folder(self.collection.name)) + "/"
-        pages = [url(addresses.record_page(one.key)).removeprefix(folder) for one in records]
+        urls = self.context.urls
+        folder = urls.url(addresses.collection_folder(self.collection.name)) + "/"
+        pages = [urls.of_record(one).removeprefix(folder) for one in records]
         return {
             "ids": [record.id for record in records],
             "names": [record.name for record in records],

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from sourcebook.compose.references import source_url
-from sourcebook.link.addresses import Urls, record_page
+from sourcebook.link.addresses import Urls
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Record
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value
@@ -46,7 +46,7 @@ class Describer:
             return self._sources[source]
         data = {
             "name": source.name,
-            "page": self.urls.url(record_page(source.key)),
+            "page": self.urls.of_record(source),
             "url": source_url(source),
             "publisher": source.text("publisher") or source.text("venue"),
             "accessed": source.text("accessed"),

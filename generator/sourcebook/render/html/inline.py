@@ -82,11 +82,10 @@ class HtmlInlineWriter:
         return anchor
 
     def record_href(self, key: str) -> str:
-        return self.root + self.urls.url(addresses.record_page(key))
+        return self.root + self.urls.of_record(self.catalog.by_key[key])
 
     def fact_href(self, fact: Fact) -> str:
-        anchor = addresses.fact_anchor(self.catalog.by_key[fact.record], fact)
-        return self.href(addresses.record_page(fact.record), anchor)
+        return self.href(*addresses.record_target(self.catalog.by_key[fact.record], fact))
 
     def inlines(self, nodes: Iterable[n.Inline]) -> str:
         return "".join(

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from sourcebook.base.names import heading_anchor, unused
 from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.compose.document import ComposedDocument
-from sourcebook.link.addresses import is_page, record_page
+from sourcebook.link.addresses import is_page, record_target
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.raw_html import ids_in
@@ -59,7 +59,7 @@ class MarkdownInlineWriter:
             case n.Link():
                 return self._link(node)
             case n.RecordLink():
-                url = self._url_of(n.Target(record_page(node.record.key))) if links_records else ""
+                url = self._url_of(record_target(node.record)) if links_records else ""
                 return f"[{escape(node.text)}]({destination(url)})" if url else escape(node.text)
             case n.Shown():
                 text = self.inlines(node.children, links_records) + DISPUTED_MARK * node.is_disputed

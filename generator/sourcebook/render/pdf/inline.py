@@ -7,7 +7,7 @@ from typing import assert_never
 
 from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.compose.document import ComposedDocument
-from sourcebook.link.addresses import record_page, reference_anchor
+from sourcebook.link.addresses import record_target, reference_anchor
 from sourcebook.prose import nodes as n
 from sourcebook.records.values import Kind
 from sourcebook.render.pdf.bookmarks import Bookmarks
@@ -90,7 +90,7 @@ class TypstInlineWriter:
                 return self.link(node)
             case n.RecordLink():
                 with self.glyphs.within(node):
-                    url = self.context.web_address(n.Target(record_page(node.record.key)))
+                    url = self.context.web_address(record_target(node.record))
                     return self.linked("web", url, [n.Text(node.text)])
             case n.Shown():
                 return self.shown(node)
