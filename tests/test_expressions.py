@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import Folder
 from sourcebook.base.settings import load_settings
+from sourcebook.base.spans import InputText
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.records.loading import RecordLoader
 from support import PARTS, Project
@@ -210,7 +211,7 @@ PIECES = _PIECES.split()
 @settings(max_examples=600)
 def test_any_text_gives_a_value_or_a_diagnostic(evaluator, text):
     try:
-        assert isinstance(evaluator.evaluate(text).value.text, str)
+        assert isinstance(evaluator.evaluate(InputText("a.md", text)).value.text, str)
     except Problem as problem:
         assert problem.message
         assert problem.hint

@@ -3,7 +3,7 @@
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText
 from sourcebook.expr.operations import truth
-from sourcebook.expr.result import Result
+from sourcebook.expr.result import Result, Step
 from sourcebook.records.model import Fact
 
 
@@ -29,4 +29,6 @@ def check_assertion(result: Result, claim: InputText) -> None:
 
 def fact_name(fact: Fact) -> str:
     """The fact as an expression would name it: `birch.power`."""
+    if isinstance(fact, Step):
+        return fact.formula
     return f"{fact.record.partition('/')[2]}.{fact.field_name}"

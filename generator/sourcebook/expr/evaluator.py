@@ -1,7 +1,6 @@
 """Evaluates expressions. Every result carries the facts that it read."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Sequence
 from typing import TypeVar, assert_never
 
 from sourcebook.base.diagnostics import Problem, Problems
@@ -12,6 +11,8 @@ from sourcebook.expr.operations import apply, truth
 from sourcebook.expr.parser import as_condition, parse
 from sourcebook.expr.paths import Cursor, Paths
 from sourcebook.expr.result import Result, facts_of, of_fact
+from sourcebook.expr.row_functions import RowFunctions, try_each
+from sourcebook.expr.sharing import names_collection, shared
 from sourcebook.expr.syntax import (
     Call,
     Expression,
@@ -22,12 +23,10 @@ from sourcebook.expr.syntax import (
     Literal,
     Operation,
     Path,
-    Selector,
-    operands_of,
     paths_in,
 )
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Fact, Formula, Group, Rows
+from sourcebook.records.model import Fact, Formula, Group
 from sourcebook.records.values import NOT_ESTABLISHED, Value, list_value
 
 T = TypeVar("T")
@@ -42,12 +41,19 @@ class Evaluator:
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog, self.own_units = catalog, catalog.settings.units
-        # The keys of the records, and the names of the collections, that were looked at.
-        self.reads: set[str] = set()
-        self.paths = Paths(catalog, self.reads)
+        self.paths = Paths(catalog, set())
         self.formulas = Formulas(catalog, self.paths, self._evaluate_tree)
         # Each expression with the first scope that it had: all that the index of uses needs.
         self.evaluated: dict[InputText, Cursor | None] = {}
+        self._rows = RowFunctions(
+            self.paths, self._evaluate, self._follow, self.result_at, self._part
+        )
+        self._text = ""  # Of the expression at hand.
+
+    @property
+    def reads(self) -> set[str]:
+        """The keys of the records, and the names of the collections, that were looked at."""
+        return self.paths.reads
 
     def evaluate(self, written: InputText, scope: Cursor | None = None) -> Result:
         node = parse(written.text, self.own_units)
@@ -81,7 +87,9 @@ class Evaluator:
         return self._run(written, lambda: self._check(node, None))
 
     def result_at(self, cursors: list[Cursor]) -> Result:
-        results = [self._result_at(one) for cursor in cursors for one in self._unless_rows(cursor)]
+        results = [
+            self._result_at(one) for cursor in cursors for one in self.paths.each_row(cursor)
+        ]
         if len(results) == 1:
             return results[0]
         parts = (part for result in results for part in result.value.parts)
@@ -91,6 +99,7 @@ class Evaluator:
 
     def _run(self, written: InputText, work: Callable[[], T]) -> tuple[T, list[Problem]]:
         """Do the work of one expression, and give its mistakes and warnings their spans."""
+        outer, self._text = self._text, written.text
         try:
             with self.paths.one_expression() as warnings:
                 outcome = work()
@@ -98,6 +107,8 @@ class Evaluator:
             raise too_deep().within(written) from None
         except Problem as problem:
             raise problem.within(written) from None
+        finally:
+            self._text = outer
         return outcome, [warning.within(written) for warning in warnings.values()]
 
     def _evaluate_tree(self, node: Expression, written: InputText, scope: Cursor | None) -> Result:
@@ -110,29 +121,42 @@ class Evaluator:
         if type(node) is Path and scope and type(scope.item) is Group and (key := node.only_key):
             item = scope.item.items.get(key)
             if type(item) is Fact:
+                self.paths.note_scope(scope)
                 return of_fact(item)
+        if scope and isinstance(node, Call | Path) and names_collection(node, self.catalog):
+            return shared(node, self._text, scope, self.paths, lambda: self._compute(node, scope))
+        return self._compute(node, scope)
+
+    def _compute(self, node: Expression, scope: Cursor | None) -> Result:
         try:
             match node:
                 case Path():
-                    return self.result_at(self._follow(node, scope))
+                    return self._rows.path(node, scope)
                 case Literal(value):
                     return Result(value)
                 case Call("count", (Path() as path,)):
-                    return self._count(path, scope)
+                    return self._rows.count(path, scope)
+                case Call("count", (Call("known") as inner,)):
+                    known = self._evaluate(inner, scope)
+                    return Result(arithmetic.whole(len(known.value.items)), known.inputs)
+                case Call("known"):
+                    return self._rows.known(node, scope)
                 case ListLiteral() | Operation() | Call() | Filter():
                     return self._apply(node, scope)
                 case Invalid():
-                    _, problems = _try_each(node.parts, lambda part: self._check(part, scope))
+                    _, problems = try_each(node.parts, lambda part: self._check(part, scope))
                     raise Problems.of([node.problem, *problems])
                 case _:
                     assert_never(node)
         except Problem as problem:
             raise problem.in_part(node.at) from None
 
+    def _part(self, node: Expression) -> str:
+        """A part of the expression at hand, as it is written."""
+        return " ".join(self._text[node.at.start : node.at.end].split())
+
     def _apply(self, node: ListLiteral | Operation | Call | Filter, scope: Cursor | None) -> Result:
-        inputs, problems = _try_each(operands_of(node), lambda part: self._evaluate(part, scope))
-        if problems:
-            raise Problems.of(problems)
+        inputs = self._rows.operands(node, scope)
         value = apply(node, [one.value for one in inputs], self.own_units)
         if isinstance(node, Operation | Call):
             self.paths.warn(suspicions.in_operands(node, inputs, self.catalog))
@@ -148,6 +172,10 @@ class Evaluator:
         return []
 
     def _follow(self, path: Path, scope: Cursor | None) -> list[Cursor]:
+        if path.pick:
+            return self.paths.take_steps(
+                self._rows.pick(path.pick, scope), path.steps, scope, self._select
+            )
         return self.paths.follow(path, scope, self._select)
 
     def _value(self, node: Expression, scope: Cursor) -> Value:
@@ -156,7 +184,7 @@ class Evaluator:
     def _select(self, tests: Sequence[Expression], rows: Sequence[Cursor]) -> list[Cursor]:
         """The rows for which every test holds."""
         if len(tests) > 1 and rows:  # So that a mistake in a later test is reported too.
-            _, problems = _try_each(tests, lambda test: self._evaluate(test, rows[0]))
+            _, problems = try_each(tests, lambda test: self._evaluate(test, rows[0]))
             if problems := [one for one in problems if one.code in _ABOUT_NAMES]:
                 raise Problems.of(problems)
         chosen = list(rows)
@@ -166,8 +194,14 @@ class Evaluator:
         return chosen
 
     def _matching(self, test: Expression, rows: list[Cursor]) -> list[Cursor]:
-        """Records share their values, so a test of plain keys runs once for each set of values."""
-        keys = [path.only_key for path in paths_in(test)]
+        """Equal values are one object, so a test of plain keys runs once for each combination."""
+        alone = rows[0]._replace(outer=None) if rows else None
+        keys = [
+            path.only_key
+            for path in paths_in(test)
+            # A name from outside the selector has one value for all these rows.
+            if not path.only_key or self.paths.field_named(path.only_key, alone)
+        ]
         outcomes: dict[tuple[Value, ...], bool] = {}
         chosen = []
         for row in rows:
@@ -182,9 +216,6 @@ class Evaluator:
             if holds:
                 chosen.append(row)
         return chosen
-
-    def _unless_rows(self, cursor: Cursor) -> list[Cursor]:
-        return self.paths.spread(cursor) if isinstance(cursor.item, Rows) else [cursor]
 
     def _result_at(self, cursor: Cursor) -> Result:
         item = cursor.item
@@ -212,42 +243,6 @@ class Evaluator:
                 ]
                 self.paths.warn([suspicions.gap_in_total(call, outcome, gaps)])
 
-    def _count(self, path: Path, scope: Cursor | None) -> Result:
-        """Rows and records can be counted though they have no value."""
-        cursors = [one for c in self._follow(path, scope) for one in self._unless_rows(c)]
-        selectors = takewhile(lambda step: type(step) is Selector, reversed(path.steps))
-        rows = [cursor for cursor in cursors if isinstance(cursor.item, Group)]
-        if tests := [test for one in selectors if type(one) is Selector for test in one.tests]:
-            scoped = (row._replace(outer=scope) for row in rows)
-            read = (self._evaluate(test, row) for row in scoped for test in tests)
-            return Result(arithmetic.whole(len(rows)), facts_of(read))
-        if rows:
-            witnesses = (_witness(row.item) for row in rows if isinstance(row.item, Group))
-            return Result(arithmetic.whole(len(rows)), tuple(filter(None, witnesses)))
-        result = self.result_at(cursors)
-        return Result(apply(Call("count", (), at=path.at), [result.value], ()), result.inputs)
-
 
 # Mistakes that do not depend on a row's values.
 _ABOUT_NAMES = ("bad-expression", "unknown-field", "unknown-record", "ambiguous-record")
-
-
-def _try_each(
-    nodes: Iterable[Expression], work: Callable[[Expression], T]
-) -> tuple[list[T], list[Problem]]:
-    """Go on after a mistake in one node, so that those in the others are found too."""
-    outcomes, problems = [], []
-    for node in nodes:
-        try:
-            outcomes.append(work(node))
-        except Problem as problem:
-            if problem.code == "limit":
-                raise
-            problems.append(problem)
-    return outcomes, problems
-
-
-def _witness(row: Group) -> Fact | None:
-    """A fact that shows that the row exists: undisputed, and if possible from the row's source."""
-    facts = [one for one in row.items.values() if type(one) is Fact and not one.evidence.conflicts]
-    return next((one for one in facts if one.sources == row.sources), facts[0] if facts else None)

@@ -10,7 +10,7 @@ from sourcebook.expr import arithmetic
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor, Paths, at_record
-from sourcebook.expr.result import Result
+from sourcebook.expr.result import Result, Step
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Expression, Filter
 from sourcebook.records.catalog import Catalog
@@ -86,7 +86,10 @@ class Formulas:
                 return result
         result = self._evaluate(node, written, scope)
         value, shown_in = result.value, dialect.show or dialect.unit
-        is_bare = all(one.unit is ONE for one in (value, *(fact.value for fact in result.facts)))
+        read = (
+            one for fact in result.facts for one in (fact.inputs if type(fact) is Step else [fact])
+        )
+        is_bare = all(one.unit is ONE for one in (value, *(fact.value for fact in read)))
         if dialect.unit and dialect.unit.dimension and value.kind is Kind.AMOUNT and is_bare:
             result.value = arithmetic.given_unit(value, dialect.unit)
         elif shown_in and not value.is_missing and value.unit.text != shown_in.text:

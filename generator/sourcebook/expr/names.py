@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText, Origin
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor, Paths
+from sourcebook.expr.paths import GROUP_ROWS, Cursor, Paths
 from sourcebook.expr.syntax import Expression, Path, Selector, paths_in
 
 
 class Use(NamedTuple):
-    """One place where a name is written.
+    """One mention of a name in a file.
 
     `name` is the full name, however it was written: `pumps` for a collection, `pumps/birch` for a
     record or source, `pumps.size.mass` for a field, and `report.md#sec-scope` for an anchor.
@@ -42,8 +43,17 @@ def _uses(
 def _uses_in_path(
     path: Path, written: InputText, scope: Cursor | None, paths: Paths
 ) -> Iterator[Use]:
+    if path.pick:  # Its key and its steps are fields of the rows that it picks from.
+        among, key = path.pick.arguments
+        if isinstance(among, Path):
+            steps = *among.steps, Selector((key,), at=key.at), *path.steps
+            yield from _uses_in_path(replace(among, steps=steps), written, scope, paths)
+        return
     cursors, keys = paths.start(path, scope)
-    if (named := path.head[: len(path.head) - len(keys)]) and named[0].name != "this":
+    if (named := path.head[: len(path.head) - len(keys)]) and named[0].name not in (
+        "this",
+        GROUP_ROWS,
+    ):
         name = ".".join(key.name for key in named)
         origin = written.at(named[0].at.start, named[-1].at.end)
         record = paths.catalog.find(name)

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
-from sourcebook.expr import arithmetic
+from sourcebook.expr import arithmetic, powers, statistics
 from sourcebook.expr.ordering import equal, in_order, sort_order
-from sourcebook.expr.parser import COMPARISONS
+from sourcebook.expr.parser import COMPARISONS, LIST_FUNCTIONS
 from sourcebook.expr.syntax import (
     Call,
     Expression,
@@ -18,6 +18,7 @@ from sourcebook.expr.syntax import (
     paths_in,
 )
 from sourcebook.records.intervals import greatest
+from sourcebook.records.numbers import digits_of, exponent
 from sourcebook.records.units import ONE, PERCENT, ratio
 from sourcebook.records.values import (
     NO,
@@ -28,13 +29,16 @@ from sourcebook.records.values import (
     Value,
     computed,
     list_value,
+    with_unit,
 )
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def apply(
     node: ListLiteral | Operation | Call | Filter, values: list[Value], units: tuple[str, ...]
 ) -> Value:
-    """The value of `node`, given those of its operands. n/a and n/d spread."""
+    """The value of `node`, given those of its operands. One n/a or n/d makes it the same."""
     unit = None
     if isinstance(node, Filter) and node.name == "to" and node.argument:
         unit = arithmetic.known_unit(node.argument.text, units)
@@ -43,14 +47,16 @@ def apply(
             message = f"the list is past the limit of {limits.LIST_ITEMS:,} items"
             raise Problem("limit", message, "check the formulas that it is made from")
         return list_value(part for value in values for part in value.parts)
-    if isinstance(node, Call) and node.function not in ("change", "abs"):
+    if isinstance(node, Call) and node.function in LIST_FUNCTIONS:
         values = [part for value in values for part in value.parts]
     if isinstance(node, Operation) and node.operator in ("and", "or"):
         # As in SQL, one operand can decide, whatever the other is: `yes or n/d` is yes.
         deciding = node.operator == "or"
         if deciding in [truth(value) for value in values if not value.is_missing]:
             return YES if deciding else NO
-    missing = [value.kind for value in values if value.is_missing]
+    is_weighted = isinstance(node, Call) and node.function == "weighted"
+    parts = [part for value in values for part in value.parts] if is_weighted else values
+    missing = [value.kind for value in parts if value.is_missing]
     if missing and not _asks_for_missing(node):
         return NOT_APPLICABLE if Kind.NOT_APPLICABLE in missing else NOT_ESTABLISHED
     if isinstance(node, Filter):
@@ -73,7 +79,7 @@ def quoted_texts(node: Expression) -> list[Literal]:
 
 
 def _asks_for_missing(node: Expression) -> bool:
-    """`tdp = "n/d"` is a question about the spelling, and has an answer."""
+    """`tdp = "n/d"` asks whether the value is missing, so the answer is yes or no."""
     operands = node.operands if isinstance(node, Operation) else ()
     return any(text.value.text in ("n/d", "n/a") for one in operands for text in quoted_texts(one))
 
@@ -82,6 +88,8 @@ def _operate(node: Operation, values: list[Value]) -> Value:
     sign = node.operator
     if sign == "negate":
         return arithmetic.negate(values[0])
+    if sign == "^":
+        return powers.power(*values)
     if sign in ("not", "and", "or"):
         truths = [truth(value) for value in values]
         return YES if {"not": not truths[0], "and": all(truths), "or": any(truths)}[sign] else NO
@@ -125,7 +133,15 @@ def _call(function: str, values: list[Value]) -> Value:
         case "sum":
             return arithmetic.total(values)
         case "mean":
-            return arithmetic.operate("/", arithmetic.total(values), arithmetic.whole(len(values)))
+            return statistics.mean(values)
+        case "median":
+            return statistics.median(values)
+        case "weighted":
+            return statistics.weighted(values[0].parts, values[1].parts)
+        case "sqrt":
+            return powers.square_root(values[0])
+        case "growth":
+            return powers.growth(*values)
     return _extreme(values, is_max=function == "max")
 
 
@@ -147,4 +163,17 @@ def _filter(node: Filter, value: Value) -> Value:
     if node.name == "number":
         return arithmetic.bare_number(value)
     digits = int(node.argument.number) if node.argument else 0
+    if node.name == "sci":
+        return _scientific(arithmetic.significant(value, digits), digits)
     return (arithmetic.significant if node.name == "sig" else arithmetic.round_to)(value, digits)
+
+
+def _scientific(value: Value, digits: int) -> Value:
+    """A rounded value as `8.09 × 10⁻⁵`."""
+    if not value.number:
+        return value
+    power = exponent(value.number)
+    mantissa = digits_of(value.number / Fraction(10) ** power, digits - 1)
+    spelled = f"{mantissa} × 10{str(power).translate(_SUPERSCRIPTS)}"
+    text = "~" * value.rough + with_unit(spelled, value.unit)
+    return replace(value, text=text, written=text)

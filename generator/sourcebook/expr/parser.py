@@ -24,16 +24,28 @@ from sourcebook.expr.syntax import (
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NO, YES, Kind, Value, text_value
 
-FUNCTIONS = ("change", "abs", "min", "max", "sum", "mean", "count")
-FILTERS = ("to", "round", "sig", "number")
+# These take any number of values and lists, and treat them all as one list.
+LIST_FUNCTIONS = ("min", "max", "sum", "mean", "median", "count", "known")
+_PARAMETERS = {
+    "change": ("old", "new"),
+    "abs": ("x",),
+    "sqrt": ("x",),
+    "growth": ("old", "new", "periods"),
+    "weighted": ("values", "weights"),
+    "highest": ("rows", "key"),
+    "lowest": ("rows", "key"),
+}
+FUNCTIONS = (*LIST_FUNCTIONS, *_PARAMETERS)
+FILTERS = ("to", "round", "sig", "sci", "number")
 COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "in")
 
 # How tightly each operator binds.
 _NOT, _SIGN = 3, 7
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6}
-_OPERATOR = re.compile(r"[-+*/](?=\s)|[!<>]=|[<>]|=(?!=)|(?:not\s+in|in|and|or)(?![\w./-])")
+_BINDING["^"] = 8
+_OPERATOR = re.compile(r"[-+*/^](?=\s)|[!<>]=|[<>]|=(?!=)|(?:not\s+in|in|and|or)(?![\w./-])")
 # Slips whose meaning is clear, so that parsing can go on after them.
-_MISTYPED_OPERATOR = re.compile(r"==|[*+](?=[\w(])")
+_MISTYPED_OPERATOR = re.compile(r"==|[*+^](?=[\w(])")
 _KEY = re.compile(r"\.([\w-]+)")
 _QUOTED_KEY = re.compile(rf"\[\s*(?:{TEXT.pattern})\s*\]", re.S)
 _NOT_WORD = re.compile(r"not(?![\w./-])")
@@ -103,7 +115,7 @@ class _Parser(Scanner):
             return _invalid("bad-expression", message, hint, Offsets(*match.span()), subject)
         if len(values) != len(arguments) or len(values) > 1 or not _fits(name, values):
             message = f"the filter {name} has the wrong arguments"
-            hint = 'write to("GB/s"), round(1), sig(3) or number'
+            hint = 'write to("GB/s"), round(1), sig(3), sci(3) or number'
             return _invalid("bad-expression", message, hint, self.since(match.start()), subject)
         return Filter(subject, name, values[0] if values else None, at=self.since(subject.at.start))
 
@@ -120,8 +132,12 @@ class _Parser(Scanner):
                 break
             slip = self.unexpected("an operator") if match.re is _MISTYPED_OPERATOR else None
             self.position = match.end()
-            right = self.binary(_BINDING[operator])
+            # `a ^ b ^ c` is `a ^ (b ^ c)`. Every other operator groups to the left.
+            right = self.binary(_BINDING[operator] - (operator == "^"))
             at = self.since(start)
+            if operator == "^" and isinstance(left, Literal) and self.text[start] == "-":
+                message = "a minus before a power can be read in two ways"
+                slip = Problem("ambiguous-value", message, "write (-2) ^ 2 or -(2 ^ 2)").in_part(at)
             if isinstance(left, Operation) and left.operator == operator in "+*" and not slip:
                 left = Operation(operator, (*left.operands, right), at=at)  # Long, but not deep.
                 continue
@@ -177,11 +193,15 @@ class _Parser(Scanner):
             message, hint = f'there is no function "{shorten(name)}"', did_you_mean(name, FUNCTIONS)
             hint = f"it is a filter: write `… | {name}(…)`" if name in FILTERS else hint
             return _invalid("bad-expression", message, hint, name_at, *arguments)
-        if not arguments or len(arguments) != {"change": 2, "abs": 1}.get(name, len(arguments)):
+        parameters = _PARAMETERS.get(name)
+        if not arguments or (parameters and len(arguments) != len(parameters)):
             message = f"{name} has the wrong number of arguments"
-            hint = "write change(old, new), abs(x), or min(a, b, …) and the like"
+            hint = f"write {name}({', '.join(parameters or ('a', 'b', '…'))})"
             return _invalid("bad-expression", message, hint, self.since(start), *arguments)
-        return Call(name, arguments, at=self.since(start))
+        call = Call(name, arguments, at=self.since(start))
+        if name in ("highest", "lowest"):
+            return Path((Key(name, at=name_at),), self.steps(), pick=call, at=self.since(start))
+        return call
 
     def steps(self) -> tuple[Key | Selector, ...]:
         steps: list[Key | Selector] = []
@@ -234,6 +254,6 @@ def _fits(name: str, values: list[Value]) -> bool:
     value = values[0]
     if name == "to":
         return value.kind is Kind.TEXT
-    lowest = 1 if name == "sig" else -30
+    lowest = 1 if name in ("sig", "sci") else -30
     is_whole = value.kind is Kind.AMOUNT and value.number.denominator == 1
     return is_whole and value.unit is ONE and lowest <= value.number <= 30

@@ -14,16 +14,21 @@ from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
 
 _NO_PART = Offsets(0, 0)
+GROUP_ROWS = "rows"
 
 
 class Cursor(NamedTuple):
-    """A point in a record. `item` is None where this record lacks a key that others have."""
+    """A position in a record: its top level, a group of facts, a row or a fact.
+
+    `item` is None if this record lacks a key that others have.
+    """
 
     record: Record
     item: Item | None
     path: tuple[str, ...] = ()  # Without row positions: the same for every record.
     outer: "Cursor | None" = None  # Where to look for a name that is no field here.
     via: tuple[Fact, ...] = ()  # The `link` facts that were followed to get here.
+    members: tuple["Cursor", ...] = ()  # For a group of a table or chart: the rows in it.
 
 
 Select = Callable[[Sequence[Expression], Sequence[Cursor]], list[Cursor]]
@@ -33,13 +38,21 @@ def at_record(record: Record) -> Cursor:
     return Cursor(record, record.facts)
 
 
+def at_group(members: Sequence[Cursor]) -> Cursor:
+    """A scope in which `rows` names these rows, and a field is the value that they share."""
+    return Cursor(members[0].record, None, members[0].path, members=tuple(members))
+
+
 @dataclass
 class Paths:
-    """Follows paths, and notes what they read and what is suspect about them."""
+    """Follows paths. It notes which records they read, and collects warnings about them."""
 
     catalog: Catalog
     # What was looked at: keys of records, and names of collections that were looked through.
     reads: set[str]
+    # While an expression is tried for sharing: the `id` of each scope in which it finds a name.
+    scopes_used: set[int] | None = None
+    rows_listed: int = 0  # How many records were read through the name of their collection.
     _listed: dict[str, list[Cursor]] = field(default_factory=dict)
     _warnings: dict[str, Problem] = field(default_factory=dict)  # By message.
     _links_followed: int = 0
@@ -60,9 +73,18 @@ class Paths:
             self._warnings[warning.message] = warning
 
     def follow(self, path: Path, scope: Cursor | None, select: Select) -> list[Cursor]:
-        """Where the path leads: to one point, or through rows and lists of links to many."""
+        """Where the path leads: to one cursor, or to many through rows and lists of links."""
         cursors, keys = self.start(path, scope)
-        for step in (*keys, *path.steps):
+        return self.take_steps(cursors, (*keys, *path.steps), scope, select)
+
+    def take_steps(
+        self,
+        cursors: list[Cursor],
+        steps: Iterable[Key | Selector],
+        scope: Cursor | None,
+        select: Select,
+    ) -> list[Cursor]:
+        for step in steps:
             self._part = step.at
             try:
                 if isinstance(step, Selector):
@@ -93,7 +115,7 @@ class Paths:
         return None
 
     def spread(self, cursor: Cursor) -> list[Cursor]:
-        """The rows or linked records at a cursor; else the cursor."""
+        """A cursor for each row or linked record at this one. For anything else, the cursor."""
         item = cursor.item
         if isinstance(item, Rows):
             return [cursor._replace(item=row) for row in item.rows]
@@ -104,6 +126,10 @@ class Paths:
             found = (self._enter(one) if one else cursor._replace(item=None) for one in targets)
             return [one._replace(via=(*cursor.via, item)) for one in found]
         return [cursor]
+
+    def each_row(self, cursor: Cursor) -> list[Cursor]:
+        """Like `spread`, but a `link` fact stays a fact."""
+        return self.spread(cursor) if isinstance(cursor.item, Rows) else [cursor]
 
     def step(self, cursor: Cursor, key: str, names_record: bool = False) -> Cursor:
         record, item, path = cursor.record, cursor.item, (*cursor.path, key)
@@ -145,6 +171,7 @@ class Paths:
             self._listed[collection] = list(
                 map(at_record, self.catalog.collections[collection].in_order)
             )
+        self.rows_listed += len(self._listed[collection])
         return self._listed[collection]
 
     def _enter(self, record: Record) -> Cursor:
@@ -164,7 +191,7 @@ class Paths:
         return collection.keys_under(path)
 
     def within(self, cursor: Cursor) -> tuple[Collection, tuple[str, ...]]:
-        """The collection and path that a cursor is at, also past a link that its record lacks."""
+        """The collection and keys that a cursor is at, even after a link that leads nowhere."""
         collection, path = self.catalog.collections[cursor.record.collection], cursor.path
         declared, start = collection.settings.root, 0
         for at, key in enumerate(path):
@@ -186,6 +213,8 @@ class Paths:
                 self.warn([Problem("silent-gap", message, hint).in_part(self._part)])
 
     def _has(self, scope: Cursor, key: str) -> bool:
+        if scope.members and key == GROUP_ROWS:
+            return True
         if isinstance(scope.item, Group) and key in scope.item.items:
             return True
         return (not scope.path and key in scope.record.own) or key in self._known(scope)
@@ -197,23 +226,40 @@ class Paths:
             if path.head_is_id:
                 return [self._enter(self.catalog.record(names[0]))], ()
             if scope and names[0] == "this":
-                return [scope], head[1:]
+                return self._in_scope(scope, head[1:])
             if holder := self.scope_with(names[0], scope):
-                return [holder], head
+                return self._in_scope(holder, head)
             for length in range(len(names), 0, -1):
                 if record := self.catalog.find(".".join(names[:length])):
                     return [self._enter(record)], head[length:]
             if names[0] in self.catalog.collections:
-                if scope:  # Reading all records for each record would take quadratic time.
-                    message = f"the whole of {names[0]} cannot be read for each row or record"
-                    hint = "name one record, or move this into prose"
-                    raise Problem("bad-expression", message, hint)
                 return self.everything_in(names[0]), head[1:]
             if found := self.field_named(names[0], scope):
-                return [found[0]], head
+                return self._in_scope(found[0], head)
             raise self._unknown_start(".".join(names), scope)
         except Problem as problem:
             raise problem.in_part(head[0].at) from None
+
+    def group_of(self, path: Path, scope: Cursor | None) -> Cursor | None:
+        """The group whose field a path names directly, as `fuel` does and `rows.fuel` does not."""
+        if not scope or path.head_is_id or path.pick:
+            return None
+        key = (*path.head[path.head[0].name == "this" :], *path.steps, None)[0]
+        name = key.name if isinstance(key, Key) else ""
+        found = self.field_named(name, scope) if name != GROUP_ROWS else None
+        return found[0] if found and found[0].members else None
+
+    def note_scope(self, scope: Cursor) -> None:
+        if self.scopes_used is not None:
+            self.scopes_used.add(id(scope))
+
+    def _in_scope(
+        self, scope: Cursor, keys: tuple[Key, ...]
+    ) -> tuple[list[Cursor], tuple[Key, ...]]:
+        self.note_scope(scope)
+        if not scope.members:
+            return [scope], keys
+        return list(scope.members), keys[1:] if keys and keys[0].name == GROUP_ROWS else keys
 
     def _unknown_start(self, head: str, scope: Cursor | None) -> Problem:
         first = head.partition(".")[0]
@@ -223,7 +269,12 @@ class Paths:
         if scope and (first == head or closest(first, self._known(scope))):
             where = ".".join((scope.record.collection, *scope.path))
             hint = did_you_mean(first, self._known(scope))
-            hint += "" if hint.startswith("did") else f'; if it is text, write "{shorten(first)}"'
+            hint = "`rows` needs the block's `group`" if first == GROUP_ROWS else hint
+            hint += (
+                ""
+                if hint.startswith(("did", "`rows`"))
+                else f'; if it is text, write "{shorten(first)}"'
+            )
             return Problem(
                 "unknown-field", f'nothing in {where} has a field "{shorten(first)}"', hint
             )
@@ -243,7 +294,7 @@ class Paths:
                 message = f"{'.'.join((row.record.id, *row.path))} has no rows to select from"
                 raise Problem("bad-expression", message, 'to name a key, quote it: ["TDP (W)"]')
         chosen = select(selector.tests, [row._replace(outer=scope) for row in rows])
-        # With no match, an absent point goes on, so that a slip later in the path is still caught.
+        # With no match, go on with an empty cursor, to catch a misspelt key later in the path.
         return chosen or [row._replace(item=None) for row in rows[:1]]
 
 

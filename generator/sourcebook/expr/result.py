@@ -4,17 +4,41 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sourcebook.base.diagnostics import Problem
-from sourcebook.records.model import Fact
+from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.values import Value
 
 
 @dataclass(slots=True, eq=False)
+class Step(Fact):
+    """A part of an expression that reads many rows and is shown as one input: `known(plants.cost)`.
+
+    It stands in no file, so it takes its record and path from its first input.
+    """
+
+    rows: tuple[Fact, ...] = ()  # All that it read. `inputs` may be fewer: see `sharing.py`.
+    left_out: tuple[str, ...] = ()  # For each gap that it passed over, the key of its record.
+
+
+def step(
+    formula: str, value: Value, rows: tuple[Fact, ...], left_out: Iterable[str] = ()
+) -> tuple[Step, ...]:
+    """One Step, or none if no fact was read."""
+    if not rows:
+        return ()
+    first = rows[0]
+    like_first = first.record, first.path, value, (), first.base, first.keys, first.field
+    return (Step(*like_first, NO_EVIDENCE, rows, formula, rows, tuple(left_out)),)
+
+
+@dataclass(slots=True, eq=False)
 class Result:
+    """The value of an expression, with the facts that it rests on."""
+
     value: Value
     facts: tuple[Fact, ...] = ()  # Those that the expression read.
     formula: str = ""  # The expression, if it did more than name facts.
     via: tuple[Fact, ...] = ()  # The `link` facts that a path followed to them.
-    warnings: tuple[Problem, ...] = ()  # Likely mistakes, for whoever knows the place to log.
+    warnings: tuple[Problem, ...] = ()  # Likely mistakes, for the caller to log.
 
     @property
     def inputs(self) -> tuple[Fact, ...]:

@@ -28,7 +28,14 @@ def in_operands(
     """Warn of a bare number beside a percentage, and of a year beside a spreadsheet's date."""
     if isinstance(node, Operation) and node.operator in (*COMPARISONS, "+", "-"):
         operands = node.operands
-    elif isinstance(node, Call) and node.function in ("min", "max", "sum", "mean", "change"):
+    elif isinstance(node, Call) and node.function in (
+        "min",
+        "max",
+        "sum",
+        "mean",
+        "median",
+        "change",
+    ):
         operands = node.arguments
     else:
         return
@@ -105,5 +112,5 @@ def gap_in_total(call: Call, outcome: Value, gaps: Sequence[Cursor]) -> Problem:
     names = list(islice(dict.fromkeys(gap.record.id for gap in gaps), 6))
     listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
     message = f"this {call.function} is {outcome.text}, because {key} is n/d or n/a in {listed}"
-    hint = f'fill the gaps, or leave them out with a selector: [{key} not in ["n/d", "n/a"]]'
+    hint = f"fill the gaps, or leave them out: {call.function}(known(…))"
     return GapInTotal("silent-gap", message, hint).in_part(call.at)

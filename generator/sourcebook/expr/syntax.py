@@ -43,7 +43,7 @@ class Selector(_Part):
 
 @dataclass(frozen=True, slots=True)
 class Path(_Part):
-    """A way to some facts, such as `birch.prices[region = "north"].cost`.
+    """Names some facts, such as `birch.prices[region = "north"].cost`.
 
     `head` is the dotted names before the first bracket. An id may hold dots (`gpt-4.1.mem`), so
     only the catalog can tell how many of them name the record.
@@ -52,11 +52,12 @@ class Path(_Part):
     head: tuple[Key, ...]
     steps: tuple[Key | Selector, ...] = ()
     head_is_id: bool = False  # It was written as record("…").
+    pick: "Call | None" = None  # In `highest(pumps, power).name`, the call. `head` is its name.
 
     @property
     def only_key(self) -> str:
         """The name, if the path is nothing but one name."""
-        is_one = len(self.head) == 1 and not (self.steps or self.head_is_id)
+        is_one = len(self.head) == 1 and not (self.steps or self.head_is_id or self.pick)
         return self.head[0].name if is_one and self.head[0].name != "this" else ""
 
 

@@ -201,7 +201,7 @@ class Linker:
             inner = Linker(self.catalog, Log(), self.catalog.by_key[fact.record])
             inner._in_value = True
             nodes = tree.rewritten(inner._parse(fact.origin.inside(value.text)), inner._link)
-            self.evaluator.reads |= inner.evaluator.reads
+            self.evaluator.reads.update(inner.evaluator.reads)
             return nodes
         return [n.Text(value.text)]
 

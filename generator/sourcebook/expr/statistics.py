@@ -1,0 +1,45 @@
+"""The median and the weighted mean."""
+
+from collections.abc import Sequence
+
+from sourcebook.base.diagnostics import Problem
+from sourcebook.expr import arithmetic
+from sourcebook.expr.ordering import sort_order
+from sourcebook.records.intervals import Interval
+from sourcebook.records.units import ratio
+from sourcebook.records.values import Value, computed
+
+
+def mean(values: Sequence[Value]) -> Value:
+    return arithmetic.operate("/", arithmetic.total(values), arithmetic.whole(len(values)))
+
+
+def median(values: Sequence[Value]) -> Value:
+    """The middle value as it is written, or the mean of the two in the middle."""
+    order = sort_order([arithmetic.amount(value) for value in values])
+    low, high = (len(values) - 1) // 2, len(values) // 2
+    middle = (
+        mean([values[at] for at in order[low : high + 1]]) if high > low else values[order[low]]
+    )
+    if not any(value.bounds for value in values):
+        return middle
+    # The median is least when every value is at its low end, and greatest at their high ends.
+    intervals = [one.interval.scaled(ratio(one.unit, middle.unit)) for one in values]
+    lows, highs = sorted(one.low for one in intervals), sorted(one.high for one in intervals)
+    bounds = Interval((lows[low] + lows[high]) / 2, (highs[low] + highs[high]) / 2)
+    if bounds.is_point or bounds[:2] == middle.interval[:2]:
+        return middle
+    return computed(middle.number, middle.unit, True, bounds)
+
+
+def weighted(values: Sequence[Value], weights: Sequence[Value]) -> Value:
+    if any(arithmetic.amount(weight).number < 0 for weight in weights):
+        raise Problem("not-a-number", "a weight is negative", "leave its row out with a selector")
+    whole = arithmetic.total(weights)
+    if not whole.number:
+        raise Problem("division-by-zero", "the weights add up to zero", "check the weights")
+    # Each weight becomes a bare share first, so that the mean keeps the unit of the values.
+    shares = (arithmetic.operate("/", weight, whole) for weight in weights)
+    return arithmetic.total(
+        [arithmetic.operate("*", value, share) for value, share in zip(values, shares, strict=True)]
+    )
