@@ -3,13 +3,24 @@
 import difflib
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from sourcebook.base.codes import Code
 from sourcebook.base.spans import InputText, Offsets, Origin, Span
 
 Severity = Literal["error", "warning"]
+
+
+class Cause(NamedTuple):
+    """Marks a diagnostic that can occur once for each record, so that repeats are grouped.
+
+    Two are repeats if their subjects are equal, and their messages differ only in numbers and in
+    the `varying` text: `"5 zz" is not a number` and `"7 zz" is not a number` in one column.
+    """
+
+    subject: str = ""  # Such as a field or an unknown id. By default, the diagnostic's span.
+    varying: str = ""  # Text in the message that differs for each record, such as its key.
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +32,7 @@ class Diagnostic:
     span: Span
     message: str  # What is wrong.
     hint: str  # How to fix it.
+    cause: Cause | None = field(default=None, compare=False)
 
 
 class Problem(Exception):
@@ -92,18 +104,30 @@ class Log:
     def __iter__(self) -> Iterator[Diagnostic]:
         return iter(self._seen)
 
-    def error(self, code: Code, span: Span, message: str, hint: str) -> None:
-        self._seen[Diagnostic("error", code, span, message, hint)] = None
+    def error(
+        self, code: Code, span: Span, message: str, hint: str, cause: Cause | None = None
+    ) -> None:
+        self._seen[Diagnostic("error", code, span, message, hint, cause)] = None
 
-    def warning(self, code: Code, span: Span, message: str, hint: str) -> None:
-        self._seen[Diagnostic("warning", code, span, message, hint)] = None
+    def warning(
+        self, code: Code, span: Span, message: str, hint: str, cause: Cause | None = None
+    ) -> None:
+        self._seen[Diagnostic("warning", code, span, message, hint, cause)] = None
 
-    def add(self, problem: Problem, where: Span | Origin, severity: Severity = "error") -> None:
+    def add(
+        self,
+        problem: Problem,
+        where: Span | Origin,
+        severity: Severity = "error",
+        cause: Cause | None = None,
+    ) -> None:
         """Log a problem. `where` is used only if the problem has no span of its own."""
         for one in problem.each():
             if not isinstance(one, FollowOnProblem):
                 span = one.span or (where if isinstance(where, Span) else where.span)
-                self._seen[Diagnostic(severity, one.code, span, one.message, one.hint)] = None
+                self._seen[Diagnostic(severity, one.code, span, one.message, one.hint, cause)] = (
+                    None
+                )
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         self._seen.update(dict.fromkeys(diagnostics))

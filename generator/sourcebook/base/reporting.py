@@ -11,10 +11,13 @@ from pathlib import Path
 
 from sourcebook.base.diagnostics import Diagnostic, Problem
 from sourcebook.base.files import File
+from sourcebook.base.repeats import Repeated, by_cause
 from sourcebook.base.spans import Span
 
 WARNINGS_OF_A_KIND = 10
 _EXCERPT = 110
+_REPEATS_NAMED = 3
+_SEE_ALL = "`sourcebook check --format json` lists all"
 _CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
@@ -25,6 +28,11 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 def message_of(diagnostic: Diagnostic) -> str:
     cell = diagnostic.span.cell
     return printable(f"{cell}: {diagnostic.message}" if cell else diagnostic.message)
+
+
+def _counted_message(entry: Repeated) -> str:
+    more = f" (and {len(entry.others):,} more like it)" if entry.others else ""
+    return message_of(entry.first) + more
 
 
 def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, str]]:
@@ -41,35 +49,44 @@ def as_text(diagnostics: Iterable[Diagnostic], root: Path) -> list[tuple[str, st
 
     entries: list[tuple[str, str]] = []
     counts: Counter[str] = Counter()
-    for one in in_order(diagnostics):
+    for entry in by_cause(diagnostics):
+        one = entry.first
         counts[one.code] += one.severity == "warning"
         if one.severity == "error" or counts[one.code] <= WARNINGS_OF_A_KIND:
             # Never read a file outside the project, not even to quote a line.
             lines = [] if one.code == "outside-project" else lines_of(one.span.path)
-            entries.append((one.severity, _entry(one, lines)))
+            entries.append((one.severity, _entry(entry, lines)))
     for code, count in counts.items():
         if count > WARNINGS_OF_A_KIND:
             rest = f"… and {count - WARNINGS_OF_A_KIND:,} more of warning[{code}]"
-            entries.append(("warning", f"{rest}; `sourcebook check --format json` lists all"))
+            entries.append(("warning", f"{rest}; {_SEE_ALL}"))
     return entries
 
 
 def as_json(diagnostics: Iterable[Diagnostic]) -> str:
     entries = [
         {
-            "severity": one.severity,
-            "code": one.code,
-            "path": one.span.path,
-            "line": one.span.line,
-            "column": one.span.column,
-            "end_line": one.span.end_line or one.span.line,
-            "end_column": one.span.end_column or one.span.column,
-            "message": message_of(one),
-            "hint": one.hint,
+            "severity": entry.first.severity,
+            "code": entry.first.code,
+            **_span_data(entry.first.span),
+            "message": _counted_message(entry),
+            "hint": entry.first.hint,
+            "count": len(entry.others) + 1,
+            "others": [_span_data(one.span) | {"message": message_of(one)} for one in entry.others],
         }
-        for one in in_order(diagnostics)
+        for entry in by_cause(diagnostics)
     ]
     return json.dumps(entries, indent=2, ensure_ascii=False)
+
+
+def _span_data(span: Span) -> dict[str, str | int]:
+    return {
+        "path": span.path,
+        "line": span.line,
+        "column": span.column,
+        "end_line": span.end_line or span.line,
+        "end_column": span.end_column or span.column,
+    }
 
 
 def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
@@ -84,24 +101,35 @@ def as_annotations(diagnostics: Iterable[Diagnostic], root: Path) -> list[str]:
 
     top = next((one for one in (root, *root.parents) if (one / ".git").exists()), root)
     lines = []
-    for one in in_order(diagnostics):
+    for entry in by_cause(diagnostics):
+        one = entry.first
         path = Path(os.path.relpath(root / one.span.path, top)).as_posix()
         file = escaped(path, "%\r\n:,")
         end = f",endColumn={one.span.end_column}" * (one.span.end_line == one.span.line)
         where = f"file={file},line={one.span.line},col={one.span.column}{end},title={one.code}"
-        message = f"{message_of(one)} ({printable(path)}:{one.span.line})\n{one.hint}"
+        message = f"{_counted_message(entry)} ({printable(path)}:{one.span.line})\n{one.hint}"
         lines.append(f"::{one.severity} {where}::{escaped(message)}")
     return lines
 
 
-def _entry(one: Diagnostic, lines: list[str]) -> str:
-    span = one.span
+def _entry(entry: Repeated, lines: list[str]) -> str:
+    one, span = entry.first, entry.first.span
     where = f"{printable(span.path)}:{span.line}:{span.column}"
-    text = f"{where}: {one.severity}[{one.code}]: {message_of(one)}"
+    text = f"{where}: {one.severity}[{one.code}]: {_counted_message(entry)}"
     line = lines[span.line - 1] if 0 < span.line <= len(lines) else ""
     if line.strip():
         text += _excerpt(line, span)
-    return f"{text}\n      = {printable(one.hint)}" if one.hint else text
+    notes = [one.hint, _repeats_note(entry)]
+    return text + "".join(f"\n      = {printable(note)}" for note in notes if note)
+
+
+def _repeats_note(entry: Repeated) -> str:
+    """Names the next few lines. A formula fails on one line for all records, so it has none."""
+    _, *lines = dict.fromkeys(str(one.span) for one in (entry.first, *entry.others))
+    if not lines:
+        return _SEE_ALL if entry.others else ""
+    rest = f", …; {_SEE_ALL}" if len(lines) > _REPEATS_NAMED else ""
+    return f"also at {', '.join(lines[:_REPEATS_NAMED])}{rest}"
 
 
 def _excerpt(line: str, span: Span) -> str:

@@ -12,6 +12,7 @@ import click
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
+from sourcebook.base.repeats import by_cause
 from sourcebook.base.reporting import as_annotations, as_json, as_text
 from sourcebook.records.loading import Progress, no_progress
 
@@ -49,8 +50,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def tally(log: Log) -> str:
-    counts = Counter(diagnostic.severity for diagnostic in log)
-    return f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
+    entries = by_cause(log)
+    counts = Counter(entry.first.severity for entry in entries)
+    repeats = sum(len(entry.others) for entry in entries)
+    text = f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
+    return f"{text} (and {counted(repeats, 'repeat')})" if repeats else text
 
 
 @contextmanager

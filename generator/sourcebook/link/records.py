@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.diagnostics import Cause, Log, Problem
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.blocks.columns import Column
 from sourcebook.expr.paths import at_record
@@ -77,7 +77,7 @@ def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
     _fill_index(linked, linker)
     linker.evaluator.evaluated = expressions  # Leave out the index's: all records share them.
     for warning in linker.evaluator.formulas.warnings:
-        log.add(warning, record.origin.span, "warning")
+        log.add(warning, record.origin.span, "warning", Cause(varying=record.key))
     linked.dependencies = linker.dependencies()
     return linked
 
@@ -96,7 +96,7 @@ def _derive(formula: Formula, linked: LinkedRecord, linker: Linker) -> None:
     try:
         fact = linked.derived[formula] = linker.evaluator.formulas.derive(formula, linked.record)
     except Problem as problem:
-        linker.log.add(problem, linked.record.origin.span)
+        linker.log.add(problem, linked.record.origin.span, cause=Cause(varying=linked.record.key))
         return
     linked.cited += fact.all_sources()
 
@@ -109,7 +109,7 @@ def _follow_links(fact: Fact, linked: LinkedRecord, linker: Linker) -> None:
             linked.links.setdefault(target.key, fact.field.label_for(key))
         elif not part.is_missing and fact.field.link in catalog.collections:
             problem = catalog.unknown(part.written, fact.field.link)
-            linker.log.add(problem, fact.origin.word(part.written), "warning")
+            linker.log.add(problem, fact.origin.word(part.written), "warning", Cause(part.written))
 
 
 def _fill_index(linked: LinkedRecord, linker: Linker) -> None:
@@ -118,6 +118,6 @@ def _fill_index(linked: LinkedRecord, linker: Linker) -> None:
         try:
             result = column.result(at_record(record), linker.evaluator)
         except Problem as problem:
-            linker.log.add(problem, column.origin.span)
+            linker.log.add(problem, column.origin.span, cause=Cause(varying=record.key))
             result = Result(NOT_ESTABLISHED)
         linked.index_cells.append(result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sourcebook.base.diagnostics import Log
+from sourcebook.base.diagnostics import Cause, Log
 from sourcebook.base.spans import Origin
 from sourcebook.lints.placeholders import first_placeholder
 from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record, written_facts
@@ -19,7 +19,7 @@ def warn_about_record(record: Record, log: Log) -> None:
         if needs_sources and not (fact.sources or fact.value.is_missing or _is_title(fact)):
             message = f"the record is verified, but {fact.field_name} has no source"
             hint = "give the fact or the record a `source`, or change the `status`"
-            log.warning("unsourced", fact.origin.span, message, hint)
+            log.warning("unsourced", fact.origin.span, message, hint, Cause(record.collection))
         _check_text(fact.value, fact.origin, log)
         if fact.evidence is not NO_EVIDENCE:
             _check_notes(fact.evidence.notes, fact.origin, log)

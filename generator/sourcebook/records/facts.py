@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from sys import intern
 
-from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.diagnostics import Cause, Log, Problem, shorten
 from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import PLAIN_FIELD, Field
 from sourcebook.base.spans import Keys, Origin
@@ -70,6 +70,11 @@ class FactReader:
 
     def origin(self, path: Keys) -> Origin:
         return Origin(self.base.input, self.base.keys + path)
+
+    def _cause(self, path: Keys) -> Cause:
+        """Groups a mistake with the same one in this field of other records and rows."""
+        keys = (key for key in path if isinstance(key, str))
+        return Cause(".".join((self.record.partition("/")[0], *keys)), self.record)
 
     def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
         known = self._named_alone.get(raw) if isinstance(raw, str) else None
@@ -146,7 +151,13 @@ class FactReader:
             else:
                 message = f'{self.record} lacks the required field "{key}"'
                 hint = "give it, or say why not: {value: n/d, note: …}"
-                self.log.error("required-field", self.origin((*path, key)).span, message, hint)
+                self.log.error(
+                    "required-field",
+                    self.origin((*path, key)).span,
+                    message,
+                    hint,
+                    self._cause((*path, key)),
+                )
 
     def _item(
         self, raw: Raw, path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
@@ -178,12 +189,14 @@ class FactReader:
             try:
                 value = self.dialects.read(raw, field)
             except Problem as problem:
-                self.log.add(problem, self.origin(path).span)
+                self.log.add(problem, self.origin(path).span, cause=self._cause(path))
                 return text_value(raw.strip())
             if field.unit and value.kind is Kind.TEXT and not (value.doubt or field.type):
                 message = f'"{shorten(raw)}" is not an amount of {field.unit}, so it stays text'
                 hint = "if it means not known, list it under `missing` in the collection's settings"
-                self.log.warning("wrong-type", self.origin(path).span, message, hint)
+                self.log.warning(
+                    "wrong-type", self.origin(path).span, message, hint, self._cause(path)
+                )
             if field.show and value.kind is Kind.AMOUNT and value.unit is ONE:
                 message = f"bare numbers cannot be shown in {field.show}"
                 span = field.origin.child("show").span

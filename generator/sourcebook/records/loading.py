@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sourcebook.base.cache import Cache
-from sourcebook.base.diagnostics import Log, Problem, did_you_mean
+from sourcebook.base.diagnostics import Cause, Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
 from sourcebook.base.names import slug
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
@@ -132,7 +132,9 @@ class _CollectionLoader:
                     how = "" if first.id == record.id else f' (as "{first.id}")'
                     message = f'the id "{record.id}" is already used{how} at {first.origin.span}'
                     hint = "ids must differ in more than letter case"
-                    log.error("repeated-id", record.own["id"].origin.span, message, hint)
+                    log.error(
+                        "repeated-id", record.own["id"].origin.span, message, hint, Cause(first.key)
+                    )
         last_numbers: dict[str, int] = {}
         unique: dict[str, Record] = {}
         for batch in batches:
@@ -158,7 +160,7 @@ class _CollectionLoader:
         new_id = f"{record.id}-{number}"
         message = f'"{record.name}" has the slug of another record, and becomes {new_id}'
         hint = "give it an `id`, so that its address does not depend on the order"
-        log.warning("repeated-slug", entry.origin.span, message, hint)
+        log.warning("repeated-slug", entry.origin.span, message, hint, Cause(record.key))
         return self.maker.make(entry, Log(), new_id)
 
     def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:

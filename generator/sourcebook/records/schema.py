@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import jsonschema_rs
 
-from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.diagnostics import Cause, Log, Problem, shorten
 from sourcebook.base.files import File, Folder
 from sourcebook.base.parsed import Parsed
 from sourcebook.base.settings import CollectionSettings
@@ -113,9 +113,9 @@ class Schema:
         if unexpected and isinstance(error.instance, dict):
             for key in unexpected:
                 message = f'the schema does not allow the key "{shorten(key)}"'
-                log.error("schema", inner.child(key).key_span, message, hint)
+                log.error("schema", inner.child(key).key_span, message, hint, Cause(key))
         else:
-            log.error("schema", inner.span, message, hint)
+            log.error("schema", inner.span, message, hint, Cause(hint))
 
 
 def _follow(origin: Origin, value: Any, path: Sequence[str | int]) -> Origin:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Problem, shorten
+from sourcebook.base.diagnostics import Cause, Log, Problem, shorten
 from sourcebook.base.parsed import Formatted, Parsed, Raw
 from sourcebook.base.scalars import core_type
 from sourcebook.base.spans import InputText, Keys, KeyValue, Span
@@ -131,7 +131,7 @@ class Tables:
                 span = locate(line, surplus)
                 hint = "give the column a heading"
                 hint += "" if span.cell else ", or put quotes around a cell that has the separator"
-                self.log.error("too-many-cells", span, message, hint)
+                self.log.error("too-many-cells", span, message, hint, Cause(span.path))
             self._records.append({key: cells.get(column) for key, column in columns.items()})
             self._origins.append((header.line, line, columns, locate))
 
