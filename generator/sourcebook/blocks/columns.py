@@ -1,15 +1,19 @@
 """Reads one value from each row, by a field's key or, if no field has that key, an expression."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.base.spans import InputText, Origin
 from sourcebook.expr.evaluator import Evaluator
+from sourcebook.expr.ordering import as_date
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Filter, Key, Path
+from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Group
+from sourcebook.records.values import Kind, Value
 
 
 @dataclass(frozen=True)
@@ -51,3 +55,22 @@ class Column:
             return []
         keys = (*(key for key in expression.head if key.name != "this"), *expression.steps)
         return [key.name for key in keys if isinstance(key, Key)]
+
+
+def identity(result: Result, catalog: Catalog) -> Hashable:
+    """Equal for results that are the same value, however they are spelled.
+
+    `1 kW` is `1,000 W`, two links to one record are the same, and so are `[a, b]` and `[b, a]`.
+    """
+    fact = result.facts[0] if result.facts and not result.formula else None
+    if fact and fact.field.link:
+        parts = result.value.parts
+        return frozenset(catalog.linked(fact, part) or _identity(part) for part in parts)
+    return frozenset(map(_identity, result.value.parts))
+
+
+def _identity(value: Value) -> Hashable:
+    if value.kind is Kind.AMOUNT:
+        bounds = value.bounds and value.bounds.scaled(value.unit.scale)
+        return value.magnitude, value.unit.dimension, value.rough, bounds
+    return as_date(value) if value.kind is Kind.DATE else value.text

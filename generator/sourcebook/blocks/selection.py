@@ -1,17 +1,23 @@
-"""The records or rows that a table or chart shows: `from` or `rows`, `where` and `sort`."""
+"""The rows that a table or chart shows.
+
+The settings apply in this order: `from` or `rows`, `where`, `group`, `sort`, `limit`.
+"""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
 from sourcebook.base.shapes import ListOf, Shape, String
 from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
+from sourcebook.blocks.grouping import split
 from sourcebook.expr.names import Use
 from sourcebook.expr.ordering import SERIAL_HINT, sort_order
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor, at_record
+from sourcebook.expr.paths import Cursor, at_group, at_record
+from sourcebook.expr.result import Result
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Invalid, Path
 from sourcebook.records.dates import is_serial
@@ -24,13 +30,23 @@ SELECTION_KEYS: dict[str, tuple[Shape, str]] = {
     "from": (String(), "A collection, or a path to rows."),
     "rows": (ListOf(String()), "Record ids, in the order to show."),
     "where": (String(), "A condition that each record must meet."),
+    "group": (ListOf(String()), "A key or keys. Rows with the same values become one row."),
     "sort": (ListOf(String()), "The column or columns to sort by; a leading - reverses one."),
+    "limit": (String(), "How many rows to show, after sorting."),
 }
+
+
+class SortedRow(NamedTuple):
+    """A row with the values that it was sorted by."""
+
+    row: Cursor
+    keys: tuple[Result, ...]  # One for each key of `sort`.
 
 
 def select(settings: BlockSettings, context: Context) -> list[Cursor]:
     """The rows to show. A setting with an error is skipped, so the others are still checked."""
-    return narrowed(candidates(settings, context), settings, context, {})
+    rows = grouped(filtered(candidates(settings, context), settings, context), settings, context)
+    return [one.row for one in in_order(rows, settings, context)[: row_limit(settings, context)]]
 
 
 def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
@@ -53,25 +69,60 @@ def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
     return rows
 
 
-def narrowed(
-    rows: list[Cursor], settings: BlockSettings, context: Context, labelled: Mapping[str, Column]
-) -> list[Cursor]:
-    """Apply `where` and `sort`. `labelled` has the columns by label, which `sort` may name."""
-    options, origin, log = settings.options, settings.origin, context.log
-    if rows and "where" in options:
-        with log.catching(origin.child("where").span):
+def filtered(rows: list[Cursor], settings: BlockSettings, context: Context) -> list[Cursor]:
+    """Apply `where`."""
+    origin, log = settings.origin.child("where"), context.log
+    if rows and "where" in settings.options:
+        with log.catching(origin.span):
             rows, warnings = context.evaluator.where(settings.written("where"), rows)
             for warning in warnings:
-                log.add(warning, origin.child("where").span, "warning")
+                log.add(warning, origin.span, "warning")
             if not (rows or warnings):
                 hint = "check the spelling and letter case of its values; n/d never matches"
-                log.warning("empty-block", origin.child("where").span, "nothing meets this", hint)
-    for at, key in reversed(list(enumerate(options.get("sort", ())))):
-        with log.catching(item := origin.child("sort").child(at)):
-            name = key.removeprefix("-").strip()
-            column = labelled.get(name) or Column(item.inside(name))
-            rows = _sorted(rows, column, key.startswith("-"), context)
+                log.warning("empty-block", origin.span, "nothing meets this", hint)
     return rows
+
+
+def group_keys(settings: BlockSettings) -> list[Column]:
+    origin, keys = settings.origin.child("group"), settings.options.get("group", ())
+    return [Column(origin.child(at).inside(key)) for at, key in enumerate(keys)]
+
+
+def grouped(rows: list[Cursor], settings: BlockSettings, context: Context) -> list[Cursor]:
+    """Apply `group`: one row for each group. With a mistake in a key, there are no rows."""
+    if not (keys := group_keys(settings)):
+        return rows
+    with context.log.catching(settings.origin.child("group")):
+        return [at_group(members) for members in split(rows, keys, context)]
+    return []
+
+
+def in_order(
+    rows: list[Cursor],
+    settings: BlockSettings,
+    context: Context,
+    column_named: Callable[[InputText], Column] = Column,
+) -> list[SortedRow]:
+    """Apply `sort`. `column_named` finds the column for one of its keys, which may be a label."""
+    order = [SortedRow(row, ()) for row in rows]
+    for at, key in reversed(list(enumerate(settings.options.get("sort", ())))):
+        with context.log.catching(item := settings.origin.child("sort").child(at)):
+            column = column_named(item.inside(key.removeprefix("-").strip()))
+            order = _sorted(order, column, key.startswith("-"), context)
+    return order
+
+
+def row_limit(settings: BlockSettings, context: Context) -> int | None:
+    """How many rows `limit` keeps, or None for all."""
+    text = settings.options.get("limit")
+    if text is None:
+        return None
+    if re.fullmatch(r"[1-9][0-9]{0,8}", digits := text.replace(",", "")):
+        return int(digits)
+    message = f'"limit" must be a whole number from 1, not "{shorten(text)}"'
+    hint = "write `limit: 10` for the first ten rows; for the last ten, reverse `sort`"
+    context.log.error("bad-setting", settings.origin.child("limit").span, message, hint)
+    return None
 
 
 def _everything_from(written: InputText, context: Context) -> list[Cursor]:
@@ -106,8 +157,8 @@ def _are_unread_amounts(values: list[Value]) -> bool:
     return 1 < len(found) == len(shapes) and is_uneven
 
 
-def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Context) -> list[Cursor]:
-    results = [column.result(row, context.evaluator) for row in rows]
+def _sorted(rows: list[SortedRow], column: Column, descending: bool, context: Context) -> list[SortedRow]:
+    results = [column.result(one.row, context.evaluator) for one in rows]
     for warning in results[0].warnings if results else ():
         if not isinstance(warning, GapInTotal):
             context.log.add(warning, column.origin.span, "warning")
@@ -125,4 +176,5 @@ def _sorted(rows: list[Cursor], column: Column, descending: bool, context: Conte
     ):
         message = f"{serial} is a number, so it sorts after every date"
         context.log.warning("mixed-sort", column.origin.span, message, SERIAL_HINT)
-    return [rows[at] for at in sort_order(values, descending)]
+    order = sort_order(values, descending)
+    return [SortedRow(rows[at].row, (results[at], *rows[at].keys)) for at in order]

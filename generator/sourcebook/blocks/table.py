@@ -9,7 +9,7 @@ from sourcebook.base.shapes import Flag, ListOf, Options, String, TextOr
 from sourcebook.base.spans import InputText, Origin
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import CAPTION_KEYS, Context, read_settings
-from sourcebook.blocks.selection import SELECTION_KEYS, candidates, narrowed
+from sourcebook.blocks.selection import SELECTION_KEYS, candidates, filtered, grouped, in_order, row_limit
 from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
@@ -56,12 +56,15 @@ def build(fence: n.Fence, context: Context) -> n.Captioned:
         if one.keys() >= {"label", "value"}
     }
     everything = candidates(settings, context)
-    rows = narrowed(everything, settings, context, labelled)
+    rows = grouped(filtered(everything, settings, context), settings, context)
+    order = in_order(rows, settings, context, lambda name: labelled.get(name.text) or Column(name))
+    rows = [one.row for one in order[: row_limit(settings, context)]]
+    # With nothing to show, one row is still needed to check and name each column.
+    sample = rows or grouped(everything[:1], settings, context)
     columns = []
     for at, given in enumerate(listed):
         with context.log.catching(origin.child(at)):
-            # With nothing to show, one row is still needed to check and name the column.
-            columns.append(_column(given, rows or everything[:1], context))
+            columns.append(_column(given, sample, context))
     table = table_of(rows, columns, context)
     if settings.options.get("transpose"):
         across = zip(*(row.children for row in table.children), strict=True)
