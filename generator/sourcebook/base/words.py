@@ -30,3 +30,14 @@ AND = " and "
 
 LEFT_OUT = "Left out: "
 RIDGE_POINT = "Ridge point"
+
+RANK = "#"
+TOTAL = "Total"
+# After a figure in the Total row that is not a sum.
+TOTAL_KINDS = {"mean": "mean", "median": "median", "min": "lowest", "max": "highest"}
+KNOWN_OF = "{known} of {rows} known"
+BEST = {"max": "highest", "min": "lowest"}
+# The formulas on the cards of a total and of a rank.
+TOTAL_FORMULA = "{function} of “{column}” in {rows}"
+ONE_ROW, ROWS = "the only row", "the {count} rows shown"
+RANK_FORMULA = "position when sorted by {keys}"

@@ -116,8 +116,21 @@ def _cells(node: n.Node) -> Grid:
     table = next((one for one in tree.walk([node]) if isinstance(one, n.Table)), None)
     if table is None:
         return []
-    rows = [[read(cell.children) for cell in row.children] for row in table.children]
-    return [list(row) for row in zip(*rows, strict=True)] if table.is_transposed else rows
+    cells = [table.flat_header(), *(row.children for row in table.children[1:])]
+    if table.is_transposed:
+        return [[read(cell.children) for cell in row] for row in zip(*cells, strict=True)]
+    # Rows are matched and reported by their first cell, so that must be their name, not their rank.
+    start, end = table.name_columns.start, table.name_columns.stop
+    return [
+        [_joined(row[start:end]), *(read(cell.children) for cell in (*row[:start], *row[end:]))]
+        for row in cells
+    ]
+
+
+def _joined(cells: Sequence[n.Cell]) -> Reading:
+    """Several cells as one, such as `Norland, 2020`."""
+    parts = [node for cell in cells if cell.children for node in (n.Text(", "), *cell.children)]
+    return read(parts[1:])
 
 
 def _fence_text(node: n.Captioned) -> str:

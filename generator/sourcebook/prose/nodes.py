@@ -317,6 +317,7 @@ class Cell(InlineParent):
     """One cell of a table."""
 
     align: str = ""  # As a typed table sets it: `left`, `center` or `right`.
+    best: Literal["", "max", "min"] = ""  # Set if it has its column's best value. It is then bold.
 
 
 @node
@@ -328,12 +329,33 @@ class Row(Node):
 
 
 @node
+class SpanningHeading(InlineParent):
+    """A heading above the headings of several columns."""
+
+    columns: range  # Their positions in the table.
+    level: int = 0  # How many other spanning headings are above it.
+
+
+@node
 class Table(Node):
-    """A typed or generated table. The first row is its header."""
+    """A typed or generated table. The first row is its header, and all rows are equally long."""
 
     children: Sequence[Row]
     is_transposed: bool = False  # Each record is a column.
-    branches = ("children",)
+    spanning: Sequence[SpanningHeading] = ()  # From left to right, and outer before inner.
+    # The columns that name each row. Any column before them holds the rows' ranks.
+    name_columns: range = range(1)
+    has_total: bool = False  # The last row holds totals; if transposed, the last column.
+    branches = ("spanning", "children")
+
+    def flat_header(self) -> list[Cell]:
+        """The header for a format without spanning cells, with headings such as `Outer: inner`."""
+        header = list(self.children[0].children)
+        for outer in reversed(self.spanning):
+            for at in outer.columns:
+                inner = header[at].children
+                header[at] = Cell([*outer.children, *([Text(": "), *inner] if inner else ())])
+        return header
 
 
 DRAWING_ID = "sb7d2a9drawing"

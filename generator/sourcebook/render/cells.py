@@ -1,6 +1,7 @@
 """What a table's cells hold, for alignment and sorting."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from sourcebook.expr.ordering import sort_order
 from sourcebook.prose import nodes as n
@@ -14,6 +15,28 @@ _PLAIN = Dialect()
 def grid(table: n.Table) -> list[Sequence[n.Cell]]:
     """The cells of a table by row, the header first."""
     return [row.children for row in table.children]
+
+
+def spanning_rows(
+    table: n.Table, columns: Sequence[int]
+) -> list[list[tuple[n.SpanningHeading | None, int]]]:
+    """The rows of headings above the header, for some of a table's columns.
+
+    Each cell is a heading and how many of `columns` it spans, or (None, 1) above a column that has
+    no heading on that level.
+    """
+    levels: list[dict[int, n.SpanningHeading]] = []
+    for heading in table.spanning:
+        levels += [{}] * (heading.level == len(levels))
+        levels[heading.level] |= dict.fromkeys(heading.columns, heading)
+    rows = []
+    for level in levels:
+        row: list[tuple[n.SpanningHeading | None, int]] = []
+        for above, run in groupby(columns, level.get):
+            count = len(list(run))
+            row += [(above, count)] if above else [(None, 1)] * count
+        rows += [row] if any(above for above, _ in row) else []
+    return rows
 
 
 def cell_value(cell: n.Cell) -> Value:
@@ -36,12 +59,12 @@ def alignments(table: n.Table) -> list[str]:
     """Each column's alignment: the author's, else `right` if each cell is one amount, else ""."""
     found = []
     for at, (head, *cells) in enumerate(zip(*grid(table), strict=True)):
-        is_lone = all(len(cell.children) <= 1 for cell in cells)
+        cells = cells[:-1] if table.has_total else cells
         aligns = (
-            at
+            at not in table.name_columns
             and not table.is_transposed
-            and is_lone
-            and is_numeric([cell_value(c) for c in cells])
+            and all(len(cell.children) <= 1 for cell in cells)
+            and is_numeric([cell_value(cell) for cell in cells])
         )
         found.append(head.align or ("right" if aligns else ""))
     return found

@@ -80,7 +80,8 @@ class MarkdownWriter(MarkdownInlineWriter, NodeWriter):
                     for tab in node.children
                 )
             case n.Table():
-                rows = [[self._cell(cell) for cell in row] for row in grid(node)]
+                cells = [node.flat_header(), *grid(node)[1:]]
+                rows = [[self._cell(cell) for cell in row] for row in cells]
                 rows.insert(1, [_RULERS[align] for align in alignments(node)])
                 return "\n".join(f"| {' | '.join(row)} |" for row in rows)
             case n.Captioned():
@@ -150,7 +151,8 @@ class MarkdownWriter(MarkdownInlineWriter, NodeWriter):
         return gap.join(lines)
 
     def _cell(self, cell: n.Cell) -> str:
-        text = self.inlines(cell.children).replace("\\\n", "<br>").replace("\n", " ")
+        text = self._bold(cell.children) if cell.best else self.inlines(cell.children)
+        text = text.replace("\\\n", "<br>").replace("\n", " ")
         return text.replace("|", "\\|")
 
 

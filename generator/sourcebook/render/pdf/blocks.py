@@ -7,18 +7,17 @@ from typing import assert_never
 
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
-from sourcebook.render.cells import alignments, grid
 from sourcebook.render.pdf import columns, sources
 from sourcebook.render.pdf.inline import TypstInlineWriter
 from sourcebook.render.pdf.pictures import vector
 from sourcebook.render.pdf.source import array, call, content, one_line, printable, string
+from sourcebook.render.pdf.tables import TypstTableWriter
 from sourcebook.render.protocol import NodeWriter
 
 _INDENT = 22  # In points: the most that a list, quote or box takes from the width.
 # In points per SVG pixel. At these scales, a drawing's text is about as large as a table's.
 _DIAGRAM_SCALE, _CHART_SCALE, _LEAST_SCALE = 0.56, 0.66, 0.36
 _TALLEST_FIGURE, _TALLEST_SIDEWAYS = 600, 400
-_KEPT_WHOLE = 260  # In points. A table or row up to this height is kept on one page.
 _CODE_LINE = 78
 
 
@@ -165,40 +164,14 @@ class TypstBlockWriter(TypstInlineWriter, NodeWriter):
         return markup
 
     def table(self, table: n.Table, caption: Caption) -> str:
-        cells, aligns = grid(table), [one or "left" for one in alignments(table)]
-        measured = [[self._cell(cell, row is cells[0]) for cell in row] for row in cells]
-        printed = [[text for _, text in row] for row in measured]
-        fit = columns.fit(printed, aligns, self.room, self.engine)
-        parts: list[str] = []
-        for part in fit.parts:
-            rows = [[row[at][0] for at in part.columns] for row in measured]
-            if parts:
-                # Written anew, so that a footnote in the first column is not printed twice.
-                for row, (first, *_) in zip(rows, cells, strict=True):
-                    row[0] = self._cell(first)[0]
-            continued = Caption(caption.name and f"{caption.name}, continued")
-            parts.append(
-                call(
-                    "sheet",
-                    "\n" + array([array(row) + "\n" for row in rows]),
-                    caption=content(_caption(continued if parts else caption)),
-                    widths=array([f"{width:.2f}fr" for width in part.widths]),
-                    aligns=array([aligns[at] for at in part.columns]),
-                    size=f"{fit.size}pt",
-                    breaks=str(sum(part.row_heights) > _KEPT_WHOLE).lower(),
-                    splits=str(max(part.row_heights) > _KEPT_WHOLE).lower(),
-                )
-            )
-        markup = "\n\n".join(parts)
+        writer = TypstTableWriter(table, self)
+        fit = writer.fit(self.room)
+        continued = Caption(caption.name and f"{caption.name}, continued")
+        markup = "\n\n".join(
+            writer.sheet(part, fit.size, _caption(caption if part is fit.parts[0] else continued))
+            for part in fit.parts
+        )
         return self._set_aside(markup, caption, "The table") if fit.is_sideways else markup
-
-    def _cell(self, cell: n.Cell, is_header: bool = False) -> tuple[str, columns.Printed]:
-        outer = self.printed, self.in_cell
-        self.printed, self.in_cell = [], True
-        markup, text = self.line(cell.children), "".join(self.printed)
-        self.printed, self.in_cell = outer
-        is_bold = is_header or any(isinstance(one, n.Styled) for one in tree.walk(cell.children))
-        return markup, columns.Printed(text, is_bold)
 
     def _set_aside(self, markup: str, caption: Caption, otherwise: str) -> str:
         """Keep a wide table or figure for a landscape page, and leave a pointer to it."""

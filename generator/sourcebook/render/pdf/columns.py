@@ -55,10 +55,20 @@ class Fit:
 
 
 def fit(
-    rows: Sequence[Sequence[Printed]], aligns: Sequence[str], upright: float, engine: Engine
+    rows: Sequence[Sequence[Printed]],
+    aligns: Sequence[str],
+    upright: float,
+    engine: Engine,
+    spanning: Sequence[tuple[Printed, range]],
+    repeated: int,
 ) -> Fit:
-    """The header comes first in `rows`. `upright` is the width available on a portrait page."""
-    glyphs = engine.widths("".join(cell.text for row in rows for cell in row))
+    """The header comes first in `rows`. `upright` is the width available on a portrait page.
+
+    `spanning` has each spanning heading with its columns. If the table is split, each part starts
+    with its first `repeated` columns.
+    """
+    above = [heading for heading, _ in spanning]
+    glyphs = engine.widths("".join(cell.text for row in (above, *rows) for cell in row))
 
     def width(text: str, is_bold: bool) -> float:
         return sum(glyphs[one][is_bold] for one in text if one != BREAK)
@@ -69,6 +79,10 @@ def fit(
         runs = {(run, cell.is_bold) for cell in column for run in _RUN.findall(cell.text)}
         has_gap = at > 0 and aligns[at - 1] == "right" and aligns[at] == "left"
         widest_run = max((width(*run) for run in runs), default=0)
+        for heading, under in spanning:
+            if at in under:  # Together, the columns must be as wide as the heading's longest word.
+                shares = (width(run, True) / len(under) for run in _RUN.findall(heading.text))
+                widest_run = max([widest_run, *shares])
         needs.append(_need(widest_run, [row[at] for row in wholes], _PADDING + _GAP * has_gap))
 
     def part(columns: list[int], room: float, size: float) -> ColumnGroup:
@@ -85,7 +99,8 @@ def fit(
         if needed * size <= room:
             return Fit(is_sideways, size, [part(list(range(len(needs))), room, size)])
     size = _UPRIGHT_SIZES[-1]
-    return Fit(True, size, [part(one, SIDEWAYS, size) for one in _split(needs, SIDEWAYS / size)])
+    parts = _split(needs, SIDEWAYS / size, repeated)
+    return Fit(True, size, [part(one, SIDEWAYS, size) for one in parts])
 
 
 def _need(widest_run: float, wholes: list[float], padding: float) -> _Need:
@@ -108,15 +123,17 @@ def _shared(needs: Sequence[_Need], room: float) -> list[float]:
     return [one + spare for one in widths]
 
 
-def _split(needs: Sequence[_Need], room: float) -> list[list[int]]:
-    """Split a table that fits no page into parts of similar width. Each repeats column one."""
-    room -= needs[0].readable
-    total = sum(need.readable for need in needs[1:])
+def _split(needs: Sequence[_Need], room: float, repeated: int) -> list[list[int]]:
+    """Split a table that fits no page into parts of similar width."""
+    while repeated > 1 and sum(need.readable for need in needs[:repeated]) > room / 2:
+        repeated -= 1
+    room -= sum(need.readable for need in needs[:repeated])
+    total = sum(need.readable for need in needs[repeated:])
     even = total / math.ceil(total / room * 1.05)
-    parts, used = [[0]], 0.0
-    for at, need in enumerate(needs[1:], 1):
+    parts, used = [list(range(repeated))], 0.0
+    for at, need in enumerate(needs[repeated:], repeated):
         if used >= even or used + need.readable > room:
-            parts.append([0])
+            parts.append(list(range(repeated)))
             used = 0
         parts[-1].append(at)
         used += need.readable

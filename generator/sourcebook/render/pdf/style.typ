@@ -216,27 +216,47 @@
   align(center, image(name, width: width, alt: alt) + caption),
 )
 
-#let sheet(rows, caption: [], widths: (), aligns: (), size: 9pt, breaks: true, splits: false) = {
-  block(width: 100%, breakable: breaks, spacing: 1.5em, {
-    caption
-    set text(size: size)
-    set par(justify: false, leading: 0.5em)
-    set table.cell(breakable: splits)
-    show table.cell.where(y: 0): set text(weight: "bold")
-    table(
-      columns: widths,
-      align: (x, y) => aligns.at(x) + if y == 0 { bottom } else { top },
-      inset: (x, _) => {
-        let has-gap = x > 0 and aligns.at(x - 1) == right and aligns.at(x) == left
-        (left: if has-gap { 1.12em } else { 0.42em }, right: 0.42em, y: 0.6em)
-      },
-      fill: (_, y) => if y == 0 { wash },
-      stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { hairline }),
-      table.header(repeat: not splits, ..rows.first()),
-      ..rows.slice(1).flatten(),
-    )
-  })
-}
+#let bold(body) = text(weight: "bold", body)
+
+// `above` has the rows of spanning headings. Each cell is its content, or none, and its colspan.
+#let sheet(
+  rows,
+  caption: [],
+  widths: (),
+  aligns: (),
+  size: 9pt,
+  breaks: true,
+  splits: false,
+  above: (),
+  total: false,
+) = block(width: 100%, breakable: breaks, spacing: 1.5em, {
+  caption
+  set text(size: size)
+  set par(justify: false, leading: 0.5em)
+  set table.cell(breakable: splits)
+  let head = above.len()
+  let spanning((body, count)) = table.cell(
+    colspan: count,
+    align: center + bottom,
+    inset: (x: 0.42em, top: 0.6em, bottom: 0em),
+    if body != none {
+      block(width: 100%, inset: (bottom: 0.5em), stroke: (bottom: 0.4pt + accent), body)
+    },
+  )
+  let ruled = (head, if total { head + rows.len() - 2 })
+  table(
+    columns: widths,
+    align: (x, y) => aligns.at(x) + if y == head { bottom } else { top },
+    inset: (x, _) => {
+      let has-gap = x > 0 and aligns.at(x - 1) == right and aligns.at(x) == left
+      (left: if has-gap { 1.12em } else { 0.42em }, right: 0.42em, y: 0.6em)
+    },
+    fill: (_, y) => if y <= head { wash },
+    stroke: (_, y) => (bottom: if y in ruled { 0.6pt + accent } else if y > head { hairline }),
+    table.header(repeat: not splits, ..above.join(default: ()).map(spanning), ..rows.first().map(bold)),
+    ..rows.slice(1).flatten(),
+  )
+})
 
 #let turned(name, body) = target(name) + body
 #let pointer(name, title) = context {

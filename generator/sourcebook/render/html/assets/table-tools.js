@@ -25,6 +25,9 @@ export function addTools(box, download) {
   observer.observe(scroller.firstElementChild);
 }
 
+/** The row with a heading for each column. Rows of spanning headings may be above it. */
+export const headerOf = (table) => table.tHead?.lastElementChild ?? table.rows[0];
+
 /** Makes a column's heading sort it: up, then down, then as it was. `sort` gets 1, -1 or 0. */
 export function sortOnClick(heading, sort) {
   // A button cannot hold a link, so beside one it is only the arrow.
@@ -59,7 +62,7 @@ function showOverflow(scroller, hint) {
   };
   scroller.dataset.more = Object.keys(sides).filter((side) => sides[side]).join(" ");
   const edge = scroller.getBoundingClientRect().right;
-  const headings = [...scroller.firstElementChild.rows[0].cells];
+  const headings = [...headerOf(scroller.firstElementChild).cells];
   const hidden = headings.filter((one) => one.getBoundingClientRect().right > edge + 1).length;
   hint.textContent = sides.end && hidden ? `${counted(hidden, "more column")} →` : sides.below ? "More rows ↓" : "";
 }

@@ -3,7 +3,7 @@
 import { downloadCsv } from "./csv.js";
 import { DISPUTED_MARK, backingOf, dissentingIds, isDisputed, supportingIds } from "./doubts.js";
 import { factsIn, pageEvidence } from "./evidence.js";
-import { addTools, byRank, sortOnClick } from "./table-tools.js";
+import { addTools, byRank, headerOf, sortOnClick } from "./table-tools.js";
 
 // The labels in a generated Sources column. Citations that the author typed are in `.sb-citation`.
 const LISTED_LABELS = ".sb-label:not(.sb-citation *)";
@@ -20,7 +20,7 @@ export function enhance(box) {
 function makeSortable(table) {
   const body = table.tBodies[0];
   const asWritten = [...body.rows];
-  for (const heading of table.tHead.querySelectorAll("th")) {
+  for (const heading of headerOf(table).querySelectorAll("th")) {
     const rankOf = (row) => row.cells[heading.cellIndex].dataset.rank;
     if (!asWritten.some(rankOf)) continue;
     sortOnClick(heading, (direction) => {
@@ -32,9 +32,9 @@ function makeSortable(table) {
 function download(table, box) {
   const page = pageEvidence();
   const pageRecord = recordOfPage();
-  const [head, ...rows] = table.rows;
+  const rows = [...table.rows].slice(table.tHead.rows.length);
   // What the caption and the headings use or cite applies to every row.
-  const shared = [box.querySelector("figcaption"), head].filter(Boolean);
+  const shared = [box.querySelector("figcaption"), table.tHead].filter(Boolean);
   // On a record's page, a Sources column already lists only supporting sources.
   const omitted = pageRecord ? new Set() : nonSupportingLabels(table, page);
   const texts = (row) => [...row.cells].map((cell) => plainText(cell, omitted));
@@ -48,7 +48,13 @@ function download(table, box) {
     });
     return { texts: texts(row), sources, doubts: [...doubts, ...disputesWithoutCard(row, page)] };
   });
-  downloadCsv(box.id || table.parentElement.getAttribute("aria-label").slice(0, 60), texts(head), lines);
+  downloadCsv(box.id || table.parentElement.getAttribute("aria-label").slice(0, 60), flatHeadings(table, omitted), lines);
+}
+
+/** Each column's heading, after those that span it: `Outer: inner`. */
+function flatHeadings(table, omittedLabels) {
+  const levels = [...table.tHead.rows].map((row) => [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(plainText(cell, omittedLabels))));
+  return levels[0].map((_, at) => levels.map((level) => level[at]).filter(Boolean).join(": "));
 }
 
 /** The record that this page is about, if it is a record's page. */
