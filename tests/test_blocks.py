@@ -84,7 +84,6 @@ def test_table(project, body, table):
         ("table", "from: pumps", "6 bad-setting"),
         ("table", "", "5 bad-setting"),
         ("table", "from: pumps\ncolumns: []", "7 bad-block"),
-        ("table", "from: pumps\ncolumns: [power / sum(pumps.power)]", "7 bad-expression"),
         ("table", "from: pumps\ncaption: Pump #1\ncolumns: [name]", "7 syntax"),
         ("table", "columns: [name]", "6 bad-block"),
         ("table", "rows:\n  - alder\n  - brich\ncolumns: [name]", "8 unknown-record"),

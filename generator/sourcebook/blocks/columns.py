@@ -30,6 +30,10 @@ class Column:
     def origin(self) -> Origin:
         return self.written.at(*self.written.whole)
 
+    def scope(self, row: Cursor) -> Cursor | None:
+        """What the column's cell in this row reads from, or None if the cell is empty."""
+        return row
+
     def result(self, row: Cursor, evaluator: Evaluator) -> Result:
         if found := evaluator.paths.field_named(self.text, row):
             return evaluator.field(self.written, *found)
@@ -37,7 +41,7 @@ class Column:
 
     def label(self, row: Cursor, evaluator: Evaluator) -> str:
         """The label of the field that the column shows, else the column as written."""
-        paths = evaluator.paths
+        paths, row = evaluator.paths, row.members[0] if row.members else row
         keys = [self.text] if paths.field_named(self.text, row) else self._keys(evaluator)
         found = paths.field_named(keys[0], row) if keys else None
         if not found:

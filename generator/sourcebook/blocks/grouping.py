@@ -1,12 +1,42 @@
 """Splits rows by the value of a key, for `group` and `across`."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 
 from sourcebook.base.diagnostics import shorten
+from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column, identity
 from sourcebook.blocks.context import Context
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.evaluator import Evaluator
+from sourcebook.expr.paths import Cursor, at_group
+from sourcebook.expr.result import Result
 from sourcebook.records.values import Kind
+
+
+class Grouping:
+    """A block's rows after `group`. With no keys, they are the rows as they were given."""
+
+    def __init__(self, rows: list[Cursor], keys: Sequence[Column], context: Context) -> None:
+        self.keys, self.ungrouped = keys, rows
+        self.rows = [at_group(members) for members in split(rows, keys, context)] if keys else rows
+
+    def column(self, written: InputText) -> Column:
+        is_key = any(key.text == written.text for key in self.keys)
+        return KeyColumn(written) if is_key else Column(written)
+
+
+@dataclass(frozen=True)
+class KeyColumn(Column):
+    """A column that shows a key of `group`, as the group's first row spells it.
+
+    The key may be an expression such as `mw > 100`, whose fields differ within a group.
+    """
+
+    def result(self, row: Cursor, evaluator: Evaluator) -> Result:
+        each = [Column.result(self, one, evaluator) for one in row.members]
+        facts = {fact: None for one in each for fact in one.facts}
+        via = {fact: None for one in each for fact in one.via}
+        return replace(each[0], facts=tuple(facts), via=tuple(via))
 
 
 def split(rows: Sequence[Cursor], keys: Sequence[Column], context: Context) -> list[list[Cursor]]:

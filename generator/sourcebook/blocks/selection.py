@@ -12,11 +12,11 @@ from sourcebook.base.shapes import ListOf, Shape, String
 from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
-from sourcebook.blocks.grouping import split
+from sourcebook.blocks.grouping import Grouping
 from sourcebook.expr.names import Use
 from sourcebook.expr.ordering import SERIAL_HINT, sort_order
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor, at_group, at_record
+from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Invalid, Path
@@ -45,8 +45,10 @@ class SortedRow(NamedTuple):
 
 def select(settings: BlockSettings, context: Context) -> list[Cursor]:
     """The rows to show. A setting with an error is skipped, so the others are still checked."""
-    rows = grouped(filtered(candidates(settings, context), settings, context), settings, context)
-    return [one.row for one in in_order(rows, settings, context)[: row_limit(settings, context)]]
+    rows = filtered(candidates(settings, context), settings, context)
+    grouping = grouped(rows, settings, context)
+    order = in_order(grouping.rows, settings, context, grouping.column)
+    return [one.row for one in order[: row_limit(settings, context)]]
 
 
 def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
@@ -83,25 +85,20 @@ def filtered(rows: list[Cursor], settings: BlockSettings, context: Context) -> l
     return rows
 
 
-def group_keys(settings: BlockSettings) -> list[Column]:
-    origin, keys = settings.origin.child("group"), settings.options.get("group", ())
-    return [Column(origin.child(at).inside(key)) for at, key in enumerate(keys)]
-
-
-def grouped(rows: list[Cursor], settings: BlockSettings, context: Context) -> list[Cursor]:
-    """Apply `group`: one row for each group. With a mistake in a key, there are no rows."""
-    if not (keys := group_keys(settings)):
-        return rows
-    with context.log.catching(settings.origin.child("group")):
-        return [at_group(members) for members in split(rows, keys, context)]
-    return []
+def grouped(rows: list[Cursor], settings: BlockSettings, context: Context) -> Grouping:
+    """Apply `group`. With a mistake in one of its keys, there are no rows."""
+    origin, listed = settings.origin.child("group"), settings.options.get("group", ())
+    keys = [Column(origin.child(at).inside(key)) for at, key in enumerate(listed)]
+    with context.log.catching(origin):
+        return Grouping(rows, keys, context)
+    return Grouping([], keys, context)
 
 
 def in_order(
     rows: list[Cursor],
     settings: BlockSettings,
     context: Context,
-    column_named: Callable[[InputText], Column] = Column,
+    column_named: Callable[[InputText], Column],
 ) -> list[SortedRow]:
     """Apply `sort`. `column_named` finds the column for one of its keys, which may be a label."""
     order = [SortedRow(row, ()) for row in rows]
@@ -157,7 +154,9 @@ def _are_unread_amounts(values: list[Value]) -> bool:
     return 1 < len(found) == len(shapes) and is_uneven
 
 
-def _sorted(rows: list[SortedRow], column: Column, descending: bool, context: Context) -> list[SortedRow]:
+def _sorted(
+    rows: list[SortedRow], column: Column, descending: bool, context: Context
+) -> list[SortedRow]:
     results = [column.result(one.row, context.evaluator) for one in rows]
     for warning in results[0].warnings if results else ():
         if not isinstance(warning, GapInTotal):

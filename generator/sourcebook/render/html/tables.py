@@ -24,7 +24,9 @@ def table_html(table: n.Table, name: str, writer: HtmlInlineWriter) -> str:
             text = _content(cell, writer)
             is_name = at in table.name_columns and (text or line is not None)
             parts.append(
-                f'<th scope="row"{attributes}>{text}</th>' if is_name else f"<td{attributes}>{text}</td>"
+                f'<th scope="row"{attributes}>{text}</th>'
+                if is_name
+                else f"<td{attributes}>{text}</td>"
             )
         return f"<tr>{''.join(parts)}</tr>\n"
 
@@ -43,7 +45,9 @@ def _header(
 ) -> str:
     """The `<thead>`, after a `<colgroup>` for each cell of its top row if headings span columns."""
     above = spanning_rows(table, range(len(head)))
-    groups = "".join(f'<colgroup span="{count}"></colgroup>' for row in above[:1] for _, count in row)
+    groups = "".join(
+        f'<colgroup span="{count}"></colgroup>' for row in above[:1] for _, count in row
+    )
     rows = [[_spanning(heading, count, writer) for heading, count in row] for row in above]
     rows.append(
         [
@@ -69,7 +73,11 @@ def _spanning(heading: n.SpanningHeading | None, count: int, writer: HtmlInlineW
 def _content(cell: n.Cell, writer: HtmlInlineWriter) -> str:
     """The style sheet turns `data-best` into a word that only screen readers get."""
     html = writer.inlines(cell.children)
-    return f'<strong data-best="{escape(words.BEST[cell.best])}">{html}</strong>' if cell.best else html
+    return (
+        f'<strong data-best="{escape(words.BEST[cell.best])}">{html}</strong>'
+        if cell.best
+        else html
+    )
 
 
 def table_box(html: str, name: str) -> str:

@@ -1,0 +1,123 @@
+"""A column's cell in the Total row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sourcebook.base import words
+from sourcebook.base.diagnostics import shorten
+from sourcebook.blocks.columns import Column
+from sourcebook.blocks.context import Context
+from sourcebook.blocks.table.settings import ColumnSettings
+from sourcebook.blocks.table.units import ColumnUnit
+from sourcebook.expr import arithmetic
+from sourcebook.expr.evaluator import Evaluator
+from sourcebook.expr.operations import apply
+from sourcebook.expr.parser import parse
+from sourcebook.expr.paths import Cursor
+from sourcebook.expr.result import Result, facts_of
+from sourcebook.expr.syntax import Call, Expression, Filter, operands_of
+from sourcebook.prose import nodes as n
+from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
+
+_DECIMALS = re.compile(r"\.([0-9]+)")
+
+
+def total_cell(
+    settings: ColumnSettings,
+    name: str,
+    rows: Sequence[Cursor],
+    cells: Sequence[Result],
+    context: Context,
+) -> Sequence[n.Inline]:
+    """The total of a column's `cells`, one for each of `rows`. `name` is the column's heading.
+
+    The column's final filters apply to the total of the exact numbers, so shares that are shown
+    as 33%, 33% and 33% add up to 100%.
+    """
+    if not rows:
+        return ()
+    evaluator, function = context.evaluator, settings.options["total"]
+    column, filters, skips_gaps = _before_filters(settings.column, rows[0], evaluator)
+    exact = [column.result(row, evaluator) for row in rows] if filters else cells
+    used = [one for one in exact if not (skips_gaps and one.value.is_missing)]
+    value = NOT_ESTABLISHED
+    if used:
+        call = Call(function, (), at=column.written.whole)
+        value = apply(call, [one.value for one in used], evaluator.own_units)
+    for one in filters:
+        value = apply(one, [value], evaluator.own_units)
+    if value.is_missing and not skips_gaps:
+        _warn_of_gaps(settings, column, value, exact, context)
+    unit = ColumnUnit.of(settings, evaluator.own_units)
+    shown = [unit.converted(part) for one in cells for part in one.value.parts]
+    value = _with_decimals_of(shown, unit.converted(value), is_sum=function == "sum")
+
+    count = words.ROWS.format(count=f"{len(rows):,}") if len(rows) > 1 else words.ONE_ROW
+    formula = words.TOTAL_FORMULA.format(function=function, column=name, rows=count)
+    result = Result(value, facts_of(used or exact), formula)
+    notes = [words.TOTAL_KINDS[function]] if function != "sum" else []
+    if 0 < len(used) < len(exact):
+        notes.append(words.KNOWN_OF.format(known=f"{len(used):,}", rows=f"{len(exact):,}"))
+    node = context.shown(result, settings.origin.child("total"), in_cell=True)
+    return unit.without_unit([replace(node, qualifier=f"({', '.join(notes)})" if notes else "")])
+
+
+def _before_filters(
+    column: Column, row: Cursor, evaluator: Evaluator
+) -> tuple[Column, list[Filter], bool]:
+    """The column without its final filters, those filters, and whether it uses `known`."""
+    if evaluator.paths.field_named(column.text, row):
+        return column, [], False
+    node, filters = parse(column.text, evaluator.own_units), list[Filter]()
+    while isinstance(node, Filter):
+        filters.insert(0, node)
+        node = node.subject
+    if filters:
+        text = column.text[node.at.start : node.at.end]
+        column = replace(column, written=column.written.at(*node.at).inside(text))
+    return column, filters, _uses_known(node)
+
+
+def _uses_known(node: Expression) -> bool:
+    is_known = isinstance(node, Call) and node.function == "known"
+    return is_known or any(map(_uses_known, operands_of(node)))
+
+
+def _warn_of_gaps(
+    settings: ColumnSettings,
+    column: Column,
+    total: Value,
+    cells: Sequence[Result],
+    context: Context,
+) -> None:
+    gaps = sum(any(part.is_missing for part in one.value.parts) for one in cells)
+    message = (
+        f"the {settings.options['total']} of {shorten(column.text)} is {total.text},"
+        f" because {gaps:,} of its {len(cells):,} cells {'is' if gaps == 1 else 'are'} n/d or n/a"
+    )
+    inner = re.sub(r"\((rows[.\[].*)\)$", r"(known(\1))", column.text)
+    known = inner if inner != column.text else f"known({column.text})"
+    hint = f"fill the gaps, or write `{shorten(known, 80)}` as the value to total what is known"
+    context.log.warning("silent-gap", settings.origin.child("total").span, message, hint)
+
+
+def _with_decimals_of(cells: Sequence[Value], total: Value, is_sum: bool) -> Value:
+    """Show as many decimals as the cells do: `1,200.5` and `300.25` make `1,500.75`."""
+    cells = [one for one in cells if not one.is_missing]
+    if total.kind is not Kind.AMOUNT or total.bounds or total.places is not None:
+        return total
+    if all(one.places is not None and one.unit == total.unit for one in cells):
+        return arithmetic.round_to(total, max(one.places or 0 for one in cells))
+    if is_sum and not _is_shown_in_full(total) and all(map(_is_shown_in_full, cells)):
+        longer = arithmetic.round_to(total, max(map(_decimals, cells)))
+        return longer if longer.number == total.number else total
+    return total
+
+
+def _decimals(value: Value) -> int:
+    return len(match[1]) if (match := _DECIMALS.search(value.text)) else 0
+
+
+def _is_shown_in_full(value: Value) -> bool:
+    return bool((value.number * 10 ** _decimals(value)).denominator == 1)
