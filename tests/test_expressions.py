@@ -198,6 +198,7 @@ def evaluator(kits):
 
 _PIECES = """birch alder k-1.5 pumps this . power prices cost size spares launched notes
 [ ] ( ) , | + - * / = < in and not 0 1 2,517 1e99 .5 2024-05 GB W % ^2 "x" "" true
+^ sci sqrt known median growth weighted highest
 to round sig number count max mean change record ~ \\ ' é"""
 PIECES = _PIECES.split()
 
