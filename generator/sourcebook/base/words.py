@@ -9,6 +9,8 @@ SECTION = "Section"
 OPENING = "the opening"  # The text before the first section.
 OF_DOCUMENT = "{name} of {title}"
 SOURCES = "Sources"
+IN_ALL = " ({count:,} in all)"
+LISTED_IN = "{count:,} in all, listed under "
 SOURCE_MAP = "Source map"
 REFERENCES = "References"
 OTHER_SOURCES = "Other sources"
@@ -27,6 +29,7 @@ HAS_STATUS = {
     "deprecated": (" is deprecated.", " are deprecated."),
 }
 AND = " and "
+MORE = "{count:,} more"
 
 LEFT_OUT = "Left out: "
 RIDGE_POINT = "Ridge point"

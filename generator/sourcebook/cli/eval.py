@@ -11,8 +11,9 @@ from sourcebook.cli.common import long_job, report, stop_on_failure
 from sourcebook.expr.assertions import check_assertion, fact_name
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.parser import claim_of
-from sourcebook.expr.result import Result
+from sourcebook.expr.result import Result, Step
 from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Fact
 from sourcebook.workspace import Workspace
 
 
@@ -49,12 +50,16 @@ def _lines(result: Result, catalog: Catalog) -> Iterator[str]:
     if formula := fact.formula if fact else result.formula:
         yield f"formula: {formula}"
         for one in fact.inputs if fact else result.facts:
-            yield f"  {fact_name(one)} = {one.value.text}" + (
-                f" ({one.formula})" if one.formula else ""
-            )
+            yield f"  {fact_name(one)} = {one.value.text}{_aside(one)}"
     for one in result.disputed():
         for conflict in one.evidence.conflicts:
             said_by = ", ".join(source.id for source in catalog.sources(conflict.sources))
             yield f"conflict: {fact_name(one)} is {conflict.value.text}" + (
                 said_by and f" in {said_by}"
             )
+
+
+def _aside(fact: Fact) -> str:
+    if isinstance(fact, Step):
+        return f" ({len(fact.left_out):,} left out)" if fact.left_out else ""
+    return f" ({fact.formula})" if fact.formula else ""

@@ -61,7 +61,7 @@ def compose(
         finish = _Finisher(document, section.page, destinations)
         [heading] = tree.rewritten([section.heading], finish)
         final: dict[str, Any] = {"heading": heading, "body": tree.rewritten(section.body, finish)}
-        end = section_end(section, document.labels, catalog)
+        end = section_end(section, document, catalog)
         shift = int(document.kind == "folder" and at > 0)
         sections.append(ComposedSection(**_fields(section) | final, end=end, heading_shift=shift))
     subtitle = tree.rewritten(
@@ -126,7 +126,7 @@ def _section_link(section: Section, is_first: bool) -> n.SectionLink:
 
 def _source_map(document: Document, links: Mapping[ComposedSection, n.SectionLink]) -> n.SourceMap:
     rows = [
-        n.SourceMapRow(inlines.label_list(section.sources, document.labels), link)
+        n.SourceMapRow(inlines.label_runs(section.sources, document.labels), link)
         for section, link in links.items()
         if section.sources
     ]

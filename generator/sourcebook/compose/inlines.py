@@ -1,5 +1,6 @@
 """Fills in what a link or citation cannot know until the whole project is linked."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from sourcebook.prose import tree
 from sourcebook.records.model import Record
 
 Destinations = Mapping[n.Link, Destination | None]
+MOST_LABELS = 40  # More than this make a wall that nobody reads.
 
 
 def with_destination(link: n.Link, destination: Destination | None) -> Sequence[n.Inline]:
@@ -62,3 +64,26 @@ def label_list(sources: Iterable[Record], labels: Labels) -> list[n.Inline]:
         nodes += [n.Text(", ")] if nodes else []
         nodes.append(n.SourceLabel(source, labels[source]))
     return nodes
+
+
+def label_runs(sources: Sequence[Record], labels: Labels) -> list[n.Inline]:
+    """Like `label_list`, but a long list is shortened to its runs: `P01–P40, P52`."""
+    if len(sources) <= MOST_LABELS:
+        return label_list(sources, labels)
+    runs: list[list[Record]] = []
+    for source in labels.in_order(sources):
+        if runs and _follows(labels[runs[-1][-1]], labels[source]):
+            runs[-1].append(source)
+        else:
+            runs.append([source])
+    nodes: list[n.Inline] = []
+    for first, *rest in runs:
+        nodes += [*[n.Text(", ")] * bool(nodes), n.SourceLabel(first, labels[first])]
+        if rest:
+            nodes += [n.Text("–" if rest[1:] else ", "), n.SourceLabel(rest[-1], labels[rest[-1]])]
+    return nodes
+
+
+def _follows(label: str, following: str) -> bool:
+    one, other = (re.fullmatch(r"(\D*)([0-9]{1,9})", text) for text in (label, following))
+    return bool(one and other and one[1] == other[1] and int(one[2]) + 1 == int(other[2]))

@@ -1,22 +1,38 @@
 """What ends a section: its disputed figures, its doubtful records, and its sources."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from sourcebook.base import words
-from sourcebook.compose.inlines import label_list, labelled
-from sourcebook.link.documents import Section
+from sourcebook.compose.inlines import MOST_LABELS, label_runs, labelled
+from sourcebook.link.documents import Document, Section
 from sourcebook.link.labels import Labels
 from sourcebook.prose import nodes as n
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import CAVEATS, SOURCES, Fact, Record
 from sourcebook.records.values import Kind
 
+_MOST_UNNAMED = 8
 
-def section_end(section: Section, labels: Labels, catalog: Catalog) -> n.SectionEnd:
+
+def section_end(section: Section, document: Document, catalog: Catalog) -> n.SectionEnd:
+    labels = document.labels
     disputes = [_dispute(fact, labels, catalog) for fact in section.disputed]
-    caveats = list(_caveats([catalog.by_key[key] for key in section.uses], labels))
-    sources = label_list(section.sources if catalog.settings.section_sources else (), labels)
+    caveats = list(_caveats(section, labels, catalog))
+    sources = _sources(section, document) if catalog.settings.section_sources else []
     return n.SectionEnd(words.RECONCILIATION, disputes, caveats, words.SOURCES, sources)
+
+
+def _sources(section: Section, document: Document) -> list[n.Inline]:
+    """The labels. If they are many: their runs, or failing that a link to the source map."""
+    nodes, count = label_runs(section.sources, document.labels), len(section.sources)
+    if count <= MOST_LABELS:
+        return nodes
+    if len(nodes) <= MOST_LABELS:
+        return [*nodes, n.Text(words.IN_ALL.format(count=count))]
+    own_page = document.made_pages.get("source-map")
+    target = n.Target(own_page) if own_page else n.Target(section.page, document.anchors.source_map)
+    link = n.Link([n.Text(words.SOURCE_MAP)], "", target=target)
+    return [n.Text(words.LISTED_IN.format(count=count)), link]
 
 
 def _dispute(fact: Fact, labels: Labels, catalog: Catalog) -> n.Paragraph:
@@ -43,15 +59,29 @@ def _dispute(fact: Fact, labels: Labels, catalog: Catalog) -> n.Paragraph:
     return n.Paragraph(nodes, origin=fact.origin)
 
 
-def _caveats(records: Sequence[Record], labels: Labels) -> Iterator[n.Inline]:
-    """`Status: Alder and Birch are drafts. Old sheet [D02] is deprecated.`"""
-    before = words.STATUS
+def _caveats(section: Section, labels: Labels, catalog: Catalog) -> Iterator[n.Inline]:
+    """`Status: Alder and Birch are drafts. Old sheet [D02] is deprecated.`
+
+    Records that are only rows of a large total are counted past the first few.
+    """
+    records, before = [catalog.by_key[key] for key in section.uses], words.STATUS
     for caveat in CAVEATS:
-        if marked := [record for record in records if record.caveat == caveat]:
-            for at, record in enumerate(marked):
-                yield n.Text(before if not at else words.AND if at + 1 == len(marked) else ", ")
-                yield n.RecordLink(record, record.name)
-                if record.collection == SOURCES and record.id in labels.by_id:
-                    yield from (n.Text(" "), labelled(n.Citation([], [n.Cited(record)]), labels))
-            yield n.Text(words.HAS_STATUS[caveat][len(marked) > 1])
-            before = " "
+        if not (marked := [record for record in records if record.caveat == caveat]):
+            continue
+        unnamed = [one for one in marked if one.key not in section.named]
+        counted = set(unnamed[_MOST_UNNAMED // 2 :] if len(unnamed) > _MOST_UNNAMED else ())
+        items = [_with_label(one, labels) for one in marked if one not in counted]
+        if counted:
+            items.append([n.Text(words.MORE.format(count=len(counted)))])
+        for at, item in enumerate(items):
+            yield n.Text(before if not at else words.AND if at + 1 == len(items) else ", ")
+            yield from item
+        yield n.Text(words.HAS_STATUS[caveat][len(marked) > 1])
+        before = " "
+
+
+def _with_label(record: Record, labels: Labels) -> list[n.Inline]:
+    link = n.RecordLink(record, record.name)
+    if record.collection == SOURCES and record.id in labels.by_id:
+        return [link, n.Text(" "), labelled(n.Citation([], [n.Cited(record)]), labels)]
+    return [link]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from sourcebook.base.diagnostics import Log
+from sourcebook.expr.result import Result
 from sourcebook.link.anchors import assign_anchors
 from sourcebook.link.chapters import LinkedChapter
 from sourcebook.link.documents import Document, Page, Section, walk_sections
@@ -16,6 +17,7 @@ from sourcebook.records.model import Fact
 
 # Most nodes of a large table are of these types, and none of them matters here.
 _PLAIN = frozenset({n.Text, n.Break, n.Cell, n.Row})
+_MOST_NAMED_INPUTS = 12
 
 
 @dataclass
@@ -25,14 +27,24 @@ class _SectionEvidence:
     sources: dict[str, None] = field(default_factory=dict)
     disputed: dict[Fact, None] = field(default_factory=dict)
     records: dict[str, None] = field(default_factory=dict)
+    named: set[str] = field(default_factory=set)
+    _seen: set[Fact] = field(default_factory=set)  # Many cells may rest on one large total.
 
     def add(self, node: n.Node) -> None:
         if isinstance(node, n.RecordLink):
             self.records[node.record.key] = None
+            self.named.add(node.record.key)
         elif isinstance(node, n.Shown | n.Assertion):
-            self.disputed.update(dict.fromkeys(node.result.disputed()))
-            self.records.update(dict.fromkeys(node.result.records()))
-        self.sources.update(dict.fromkeys(tree.sources_of(node)))
+            inputs = node.result.inputs
+            if len(inputs) <= _MOST_NAMED_INPUTS:
+                self.named.update(one.record for one in inputs)
+            new = Result(node.result.value, tuple(one for one in inputs if one not in self._seen))
+            self._seen.update(new.facts)
+            self.disputed.update(dict.fromkeys(new.disputed()))
+            self.records.update(dict.fromkeys(new.records()))
+            self.sources.update(dict.fromkeys(new.sources()))
+        else:
+            self.sources.update(dict.fromkeys(tree.sources_of(node)))
 
 
 def assemble(
@@ -55,6 +67,7 @@ def assemble(
             sources=labels.in_order(sources[one]),
             disputed=list(evidence[one].disputed),
             uses=list(evidence[one].records | dict.fromkeys(source.key for source in sources[one])),
+            named=evidence[one].named,
         )
         for one in sections
     ]

@@ -1,6 +1,6 @@
 """A document: the chapters of one report or article, cut into sections."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -25,6 +25,7 @@ class Section:
     sources: Sequence[Record] = ()  # In the order of their labels.
     disputed: Sequence[Fact] = ()  # The facts beneath its values on which sources disagree.
     uses: Sequence[str] = ()  # The keys of the records and sources that it shows or names.
+    named: Set[str] = frozenset()  # Those of them that are more than rows of a large total.
 
     @property
     def title(self) -> str:

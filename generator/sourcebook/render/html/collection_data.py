@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sourcebook.expr.result import Result
+from sourcebook.expr.result import Result, Step
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.records.model import Fact
@@ -68,7 +68,7 @@ class _Legend:
         sources = describer.source_ids(tuple(result.sources()))
         self._note_sources(sources)
         data = {"text": result.value.text, "formula": result.formula, "sources": sources}
-        return data | {"inputs": [self._input(one) for one in result.facts]}
+        return data | {"inputs": [self._input(one) for one in result.inputs]}
 
     def around(self, records: list[bytes], **more: Json) -> list[bytes]:
         """A whole JSON file: the collected fields, units and sources, then `records`."""
@@ -108,6 +108,10 @@ class _Legend:
         return data
 
     def _input(self, fact: Fact) -> Json:
+        if isinstance(fact, Step):  # It is in no record, so its own inputs come with it.
+            return self.context.describer.fact(fact) | {
+                "inputs": list(map(self._input, fact.inputs))
+            }
         catalog = self.context.catalog
         return self.context.describer.fact(fact) | {
             "record": fact.record,

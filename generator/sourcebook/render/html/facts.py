@@ -8,6 +8,7 @@ from markupsafe import Markup
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.compose.inlines import with_labels
+from sourcebook.expr.result import Step
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula
@@ -118,6 +119,8 @@ class FactWriter:
         return [(name, Markup(html)) for name, html in found]
 
     def input_name(self, fact: Fact) -> str:
+        if isinstance(fact, Step):
+            return fact.formula
         label = self.catalog.fact_label(fact)
         return (
             label

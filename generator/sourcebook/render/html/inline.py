@@ -52,7 +52,7 @@ class HtmlInlineWriter:
         self.page, self.context, self.document = page, context, document
         self.catalog, self.urls, self.labels = context.catalog, context.urls, labels or Labels()
         self.root = self.urls.root(page)
-        self.cards = Cards(context.describer, self.labels)
+        self.cards = Cards(context.describer, context.summaries, self.labels)
         self.footnotes: dict[int, Sequence[n.Block]] = {}
         made = document.made_pages if document else {}
         self.is_joined = made.get("full") == page

@@ -11,6 +11,7 @@ const VERDICTS = {
 const MISSING = { "n/d": "not established", "n/a": "not applicable" };
 const NOTE_NAMES = new Map([["at", "Where"], ["unchecked", "Not checked"]]);
 const DEEPEST_INPUT = 2;
+const MOST_SOURCES = 6;
 const LONGEST_TEXT = 400;
 
 export function cardContent({ fact, source, sources }, opener) {
@@ -49,6 +50,7 @@ function factCard(fact, sources) {
       ["Searched", searched.map((id) => sourceLine(sources[id]))],
       ["Check", verdict(fact)],
       ["Formula", fact.formula && el("code", {}, fact.formula)],
+      ["Left out", fact.leftOut && leftOut(fact.leftOut)],
       ["From", inputs.map((one) => input(one, record, sources, 1))],
       ["Also given", conflicts.map((one) => conflict(one, sources))],
     ]),
@@ -77,9 +79,11 @@ function verdict({ verdict, excerpt }) {
 }
 
 function input(fact, holder, sources, depth) {
+  if (fact.rows) return manyRows(fact, sources);
   const { record, conflicts = [] } = fact;
-  const isOther = record.name !== holder?.name;
-  const inputs = depth < DEEPEST_INPUT ? fact.inputs : null;
+  const isOther = record && record.name !== holder?.name;
+  // A part of the formula, such as `known(…)`, has no record and no sources of its own.
+  const inputs = depth < DEEPEST_INPUT || !record ? fact.inputs : null;
   const cited = fact.sources ?? fact.searched ?? [];
   return el(
     "div.sb-input",
@@ -89,13 +93,44 @@ function input(fact, holder, sources, depth) {
     factLink(fact, isOther && record.name),
     isOther && flagOf(record.status) && [" ", badge(record.status)],
     fact.formula && el("small", {}, el("code", {}, fact.formula)),
+    fact.leftOut && el("small", {}, `Left out: ${leftOut(fact.leftOut)}`),
     inputs?.length
-      ? inputs.map((one) => input(one, record, sources, depth + 1))
+      ? inputs.map((one) => input(one, record, sources, depth + Boolean(record)))
       : el("small", {}, !fact.sources && fact.searched && "Searched: ", sourceList(cited, sources)),
     fact.verdict === "missing" && verdict({ verdict: fact.verdict }),
     conflicts.map((one) => el("small", {}, `† Also given as ${one.text}: `, sourceList(one.sources, sources))),
   );
 }
+
+function manyRows({ rows, label, doubts, sources: ids }, sources) {
+  const [least, greatest] = rows.range ?? [];
+  const about = [least && (least === greatest ? `Each is ${least}.` : `From ${least} to ${greatest}.`), rows.gaps && `${spelled(rows.gaps)} n/d or n/a.`];
+  const link = rows.among ? `See the ${spelled(rows.among)} rows that include them` : "See the rows";
+  return el(
+    "div.sb-input",
+    {},
+    el("b", {}, `${spelled(rows.count)} rows`),
+    ` ${rows.of} · ${label}`,
+    el("small", {}, about.filter(Boolean).join(" "), " ", el("a", { href: siteUrl(rows.page) }, link)),
+    el("small", {}, sourceList(ids, sources)),
+    doubts.length > 0 &&
+      folded(`${spelled(doubts.length)} in doubt`, () => doubts.map((one) => input(one, null, sources, DEEPEST_INPUT)), doubts.length <= 2),
+  );
+}
+
+function leftOut({ count, names, more }) {
+  const which = names.join(", ") + (more ? ` and ${spelled(more)} more` : "");
+  return `${spelled(count)} with no value${which && ` (${which})`}`;
+}
+
+/** A `<details>` whose content, which may be long, is made when it is first opened. */
+function folded(summary, content, isOpen = false) {
+  const details = el("details.sb-data", { open: isOpen }, el("summary", {}, summary), isOpen && content());
+  if (!isOpen) details.addEventListener("toggle", () => details.append(el("div", {}, content())), { once: true });
+  return details;
+}
+
+const spelled = (count) => count.toLocaleString("en");
 
 function conflict(other, sources) {
   return el(
@@ -119,8 +154,11 @@ const sourceLink = (source) => [
   flagOf(source.status) && [" ", badge(source.status)],
 ];
 
-const sourceList = (ids, sources) =>
-  ids.length ? joined(ids.map((id) => sourceLink(sources[id])), "; ") : "No source is given.";
+function sourceList(ids, sources) {
+  const listed = (some) => joined(some.map((id) => sourceLink(sources[id])), "; ");
+  if (ids.length > MOST_SOURCES) return folded(`${spelled(ids.length)} sources`, () => listed(ids));
+  return ids.length ? listed(ids) : "No source is given.";
+}
 
 function sourceLine(source) {
   const about = [source.label && `[${source.label}]`, source.publisher, source.accessed && `accessed ${source.accessed}`];

@@ -65,7 +65,7 @@ export function factEvidence({ part, record }, key, label, text = "n/d") {
       label,
       record,
       page: record.page + (anchor && own(record.facts, key) ? `#${encodeURI(anchor)}` : ""),
-      inputs: fact.inputs?.map((input) => ({ ...input, record: { name: input.name } })),
+      inputs: fact.inputs?.map((input) => (input.record ? { ...input, record: { name: input.name } } : { ...input, inputs: null })),
     },
   };
 }

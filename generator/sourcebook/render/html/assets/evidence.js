@@ -2,6 +2,7 @@
 //
 // Evidence is `{sources, source}` for a label and `{sources, fact}` for a value; `sources` maps ids
 // to sources. A fact is as in the published JSON, plus its `label`, its `record` and its `page`.
+// Many inputs of one field come as one summary, with `rows`, and the doubtful ones as `doubts`.
 
 export const OPENERS = ".sb-value[data-card], .sb-label[data-source]";
 
@@ -33,7 +34,7 @@ export function factsIn(elements, page) {
   const values = elements.flatMap((element) => [...element.querySelectorAll(".sb-value[data-card]")]);
   const numbers = new Set(values.map((value) => Number(value.dataset.card)));
   // The loop also visits the numbers that it adds.
-  for (const number of numbers) for (const input of page.cards[number].inputs ?? []) numbers.add(input);
+  for (const number of numbers) for (const input of page.cards[number].inputs ?? page.cards[number].doubts ?? []) numbers.add(input);
   return [...numbers].map((number) => pageFact(page, number));
 }
 
@@ -55,6 +56,9 @@ function pageFact(page, number) {
     // Formulas can nest deeply and share inputs, so these are looked up only when read.
     get inputs() {
       return card.inputs?.map((input) => pageFact(page, input));
+    },
+    get doubts() {
+      return card.doubts?.map((doubt) => pageFact(page, doubt));
     },
   };
 }

@@ -60,6 +60,7 @@ async function followLink({ page }, restOfPath, found) {
 
 /** Adds an input's record, with its status, and the input's own inputs if it is derived. */
 async function completeInput(input, home, homeName) {
+  if (!input.record) return input; // A part of a formula, such as a total, brings its inputs along.
   const [name, ...idParts] = input.record.split("/");
   const collection = name === homeName ? home : await collectionNamed(name);
   const [at] = collection.positionsOf([idParts.join("/")]);
