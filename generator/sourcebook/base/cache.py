@@ -35,6 +35,16 @@ class Cache(Generic[T]):
             log.extend(entry.diagnostics)
         return entry.result
 
+    def get_checked(
+        self, key: Hashable, inputs_of: Callable[[T], object], make: Callable[[Log], T], log: Log
+    ) -> T:
+        """Like `get`, for a result that names its own inputs, as `mkdocs.yml` names its hooks."""
+        entry = self._entries.get(key)
+        result = self.get(key, entry and inputs_of(entry.result), make, log)
+        if self._entries[key] is not entry:
+            self._entries[key].inputs = inputs_of(result)
+        return result
+
     def drop(self, is_stale: Callable[[T], bool]) -> None:
         """Forget stale results. Use it when the inputs are not known before `make` runs."""
         self._entries = {key: one for key, one in self._entries.items() if not is_stale(one.result)}

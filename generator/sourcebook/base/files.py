@@ -1,6 +1,7 @@
 """Lists and reads a project's files. All input goes through `Folder` and `File`."""
 
 import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +19,22 @@ class File(NamedTuple):
     path: str  # As diagnostics show it: from the project's root, with forward slashes.
     location: str  # The absolute path on disk.
     encoding: str = ""  # For a file of records: its collection's. Any other file is UTF-8.
+    folder: "Folder | None" = None  # Where to look for unsaved text that replaces the file.
+
+    @property
+    def unsaved(self) -> str | None:
+        texts = self.folder and self.folder.unsaved
+        return texts.get(os.path.realpath(self.location)) if texts else None
 
     @property
     def suffix(self) -> str:
         _, dot, ending = self.path.rpartition(".")
         return "" if "/" in ending or not dot else dot + ending.lower()
 
-    def stamp(self) -> tuple[int, ...]:
+    def stamp(self) -> tuple[int | str, ...]:
         """A value that changes whenever the file does, for use as a cache's input."""
+        if (text := self.unsaved) is not None:
+            return (text,)
         try:
             status = os.stat(self.location)
         except OSError:
@@ -34,9 +43,14 @@ class File(NamedTuple):
 
     def bytes(self) -> bytes:
         try:
-            with open(self.location, "rb", buffering=0) as stream:
-                if os.fstat(stream.fileno()).st_size <= limits.FILE_BYTES:
-                    return stream.readall()
+            if (text := self.unsaved) is None:
+                with open(self.location, "rb", buffering=0) as stream:
+                    if os.fstat(stream.fileno()).st_size <= limits.FILE_BYTES:
+                        return stream.readall()
+            elif len(content := text.encode(self.encoding or "utf-8")) <= limits.FILE_BYTES:
+                return content
+        except UnicodeEncodeError as error:
+            raise self.wrong_encoding(error.object.count("\n", 0, error.start) + 1) from None
         except OSError as error:
             message = f"the file cannot be read: {error.strerror}"
             hint = "check its name and its permissions"
@@ -73,19 +87,39 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = _real(root)
+        self.unsaved: dict[str, str] = {}  # Text that replaces or adds a file, by its real path.
+        self.named: set[Path] = set()  # Each path given to `file`, such as a schema's `$ref`.
+
+    def set_unsaved(self, texts: Mapping[str, str]) -> None:
+        self.unsaved = {os.path.realpath(self.root / path): text for path, text in texts.items()}
 
     def file(self, path: str) -> File:
         """The file at a path from the root, which must not lead out of the project."""
         location = self.root / path
         if "\0" in path or not _real(location).is_relative_to(self.root):
             raise _outside(path)
-        return File(path, str(location))
+        self.named.add(location)
+        return self.any_file(path)
+
+    def any_file(self, path: str) -> File:
+        """Like `file`, but it may be outside the project. For paths that `mkdocs.yml` names."""
+        return File(path, str(self.root / path), folder=self)
 
     def exists(self, path: str) -> bool:
-        return os.path.exists(self.root / path)
+        return os.path.exists(self.root / path) or any(self._unsaved_under(self.root / path))
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.root / path) or Path() in self._unsaved_under(self.root / path)
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(self.root / path)
+        return os.path.isdir(self.root / path) or any(
+            inner.parts for inner in self._unsaved_under(self.root / path)
+        )
+
+    def stamps(self, path: str) -> object:
+        """A value that changes whenever a file at or under `path` does, for a cache's input."""
+        log = Log()
+        return [(file.path, file.stamp()) for file in self.walk(path, log)], list(log)
 
     def walk(self, path: str, log: Log, also_inside: str | None = None) -> list[File]:
         """The files at or under `path`, sorted. A symlink may lead only into the project or
@@ -95,12 +129,22 @@ class Folder:
             allowed.append(Path(os.path.abspath(self.root / also_inside)))
         found: list[File] = []
 
+        def is_allowed(location: str) -> bool:
+            return any(_real(Path(location)).is_relative_to(one) for one in allowed)
+
+        def add_new_files(name: str, location: str) -> None:
+            """The unsaved files that no entry on disk leads to."""
+            for inner in self._unsaved_under(Path(location)):
+                is_new = not os.path.lexists(os.path.join(location, *inner.parts[:1]))
+                if is_new and all(map(_is_content, inner.parts)):
+                    found.append(self.any_file("/".join([name, *inner.parts])))
+
         def may_follow(name: str, location: str) -> bool:
             if not os.path.exists(location):
                 hint = "remove the link, or restore the file that it points at"
                 log.warning("dangling-link", Span(name), "this symlink leads nowhere", hint)
                 return False
-            if any(_real(Path(location)).is_relative_to(one) for one in allowed):
+            if is_allowed(location):
                 return True
             log.add(_outside(name), Span(name))
             return False
@@ -117,22 +161,37 @@ class Folder:
                 return
             for entry in entries:
                 child = f"{name}/{entry.name}"
-                if entry.name.startswith(_NOT_CONTENT) or entry.name.endswith("~"):
+                if not _is_content(entry.name):
                     continue
                 if entry.is_symlink() and not may_follow(child, entry.path):
                     continue
                 if entry.is_dir():
                     enter(child, entry.path, (*above, real))
                 elif entry.is_file():
-                    found.append(File(child, entry.path))
+                    found.append(File(child, entry.path, "", self))
+            add_new_files(name, location)
 
         start = os.path.join(self.root, path)
-        if os.path.lexists(start) and may_follow(path, start):
+        if not os.path.lexists(start):
+            if self.unsaved and "\0" not in path and is_allowed(start):
+                add_new_files(path, start)
+        elif may_follow(path, start):
             if os.path.isdir(start):
                 enter(path, start, ())
             elif os.path.isfile(start):
-                found.append(File(path, start))
-        return found
+                found.append(File(path, start, "", self))
+        return sorted(found, key=lambda file: file.path.split("/")) if self.unsaved else found
+
+    def _unsaved_under(self, location: Path) -> Iterator[Path]:
+        """The path from `location` to each unsaved file at or under it."""
+        if self.unsaved and "\0" not in str(location):
+            real = _real(location)
+            paths = map(Path, self.unsaved)
+            yield from (one.relative_to(real) for one in paths if one.is_relative_to(real))
+
+
+def _is_content(name: str) -> bool:
+    return not (name.startswith(_NOT_CONTENT) or name.endswith("~"))
 
 
 def _real(location: Path) -> Path:

@@ -9,16 +9,13 @@ from sourcebook.changes.facts import compare_records
 from sourcebook.changes.inputs import compare_files, compare_settings
 from sourcebook.changes.model import Changes, FailedAssertion
 from sourcebook.changes.pairing import pair
-from sourcebook.changes.revision import known_files
 from sourcebook.workspace import Edition
+from sourcebook.workspace.revision import known_files
 
 _ORDER = ("changed", "removed", "added")
 
 
-def compare(
-    old: Edition, new: Edition, revision: str, commit: str, pages: tuple[str, str]
-) -> Changes:
-    """`pages` holds the content folder of the old edition and that of the new one."""
+def compare(old: Edition, new: Edition, revision: str, commit: str) -> Changes:
     changes = Changes(
         revision, commit, [*_caveat(old, revision), *_caveat(new, "The working tree")]
     )
@@ -28,7 +25,7 @@ def compare(
     # A summary may be cut short, so what a reviewer would least expect comes first.
     changes.facts.sort(key=lambda one: _ORDER.index(one.change))
     changes.passages.sort(key=lambda one: one.edited)
-    changes.files += compare_files(old, new, pages, known_files(new.folder, commit))
+    changes.files += compare_files(old, new, known_files(new.folder, commit))
     changes.assertions = [
         FailedAssertion(now.span, now.message, now.hint)
         for was, now in pair(

@@ -9,21 +9,18 @@ from contextlib import suppress
 from dataclasses import is_dataclass
 from difflib import SequenceMatcher
 
-import yaml
-
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
-from sourcebook.base.parsed import Parsed, Raw
+from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import SETTINGS_FOLDER
 from sourcebook.base.spans import Origin, Span
-from sourcebook.base.yaml_text import parse_yaml
 from sourcebook.changes.fingerprints import describe, given_fields
 from sourcebook.changes.model import NamedChange, change_of
 from sourcebook.changes.pairing import is_reordered
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
 from sourcebook.records.discovery import RECORDS_FOLDER
-from sourcebook.site.config import config_name
 from sourcebook.workspace import Edition
+from sourcebook.workspace.mkdocs_yml import ConfigFile, config_files
 
 Keyed = dict[str, tuple[str, Origin]]  # By dotted key: the value as text, and its origin.
 # Settings that only check the records or say where they are.
@@ -84,43 +81,31 @@ def _settings(edition: Edition) -> Keyed:
     return flattened(settings, settings.origin)
 
 
-def _mkdocs_files(folder: Folder) -> Iterator[tuple[dict[str, Raw], Parsed]]:
-    """`mkdocs.yml` and the files that it inherits from, read as data so that nothing runs."""
-    name, seen = config_name(folder), set()
-    with suppress(Problem, yaml.YAMLError):
-        while name not in seen:
-            seen.add(name)
-            parsed = parse_yaml(File(name, str(folder.root / name)).input_text(), Log())
-            # Of a repeated key our reader keeps the first value, but MkDocs the last.
-            loaded = yaml.load(parsed.origin.input.text, yaml.CBaseLoader)
-            data = loaded if isinstance(loaded, dict) else {}
-            yield {key: data[key] for key in data if key not in _NO_EFFECT_IN_MKDOCS}, parsed
-            if isinstance(parent := data.get("INHERIT"), str) and "\0" not in parent:
-                name = posixpath.normpath(posixpath.join(posixpath.dirname(name), parent))
+def _effective(file: ConfigFile) -> dict[str, Raw]:
+    return {key: one for key, one in file.written.items() if key not in _NO_EFFECT_IN_MKDOCS}
 
 
 def _mkdocs_settings(folder: Folder) -> Keyed:
     found: Keyed = {}
-    for data, parsed in _mkdocs_files(folder):
-        # Loading drops tags, but `!!python/name:…` holds its value in the tag.
-        events = yaml.parse(parsed.origin.input.text, yaml.CBaseLoader)
-        if tags := [tag for event in events if (tag := getattr(event, "tag", None))]:
-            data[f"tags in {parsed.origin.path}"] = list(tags)
-        found = flattened(data, parsed.origin) | found
+    for file in config_files(folder, Log()):
+        data = _effective(file)
+        if file.tags:  # `!!python/name:…` holds its value in the tag.
+            data[f"tags in {file.origin.path}"] = list(file.tags)
+        found = flattened(data, file.origin) | found
     return found
 
 
-def compare_files(
-    old: Edition, new: Edition, pages: tuple[str, str], known: list[str]
-) -> Iterator[NamedChange]:
-    """`pages` holds the old and new content folder, and `known` the files that git sees."""
+def compare_files(old: Edition, new: Edition, known: list[str]) -> Iterator[NamedChange]:
+    """`known` holds the paths of the files that git sees."""
     named = {
         posixpath.normpath(text)
         for edition in (old, new)
-        for data, _ in _mkdocs_files(edition.folder)
-        for text in _texts([one for key, one in data.items() if key not in ("nav", "INHERIT")])
+        for file in config_files(edition.folder, Log())
+        for key, value in _effective(file).items()
+        if key not in ("nav", "INHERIT")
+        for text in _texts(value)
     }
-    before, after = _files(old, pages[0], named, known), _files(new, pages[1], named, known)
+    before, after = _files(old, named, known), _files(new, named, known)
     for key in sorted(before | after):
         yield from _compare_file(before.get(key), after.get(key))
 
@@ -133,9 +118,9 @@ def _texts(value: Raw) -> Iterator[str]:
             yield from _texts(inner)
 
 
-def _files(edition: Edition, pages: str, named: set[str], known: list[str]) -> dict[str, File]:
+def _files(edition: Edition, named: set[str], known: list[str]) -> dict[str, File]:
     """Files that are published as they are, templates, and whatever `mkdocs.yml` names."""
-    folder = edition.folder
+    folder, pages = edition.folder, edition.site.layout.folder
     found = {f"<pages>/{path}": file for path, file in edition.others.items()}
     found |= {file.path: file for file in folder.walk("templates", Log())}
     starts = tuple(f"{one}/" for one in named)

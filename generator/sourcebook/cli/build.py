@@ -26,7 +26,7 @@ def command(folder: Folder, out: Path | None, strict: bool) -> None:
     with long_job() as progress:
         outcome = build(folder, out and folder.root / out, strict, progress)
     report(outcome.log, folder)
-    if not (outcome.folder and outcome.site):
+    if not outcome.folder:
         click.echo(f"Nothing was written: {tally(outcome.log)}", err=True)
         raise click.exceptions.Exit(1)
     edition = outcome.site.edition

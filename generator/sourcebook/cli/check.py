@@ -19,10 +19,10 @@ from sourcebook.cli.common import (
 @click.pass_obj
 def command(folder: Folder, strict: bool, form: str) -> None:
     """Report every mistake that a build would, and write nothing."""
-    from sourcebook.site.building import check
+    from sourcebook.site.checks import check
 
     with long_job() as progress:
-        log = check(folder, progress).log
+        log = check(folder, progress)
     report(log, folder, form)
     if form == "text":
         click.echo(tally(log), err=True)

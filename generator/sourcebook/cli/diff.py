@@ -22,22 +22,19 @@ def command(folder: Folder, revision: str, form: str) -> None:
     """Show the facts that changed since a git revision, and what changes with them."""
     from sourcebook.changes import forms
     from sourcebook.changes.comparing import compare, obstacles
-    from sourcebook.changes.revision import checked_out, find_commit, layout_then
-    from sourcebook.site.config import layout_of, load_config
     from sourcebook.workspace import Workspace
+    from sourcebook.workspace.mkdocs_yml import read_site_settings
+    from sourcebook.workspace.revision import find_commit
 
     write = {"text": forms.as_text, "markdown": forms.as_markdown, "json": forms.as_json}[form]
     log = Log()
-    config = load_config(folder, log)
+    workspace = Workspace(folder, read_site_settings(folder, log))
     with log.catching(Span("<revision>")):
         commit = find_commit(folder, revision)
-        if config:
-            layout = layout_of(config)
-            with checked_out(folder, commit) as then, long_job() as progress:
-                old_layout = layout_then(then, layout)
-                old = Workspace(then, old_layout).edition(progress)
-                new = Workspace(folder, layout).edition(progress)
-                changes = compare(old, new, revision, commit, (old_layout.folder, layout.folder))
+        if workspace.site:  # Otherwise it is not known where the pages are.
+            with workspace.at_commit(commit) as earlier, long_job() as progress:
+                old, new = earlier.edition(progress), workspace.edition(progress)
+                changes = compare(old, new, revision, commit)
             click.echo(write(changes))
             log.extend(obstacles(new))
     report(Log(one for one in log if one.severity == "error"), folder)

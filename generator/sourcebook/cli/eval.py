@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import click
 
-from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
 from sourcebook.base.spans import InputText, Span
 from sourcebook.cli.common import long_job, report, stop_on_failure
@@ -22,9 +21,10 @@ from sourcebook.workspace import Workspace
 @click.pass_obj
 def command(folder: Folder, expression: str) -> None:
     """Print the value of EXPRESSION, then its sources, formula and conflicts."""
-    log = Log()
+    workspace = Workspace(folder)
+    log = workspace.new_log()
     with long_job() as progress:
-        catalog = Workspace(folder).catalog(log, progress)
+        catalog = workspace.catalog(log, progress)
     text = expression.strip().removeprefix("{{").removesuffix("}}").strip()
     with log.catching(Span("<expression>")):
         claim = claim_of(text)
@@ -38,7 +38,7 @@ def command(folder: Folder, expression: str) -> None:
             catalog.check_sources(catalog.by_key[record], log)
         if not log.fails():
             click.echo("\n".join(_lines(result, catalog)))
-    report(log.without(catalog.settings.ignore), folder)
+    report(log, folder)
     stop_on_failure(log)
 
 

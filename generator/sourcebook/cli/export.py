@@ -2,6 +2,8 @@
 
 import io
 import os
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,18 +13,28 @@ from sourcebook.base.diagnostics import Log, did_you_mean
 from sourcebook.base.files import Folder
 from sourcebook.base.spans import Span
 from sourcebook.cli.common import long_job, report, stop_on_failure
-from sourcebook.render.exports import EXPORTS
-from sourcebook.render.protocol import RenderContext
+from sourcebook.workspace import Edition, Workspace
 
 if TYPE_CHECKING:
     from sourcebook.compose.document import ComposedDocument
-    from sourcebook.site.inputs import Inputs
-    from sourcebook.workspace import Edition
+
+
+class _Formats(click.Choice[str]):
+    """The choices for `--to`. They are looked up late, so that `--help` loads no renderer."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @cached_property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from sourcebook.render.exports import EXPORTS
+
+        return tuple(EXPORTS)
 
 
 @click.command("export")
 @click.argument("path", type=click.Path(path_type=Path))
-@click.option("--to", "form", type=click.Choice(list(EXPORTS)), required=True)
+@click.option("--to", "form", type=_Formats(), required=True)
 @click.option(
     "-o",
     "--output",
@@ -33,39 +45,32 @@ if TYPE_CHECKING:
 @click.pass_obj
 def command(folder: Folder, path: Path, form: str, output: Path | None) -> None:
     """Write one document, a file or a report's folder in content/, as one file."""
-    from sourcebook.site.config import layout_of, load_config, options_of
-    from sourcebook.site.inputs import Inputs, TrackedFolder
-    from sourcebook.workspace import Workspace
+    from sourcebook.render.exports import EXPORTS
+    from sourcebook.render.protocol import RenderContext
 
-    log, folder = Log(), TrackedFolder(folder.root)
-    if config := load_config(folder, log):
-        layout = layout_of(config)
-        with long_job() as progress:
-            edition = Workspace(folder, layout).edition(progress)
-        log.extend(edition.log)
-        if not log.fails():
-            document = _document(edition, folder.root / layout.folder, path)
-            export, site = EXPORTS[form], options_of(config)
-            if export.suffix and not output:
-                output = Path((Path(document.path).stem or "report") + export.suffix)
-            output = output and folder.root / output
-            start, content = output.parent if output else folder.root, b""
-            with log.catching(document.pages[document.main_page].origin):
-                content = export.render(
-                    document, RenderContext(edition, log, site.urls, site.url, start)
-                )
-            if content and output:
-                inputs = Inputs(folder, edition.catalog.settings, config)
-                _write(content, output, folder.root, inputs, log)
-            elif content:
-                click.echo(content, nl=False)
-        log = log.without(edition.catalog.settings.ignore)
+    with long_job() as progress:
+        edition = Workspace(folder).edition(progress)
+    log, site, export = edition.log, edition.site, EXPORTS[form]
+    if not log.fails():
+        document = _document(edition, path)
+        if export.suffix and not output:
+            output = Path((Path(document.path).stem or "report") + export.suffix)
+        output = output and folder.root / output
+        start, content = output.parent if output else folder.root, b""
+        with log.catching(document.pages[document.main_page].origin):
+            context = RenderContext(edition, log, site.urls(), site.url, start)
+            content = export.render(document, context)
+        if content and output:
+            _write(content, output, edition, log)
+        elif content:
+            click.echo(content, nl=False)
     report(log, folder)
     stop_on_failure(log)
 
 
-def _document(edition: "Edition", content: Path, path: Path) -> "ComposedDocument":
+def _document(edition: Edition, path: Path) -> "ComposedDocument":
     root = edition.folder.root
+    content = root / edition.site.layout.folder
     names = {
         os.path.relpath(content / name, root): one
         for one in edition.documents
@@ -79,11 +84,13 @@ def _document(edition: "Edition", content: Path, path: Path) -> "ComposedDocumen
     )
 
 
-def _write(content: bytes, output: Path, root: Path, inputs: "Inputs", log: Log) -> None:
+def _write(content: bytes, output: Path, edition: Edition, log: Log) -> None:
+    from sourcebook.site.inputs import Inputs
     from sourcebook.site.output import write_file
 
+    root = edition.folder.root
     span = Span(str(output.relative_to(root) if output.is_relative_to(root) else output))
-    if inputs.includes(output) and not _is_earlier_pdf(output, content):
+    if Inputs(edition).includes(output) and not _is_earlier_pdf(output, content):
         log.error(
             "unwritable", span, "the export would overwrite this input", "choose another name"
         )

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from sourcebook.base.diagnostics import Log, Problem
+from sourcebook.base.diagnostics import Problem
 from sourcebook.base.files import Folder
 from sourcebook.cli.common import counted, long_job, report, stop_on_failure
 from sourcebook.records.loading import Progress, no_progress
@@ -27,18 +27,19 @@ def command(folder: Folder, ids: tuple[str, ...], allow_private: bool, force: bo
     """Save the text of sources: those named, or all that have a URL."""
     from sourcebook.evidence.fetching.saving import take_snapshots
 
-    log = Log()
+    workspace = Workspace(folder)
+    log = workspace.new_log()
     with long_job() as progress:
-        catalog = Workspace(folder).catalog(log, progress)
+        catalog = workspace.catalog(log, progress)
     # If a record cannot be read, we could not warn that a new snapshot loses its figures.
     if log.fails():
-        report(log.without(catalog.settings.ignore), folder)
+        report(log, folder)
         stop_on_failure(log)
     try:
         named = list(dict.fromkeys(map(catalog.source, ids)))
     except Problem as problem:
         raise click.BadParameter(f"{problem.message}; {problem.hint}", param_hint="ID") from None
-    log = Log()
+    log = workspace.new_log()
     states = Counter[str]()
     with _progress_bar() as progress:
         for saving in take_snapshots(folder, catalog, named, allow_private, force, log, progress):

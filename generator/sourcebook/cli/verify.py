@@ -10,7 +10,7 @@ from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
 from sourcebook.cli.common import counted, format_option, long_job, report, stop_on_failure
 from sourcebook.evidence.matching.findings import Outcome
-from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing
+from sourcebook.evidence.verdicts import Verdict
 from sourcebook.workspace import Workspace
 
 
@@ -19,17 +19,10 @@ from sourcebook.workspace import Workspace
 @click.pass_obj
 def command(folder: Folder, form: str) -> None:
     """Look for each figure and quote in the snapshot of its source."""
-    log = Log()
-    verdicts: list[Verdict] = []
+    workspace = Workspace(folder)
+    log = workspace.new_log()
     with long_job() as progress:
-        catalog = Workspace(folder).catalog(log, progress)
-        verifier = Verifier(folder, catalog, log)
-        for done, record in enumerate(catalog):
-            progress("Verifying", done, len(catalog.by_key))
-            catalog.check_sources(record, log)
-            verdicts += verifier.verdicts(record)
-    report_missing(verdicts, log, "error")
-    log = log.without(catalog.settings.ignore)
+        verdicts = workspace.verdicts(log, progress)
     if form == "json":
         click.echo(json.dumps(list(map(_as_data, verdicts)), indent=2, ensure_ascii=False))
         # The JSON holds only verdicts, so other problems go to standard error.

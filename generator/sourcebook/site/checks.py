@@ -1,56 +1,99 @@
-"""Finds mistakes that would break MkDocs or its theme, and reports them with file and line."""
+"""Runs `check`: prepares the site without writing it, and looks for what would break MkDocs."""
 
 import posixpath
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from mkdocs.config.defaults import MkDocsConfig
 from pathspec import GitIgnoreSpec
 
 from sourcebook.base.diagnostics import Log, did_you_mean
+from sourcebook.base.files import Folder
 from sourcebook.base.spans import Keys
 from sourcebook.link.documents import Page
-from sourcebook.site.config import PLUGIN_NAME, config_origin
-from sourcebook.site.site import Site
+from sourcebook.records.loading import Progress, no_progress
+from sourcebook.render.html.templating import Templates
+from sourcebook.site.site import Site, SiteOptions
+from sourcebook.workspace import Edition, Workspace
+from sourcebook.workspace.mkdocs_yml import config_name, config_origin
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
 
 # Front matter that names a file of the theme, and where the theme looks for it.
 _THEME_FILES = {"template": "{}", "icon": ".icons/{}.svg"}
 
 
-def check_for_mkdocs(config: MkDocsConfig, site: Site, log: Log) -> None:
+def check(folder: Folder, progress: Progress = no_progress) -> Log:
+    """MkDocs is loaded only if there is a `mkdocs.yml`, whose theme and plugins it must check."""
+    workspace = Workspace(folder)
+    log, config = workspace.new_log(), None
+    if has_config := folder.exists(config_name(folder)):
+        from sourcebook.site.config import load_config, settings_of
+
+        config = load_config(folder, log)
+        workspace.site = settings_of(config, folder, log)
+    site = read_site(workspace, log, progress)
+    if config or not has_config:
+        check_for_mkdocs(config, site, log)
+    if not log.fails():
+        site.rehearse(log, with_templates=True)
+    return log
+
+
+def read_site(workspace: Workspace, log: Log, progress: Progress = no_progress) -> Site:
+    edition = workspace.edition(progress)
+    log.extend(edition.log)
+    return site_of(edition, Templates(workspace.folder, log))
+
+
+def site_of(edition: Edition, templates: Templates) -> Site:
+    site = edition.site
+    options = SiteOptions(site.name, site.url, site.urls(), site.draws_in_browser)
+    return Site(edition, templates, options)
+
+
+def check_for_mkdocs(config: "MkDocsConfig | None", site: Site, log: Log) -> None:
+    """Report, with file and line, what MkDocs or its theme would fail on. None means defaults."""
     known = [*site.pages, *site.edition.others]
-    for keys, path in _menu_entries(config.nav, ("nav",)):
+    for keys, path in _menu_entries(config and config.nav, ("nav",)):
         is_page = path.endswith(".md") and "://" not in path
         if is_page and posixpath.normpath(path.lstrip("/")) not in known:
             span = config_origin(site.edition.folder)._replace(keys=keys).span
             hint = did_you_mean(path, known, "its path starts in the folder of pages")
             log.warning("broken-link", span, f'the menu names "{path}", which is no page', hint)
+    theme_folders = config.theme.dirs if config else _default_theme_folders()
     for document in site.edition.documents:
         for page in document.pages.values():
-            _check_front_matter(page, config, log)
-    _check_only(config, site, log)
+            _check_front_matter(page, theme_folders, log)
+    _check_only(site.edition, log)
 
 
-def _check_only(config: MkDocsConfig, site: Site, log: Log) -> None:
+def _default_theme_folders() -> list[str]:
+    """Material's templates and MkDocs's own, found without importing either package."""
+    specs = filter(None, map(find_spec, ("material", "mkdocs")))
+    return [f"{one}/templates" for spec in specs for one in spec.submodule_search_locations or ()]
+
+
+def _check_only(edition: Edition, log: Log) -> None:
     """Warn if a pattern in `only` matches nothing: MkDocs would publish `{{ values }}` as typed."""
-    edition = site.edition
     paths = [*edition.others, *(path for one in edition.documents for path in one.pages)]
-    for pattern in config.plugins[PLUGIN_NAME].config["only"] or ():
+    for pattern in edition.site.only:
         if not any(map(GitIgnoreSpec.from_lines([pattern.lstrip("!")]).match_file, paths)):
-            span = config_origin(site.edition.folder).child("plugins").span
+            span = config_origin(edition.folder).child("plugins").span
             message = f'"{pattern}" under `only` matches no page'
             log.warning("bad-setting", span, message, "a pattern starts in the folder of pages")
 
 
-def _check_front_matter(page: Page, config: MkDocsConfig, log: Log) -> None:
+def _check_front_matter(page: Page, theme_folders: list[str], log: Log) -> None:
     hidden = page.meta.get("hide")
     if isinstance(hidden, str) and (hidden.lower() in ("true", "yes", "on") or hidden.isdigit()):
         message, hint = '"hide" must be a list', "write hide: [navigation, toc]"
         log.error("bad-setting", page.origin.child("hide").span, message, hint)
     for key, pattern in _THEME_FILES.items():
         name = page.meta.get(key)
-        if name and not any(Path(one, pattern.format(name)).is_file() for one in config.theme.dirs):
+        if name and not any(Path(one, pattern.format(name)).is_file() for one in theme_folders):
             message, hint = (
                 f'the theme has no {key} "{name}"',
                 "correct the name, or rename the key",

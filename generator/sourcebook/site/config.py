@@ -1,35 +1,33 @@
-"""`mkdocs.yml`: loading it, with defaults for whatever it leaves out."""
+"""Has MkDocs load `mkdocs.yml`, which runs the project's hooks and checks every setting."""
 
 import io
 import os
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
+from mkdocs.plugins import BasePlugin
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
-from pathspec import GitIgnoreSpec
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
-from sourcebook.base.spans import InputText, Origin, Span
-from sourcebook.base.yaml_text import parse_yaml
-from sourcebook.link.addresses import Urls
-from sourcebook.link.content import ContentLayout
-from sourcebook.site.hooks import without_bytecode
+from sourcebook.base.spans import Span
+from sourcebook.site.hooks import hook_files, without_bytecode
 from sourcebook.site.messages import mkdocs_messages
-from sourcebook.site.site import SiteOptions
+from sourcebook.workspace.mkdocs_yml import (
+    PLUGIN_NAME,
+    SiteSettings,
+    config_files,
+    config_name,
+    config_origin,
+    default_docs_dir,
+    site_settings,
+)
 
-PLUGIN_NAME = "sourcebook"
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 # MkDocs needs a folder of pages. This one holds only a hidden file, so it yields none.
 _NO_CONTENT = Path(__file__).parent / "no_content"
-
-
-def config_name(folder: Folder) -> str:
-    return next(filter(folder.exists, CONFIG_NAMES), CONFIG_NAMES[0])
 
 
 def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
@@ -44,56 +42,39 @@ def load_config(folder: Folder, log: Log) -> MkDocsConfig | None:
             for key, cause in found:
                 hint = "correct it" if key in known else did_you_mean(key, known, "remove it")
                 report("mkdocs", config_origin(folder).child(key).span, f"{key}: {cause}", hint)
+        if not errors and PLUGIN_NAME not in config.plugins:
+            span = config_origin(folder).child("plugins").span
+            raise Problem("mkdocs", "the sourcebook plugin is off", "remove its `enabled`", span)
         return None if errors else config
     return None
 
 
-def config_files(config: MkDocsConfig) -> list[Path]:
-    """The file of the settings, and each that it names through `INHERIT`."""
-    files: list[Path] = []
+def settings_of(config: MkDocsConfig | None, folder: Folder, log: Log) -> SiteSettings:
+    """The settings as MkDocs has them. Without any, the defaults let the rest still be checked."""
+    if config is None:
+        return SiteSettings()
     path = Path(config.config_file_path)
-    while path not in files:
-        files.append(path)
-        with suppress(OSError, yaml.YAMLError, KeyError, TypeError):  # The chain ends here.
-            parent = yaml.load(path.read_bytes(), get_yaml_loader(config=config))["INHERIT"]
-            path = Path(os.path.normpath(path.parent / parent))
-    return files
-
-
-def config_origin(folder: Folder) -> Origin:
-    """For the lines of settings. MkDocs has its own tags, so no complaint of ours counts."""
-    name = config_name(folder)
-    try:
-        return parse_yaml(File(name, str(folder.root / name)).input_text(), Log()).origin
-    except Problem:
-        return Origin(InputText(name, ""))
-
-
-def layout_of(config: MkDocsConfig) -> ContentLayout:
-    pages = os.path.relpath(config.docs_dir, os.path.dirname(config.config_file_path))
-    # MkDocs itself leaves out a folder named templates.
-    excluded = [GitIgnoreSpec.from_lines(["/templates/"]), config.exclude_docs, config.draft_docs]
-    options = config.plugins[PLUGIN_NAME].config
-    passed = GitIgnoreSpec.from_lines(options["passthrough"])
-    ours = GitIgnoreSpec.from_lines(["*"] if options["only"] is None else options["only"])
-    posts = tuple(
-        Path(one.config["post_dir"].format(blog=one.config["blog_dir"])).as_posix() + "/"
-        for one in config.plugins.values()
-        if "post_dir" in getattr(one, "config", ())
-        and "blog_dir" in one.config
-        and one.config["enabled"]
-    )
-    return ContentLayout(
-        "content" if Path(config.docs_dir) == _NO_CONTENT else Path(pages).as_posix(),
-        lambda path: any(spec and spec.match_file(path) for spec in excluded),
-        lambda path: passed.match_file(path) or not ours.match_file(path),
-        lambda path: path.startswith(posts),
+    pages = os.path.relpath(config.docs_dir, path.parent)
+    values = {
+        "docs_dir": "content" if Path(config.docs_dir) == _NO_CONTENT else pages,
+        "exclude_docs": config.exclude_docs,
+        "draft_docs": config.draft_docs,
+        "theme": {"custom_dir": config.theme.custom_dir},
+        "hooks": list(map(str, hook_files(config))),
+        "watch": list(map(str, config.watch)),
+        "plugins": {name: _options(plugin) for name, plugin in config.plugins.items()},
+    }
+    return replace(
+        site_settings(values, config_files(folder, Log(), path.name), folder, log),
+        name=config.site_name,
+        url=config.site_url or "",
+        use_directory_urls=config.use_directory_urls,
     )
 
 
-def options_of(config: MkDocsConfig) -> SiteOptions:
-    urls = Urls(config.use_directory_urls)
-    return SiteOptions(config.site_name, config.site_url or "", urls, "mermaid2" in config.plugins)
+def _options(plugin: object) -> object:
+    """A hook counts as a plugin, but has no options."""
+    return plugin.config if isinstance(plugin, BasePlugin) else None
 
 
 def written_settings(config: MkDocsConfig) -> dict[str, Any]:
@@ -118,12 +99,8 @@ def written_settings(config: MkDocsConfig) -> dict[str, Any]:
 
 
 def _with_defaults(given: dict[str, Any], folder: Folder) -> dict[str, Any]:
-    # Not the folder's name: the same input must give the same bytes wherever it lies.
-    given = {"site_name": "Sourcebook", "theme": "material"} | given
-    is_mkdocs_site = folder.exists(config_name(folder)) and folder.is_folder("docs")
-    given.setdefault(
-        "docs_dir", "docs" if is_mkdocs_site and not folder.is_folder("content") else "content"
-    )
+    defaults = {"site_name": SiteSettings.name, "theme": "material"}
+    given = defaults | {"docs_dir": default_docs_dir(folder)} | given
     if given["docs_dir"] == "content" and not folder.exists("content"):
         given["docs_dir"] = str(_NO_CONTENT)
     return given | {"plugins": _with_ours(given.get("plugins") or [])}

@@ -4,43 +4,26 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from mkdocs.config.defaults import MkDocsConfig
-
 from sourcebook.base.diagnostics import Log, Problem
-from sourcebook.base.files import File, Folder
-from sourcebook.base.settings import SETTINGS_FOLDER, Settings
+from sourcebook.base.files import Folder
+from sourcebook.base.settings import SETTINGS_FOLDER
 from sourcebook.base.spans import Span
 from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER
 from sourcebook.records.discovery import RECORDS_FOLDER, find_collections, fixed_part
 from sourcebook.render.html.templating import TEMPLATES_FOLDER
-from sourcebook.site.config import CONFIG_NAMES, config_files, layout_of
-from sourcebook.site.hooks import hook_files
-
-
-class TrackedFolder(Folder):
-    """Remembers each file that is asked for by name, such as a schema's `$ref` or a snapshot."""
-
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
-        self.named: set[Path] = set()
-
-    def file(self, path: str) -> File:
-        file = super().file(path)
-        self.named.add(Path(file.location))
-        return file
+from sourcebook.workspace import Edition
+from sourcebook.workspace.mkdocs_yml import CONFIG_NAMES, SiteSettings
 
 
 class Inputs:
-    """What a project is made from. `folder` must be the one through which it was read."""
+    """The files and folders that an edition was made from."""
 
-    def __init__(
-        self, folder: TrackedFolder, settings: Settings, config: MkDocsConfig | None
-    ) -> None:
-        self._folder, self._settings, self._config = folder, settings, config
-        root = folder.root
+    def __init__(self, edition: Edition) -> None:
+        self._folder, self._site = edition.folder, edition.site
+        self._settings = settings = edition.catalog.settings
+        root = edition.folder.root
         names = [RECORDS_FOLDER, SETTINGS_FOLDER, TEMPLATES_FOLDER, SNAPSHOT_FOLDER]
-        names.append(layout_of(config).folder if config else "content")
-        names += filter(None, [config.theme.custom_dir if config else None])
+        names += filter(None, [self._site.layout.folder, self._site.custom_dir])
         # Every file in these is an input. In a collection's `path`, only those that it selects.
         self._whole = [root / name for name in names]
         paths = (one.path for one in settings.collections.values())
@@ -81,7 +64,7 @@ class Inputs:
 
     @cached_property
     def _named(self) -> list[Path]:
-        return [*theme_paths(self._folder, self._config), *sorted(self._folder.named)]
+        return [*theme_paths(self._folder, self._site), *sorted(self._folder.named)]
 
     @cached_property
     def _found(self) -> list[Path]:
@@ -107,13 +90,10 @@ class Inputs:
         return Path(os.path.relpath(path, self._folder.root)).as_posix()
 
 
-def theme_paths(folder: Folder, config: MkDocsConfig | None) -> list[Path]:
+def theme_paths(folder: Folder, site: SiteSettings) -> list[Path]:
     """The files and folders that decide how MkDocs runs."""
-    paths: list[str | Path] = list(CONFIG_NAMES)
-    if config:
-        paths += [*config_files(config), *hook_files(config), *config.watch]
-        paths += filter(None, [config.theme.custom_dir])
-    return [folder.root / path for path in paths]
+    paths = filter(None, [*CONFIG_NAMES, *site.mkdocs_inputs, site.custom_dir])
+    return [Path(os.path.normpath(folder.root / path)) for path in paths]
 
 
 def _real(path: Path) -> Path:

@@ -16,12 +16,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import Folder
 from sourcebook.base.reporting import as_text
 from sourcebook.records.loading import Progress, no_progress
-from sourcebook.render.html.templating import Templates
 from sourcebook.site import frames
-from sourcebook.site.config import config_origin, layout_of, options_of
-from sourcebook.site.inputs import Inputs, TrackedFolder
+from sourcebook.site.checks import read_site
+from sourcebook.site.config import settings_of
+from sourcebook.site.inputs import Inputs
 from sourcebook.site.look import Look
 from sourcebook.site.menu import complete_menu
 from sourcebook.site.output import files_in, write_manifest
@@ -29,6 +30,7 @@ from sourcebook.site.site import Site
 from sourcebook.site.theming import NO_DATE, Theming
 from sourcebook.site.workers import write_all
 from sourcebook.workspace import Workspace
+from sourcebook.workspace.mkdocs_yml import config_origin
 
 _logger = logging.getLogger("mkdocs.plugins.sourcebook")
 _FIRST, _LAST = 100, -100
@@ -56,12 +58,7 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
     fills_pages = True
 
     def drive(self, site: Site, log: Log, progress: Progress = no_progress) -> None:
-        self.theming, self.log, self.progress, self.is_driven = (
-            Theming(site),
-            log,
-            progress,
-            True,
-        )
+        self.theming, self.log, self.progress, self.is_driven = Theming(site), log, progress, True
 
     @event_priority(_FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -72,20 +69,17 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
         """This comes before MkDocs empties the site's folder, so a mistake leaves it whole."""
         if self.is_driven:
             return
-        folder = TrackedFolder(Path(config.config_file_path).parent)
-        edition = Workspace(folder, layout_of(config)).edition()
-        site = Site(edition, Templates(folder, edition.log), options_of(config))
-        self.inputs = Inputs(folder, edition.catalog.settings, config)
-        span = config_origin(folder).child("site_dir").span
-        with edition.log.catching(span):
+        folder = Folder(Path(config.config_file_path).parent)
+        workspace = Workspace(folder)
+        log = workspace.new_log()
+        workspace.site = settings_of(config, folder, log)
+        site = read_site(workspace, log)
+        self.theming, self.log, self.inputs = Theming(site), log, Inputs(site.edition)
+        with log.catching(span := config_origin(folder).child("site_dir").span):
             hint = "MkDocs empties that folder first; choose another with `site_dir` or -d"
             self.inputs.check_site_folder(Path(config.site_dir), span, hint)
-        if not edition.log.fails():
-            site.rehearse(edition.log, with_templates=True)
-        self.theming, self.log = (
-            Theming(site),
-            edition.log.without(edition.catalog.settings.ignore),
-        )
+        if not log.fails():
+            site.rehearse(log, with_templates=True)
         for severity, text in as_text(self.log, folder.root):
             _logger.log(logging.ERROR if severity == "error" else logging.WARNING, text)
         if self.log.fails(config.strict):

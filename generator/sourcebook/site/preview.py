@@ -1,40 +1,42 @@
 """Keeps a project in memory, and renders each page on request exactly as a build would."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mkdocs.commands.build import _build_page, _populate_page
 from mkdocs.config.defaults import MkDocsConfig
 
+from sourcebook.base.cache import Cache
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.files import File, Folder
-from sourcebook.base.settings import Settings
 from sourcebook.base.spans import Span
-from sourcebook.link.content import ContentLayout
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
-from sourcebook.site.checks import check_for_mkdocs
-from sourcebook.site.config import config_name, layout_of, load_config, options_of
+from sourcebook.site.checks import check_for_mkdocs, site_of
+from sourcebook.site.config import load_config, settings_of
 from sourcebook.site.hooks import forget_hooks
-from sourcebook.site.inputs import Inputs, TrackedFolder, theme_paths
+from sourcebook.site.inputs import Inputs, theme_paths
 from sourcebook.site.messages import mkdocs_messages
 from sourcebook.site.site import Site
 from sourcebook.workspace import Workspace
+from sourcebook.workspace.mkdocs_yml import config_name
 
 
 class Preview:
     """The site that `serve` shows. While there are errors, it keeps the last good version."""
 
+    inputs: Inputs  # Set by each refresh.
+
     def __init__(self, folder: Folder, scratch: Path) -> None:
-        self.folder, self.scratch = TrackedFolder(folder.root), scratch
+        self.folder, self.scratch = folder, scratch
         self.log = Log()
-        self.inputs = Inputs(self.folder, Settings(), None)
-        self._project = Workspace(self.folder, ContentLayout())
-        self._config: tuple[object, MkDocsConfig | None, Log] = (None, None, Log())
-        self._templates: tuple[object, Templates, Log] | None = None
+        self._workspace = Workspace(folder)
+        self._configs = Cache[MkDocsConfig | None]()
+        self._templates = Cache[Templates]()
+        self._theme_runs = Cache[_ThemeRun]()
         self._sound_config: MkDocsConfig | None = None  # The last that loaded.
         self._sound_templates: Templates | None = None  # The last that rendered every page.
         self._theme: _ThemeRun | None = None
@@ -43,16 +45,18 @@ class Preview:
 
     def refresh(self, progress: Progress = no_progress) -> bool:
         """Read what has changed, and say whether anything has."""
-        log = Log()
-        config = self._current_config(log)
-        self._project.layout = layout_of(config) if config else self._project.layout
-        edition = self._project.edition(progress)
+        folder, workspace = self.folder, self._workspace
+        log = workspace.new_log()
+        config = self._configs.get_checked(None, self._config_stamps, self._load_config, log)
+        workspace.site = settings_of(self._sound_config, folder, log)
+        edition = workspace.edition(progress)
         log.extend(edition.log)
-        templates = self._current_templates(log)
-        self.inputs = Inputs(self.folder, edition.catalog.settings, self._sound_config)
+        stamps = folder.stamps(TEMPLATES_FOLDER)
+        templates = self._templates.get(None, stamps, partial(Templates, folder), log)
+        self.inputs = Inputs(edition)
         shown = None
         if config and not log.fails():
-            site = Site(edition, templates, options_of(config))
+            site = site_of(edition, templates)
             check_for_mkdocs(config, site, log)
             site.check_diagrams(log)
             if templates is not self._sound_templates:
@@ -60,7 +64,6 @@ class Preview:
                 self._sound_templates = None if log.fails() else templates
             with log.catching(Span(config_name(self.folder))):
                 shown = None if log.fails() else _Shown(site, self._current_theme(site, log))
-        edition = edition
         state = (
             list(log),
             [*edition.records.values()],
@@ -71,8 +74,7 @@ class Preview:
         )
         if state == self._state:
             return False
-        self._state, self._shown = state, shown or self._shown
-        self.log = log.without(edition.catalog.settings.ignore)
+        self._state, self._shown, self.log = state, shown or self._shown, log
         return True
 
     def file(self, path: str) -> bytes | None:
@@ -83,31 +85,26 @@ class Preview:
     def site_url(self) -> str:
         return self._shown.site.options.url if self._shown else ""
 
-    def _current_config(self, log: Log) -> MkDocsConfig | None:
-        if (stamp := self._stamps(theme_paths(self.folder, self._config[1]))) != self._config[0]:
-            own = Log()
-            if self._sound_config:
-                forget_hooks(self._sound_config)
-            config = load_config(self.folder, own)
-            self._sound_config = config or self._sound_config
-            stamp = self._stamps(theme_paths(self.folder, config)) if config else None
-            self._config = stamp, config, own
-        log.extend(self._config[2])
-        return self._config[1]
+    def _load_config(self, log: Log) -> MkDocsConfig | None:
+        if self._sound_config:
+            forget_hooks(self._sound_config)
+        config = load_config(self.folder, log)
+        self._sound_config = config or self._sound_config
+        self._theme_runs.keep_only(())
+        return config
 
-    def _current_templates(self, log: Log) -> Templates:
-        stamp = self._stamps([self.folder.root / TEMPLATES_FOLDER])
-        if self._templates is None or self._templates[0] != stamp:
-            own = Log()
-            self._templates = stamp, Templates(self.folder, own), own
-        log.extend(self._templates[2])
-        return self._templates[1]
+    def _config_stamps(self, config: MkDocsConfig | None) -> object:
+        if config is None:
+            return object()  # Equal to nothing: the cause may be any file, so always try again.
+        paths = theme_paths(self.folder, settings_of(config, self.folder, Log()))
+        files = (one for path in paths for one in (path, *sorted(path.rglob("*"))))
+        stamps = [(one, File("", str(one)).stamp()) for one in files if one.is_file()]
+        return stamps, self.folder.is_folder("content")
 
     def _current_theme(self, site: Site, log: Log) -> "_ThemeRun":
         edition = site.edition
         # All that the menu, the sitemap and the copied files depend on.
         outline = (
-            self._config[0],
             [(page.path, page.title) for page in site.pages.values()],
             [
                 (one.path, one.title, [page.meta for page in one.pages.values()])
@@ -117,32 +114,26 @@ class Preview:
             site.frames,
             list(edition.records) if site.options.url else (),
         )
-        if self._theme is None or self._theme.outline != outline:
-            earlier, self._theme = self._theme, _ThemeRun(outline, site, self.scratch)
-            if earlier:
-                earlier.site_root.cleanup()
-        log.extend(self._theme.log)
-        return self._theme
-
-    def _stamps(self, paths: list[Path]) -> object:
-        files = (one for path in paths for one in (path, *sorted(path.rglob("*"))))
-        stamps = [(one, File("", str(one)).stamp()) for one in files if one.is_file()]
-        return stamps, self.folder.is_folder("content")
+        theme = self._theme_runs.get(None, outline, partial(_ThemeRun, site, self.scratch), log)
+        if self._theme and self._theme is not theme:
+            self._theme.site_root.cleanup()
+        self._theme = theme
+        return theme
 
 
 class _ThemeRun:
     """MkDocs, run once with empty pages, and kept to render single pages again."""
 
-    def __init__(self, outline: object, site: Site, scratch: Path) -> None:
-        self.outline, self.log, self.folder = outline, Log(), site.edition.folder
+    def __init__(self, site: Site, scratch: Path, log: Log) -> None:
+        self.folder = site.edition.folder
         self.site_root = TemporaryDirectory(dir=scratch)
         config = load_config(self.folder, Log())  # A run changes its settings, so it gets its own.
         if config is None:
             raise Problem("mkdocs", "the settings changed while they were read", "save them again")
         self.config, self.plugin = config, plugin_of(config)
-        self.plugin.drive(site, self.log)
+        self.plugin.drive(site, log)
         self.plugin.is_previewing, self.plugin.fills_pages = True, False
-        run_mkdocs(config, self.folder, Path(self.site_root.name), self.log)
+        run_mkdocs(config, self.folder, Path(self.site_root.name), log)
         self.plugin.fills_pages = True
 
     def render(self, path: str, site: Site, log: Log) -> None:

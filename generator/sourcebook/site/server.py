@@ -81,7 +81,7 @@ class Server(ThreadingHTTPServer):
                 self.changed.notify_all()
                 after_change(time.monotonic() - started)
 
-    def _folders(self) -> dict[Path, int]:
+    def _folders(self) -> dict[Path, int | str]:
         """The folders to watch, with their inodes: a replaced folder needs a new watch."""
         watched = self.preview.inputs.watched
         found = {path: File("", str(path)).stamp() for path in watched if path.is_dir()}

@@ -1,22 +1,26 @@
 """A project at one moment: everything that the outputs are made from."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from sourcebook.base.diagnostics import Log
-from sourcebook.base.files import File, Folder
-from sourcebook.base.spans import Span
-from sourcebook.compose.document import ComposedDocument
-from sourcebook.compose.inlines import Destinations
-from sourcebook.evidence.verdicts import Verdict
-from sourcebook.link.chapters import LinkedChapter
-from sourcebook.link.documents import Section
-from sourcebook.link.labels import Labeller
-from sourcebook.link.records import LinkedRecord
-from sourcebook.link.uses import index_uses
-from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Conflict, Fact, Record
+if TYPE_CHECKING:  # Importing the workspace must not load the Markdown parser.
+    from sourcebook.base.diagnostics import Log
+    from sourcebook.base.files import File, Folder
+    from sourcebook.base.spans import Span
+    from sourcebook.compose.document import ComposedDocument
+    from sourcebook.compose.inlines import Destinations
+    from sourcebook.evidence.verdicts import Verdict
+    from sourcebook.link.chapters import LinkedChapter
+    from sourcebook.link.documents import Section
+    from sourcebook.link.labels import Labeller
+    from sourcebook.link.records import LinkedRecord
+    from sourcebook.records.catalog import Catalog
+    from sourcebook.records.model import Conflict, Fact, Record
+    from sourcebook.workspace.mkdocs_yml import SiteSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Edition:
     """A project that has been read, linked, composed and verified. It never changes."""
 
     folder: Folder  # The files that it was read from.
+    site: SiteSettings  # From `mkdocs.yml`.
     catalog: Catalog  # The records as their files give them, and the settings.
     records: Mapping[str, LinkedRecord]  # The same records, linked. By key.
     chapters: Sequence[LinkedChapter]  # Each Markdown file that Sourcebook renders.
@@ -46,6 +51,8 @@ class Edition:
     @cached_property
     def uses(self) -> dict[tuple[str, str], list[Span]]:
         """Where each name is written: `uses["field", "pumps.power"]`. `Use` lists the kinds."""
+        from sourcebook.link.uses import index_uses
+
         linked = [one.dependencies for one in self.chapters]
         linked += [one.dependencies for one in self.records.values()]
         return index_uses(self.catalog, linked, self.destinations)

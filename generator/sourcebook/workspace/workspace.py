@@ -1,224 +1,117 @@
-"""Turns a project's files into an edition. A later call redoes only what has changed."""
+"""Turns a project's files into an edition. A later call redoes only what has changed.
 
-from collections.abc import Mapping, Sequence
+The imports inside methods keep commands that need only the records, such as `eval`, quick to start.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sourcebook.base.cache import Cache
-from sourcebook.base.diagnostics import Log
+from sourcebook.base.diagnostics import Diagnostic, Log
 from sourcebook.base.files import Folder
 from sourcebook.base.settings import SETTINGS_FOLDER, load_settings
-from sourcebook.compose.document import ComposedDocument, compose
-from sourcebook.compose.inlines import Destinations, with_destinations
-from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing, worst_by_claim
-from sourcebook.link.address_clashes import check_addresses
-from sourcebook.link.assembly import assemble
-from sourcebook.link.chapters import LinkedChapter, link_chapter, parse_chapter
-from sourcebook.link.content import Chapter, Content, ContentLayout, read_content
-from sourcebook.link.documents import Document
-from sourcebook.link.labels import Labeller
-from sourcebook.link.records import LinkedRecord, link_record
-from sourcebook.link.settings_checks import check_fields
-from sourcebook.link.targets import Targets
-from sourcebook.lints.near_misses import warn_about_keys
-from sourcebook.lints.record_warnings import warn_about_record
-from sourcebook.lints.typed_figure import TypedFigures
-from sourcebook.prose.parsing import Prose
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.loading import Progress, RecordLoader, no_progress
-from sourcebook.records.model import Conflict, Fact, Record
-from sourcebook.workspace.edition import Edition
 
-_Verdicts = dict[Fact | Conflict, Verdict]
+if TYPE_CHECKING:
+    from sourcebook.evidence.verdicts import Verdict
+    from sourcebook.workspace.edition import Edition
+    from sourcebook.workspace.mkdocs_yml import SiteSettings
+    from sourcebook.workspace.pipeline import Pipeline
 
 
 class Workspace:
-    """One project, with a cache for each step."""
+    """One project, read from disk, from a git revision, or with an editor's unsaved text."""
 
-    def __init__(self, folder: Folder, layout: ContentLayout | None = None) -> None:
-        self.folder, self.layout = folder, layout or ContentLayout()
-        self._loader = Cache[RecordLoader]()
-        self._last_catalog: Catalog | None = None
-        self._key_warnings = Cache[None]()
-        self._linked_records = Cache[LinkedRecord]()
-        self._final_records = Cache[LinkedRecord]()
-        self._read_chapters = Cache[Chapter | None]()
-        self._parsed_chapters = Cache[Prose]()
-        self._linked_chapters = Cache[LinkedChapter]()
-        self._documents = Cache[Document]()
-        self._composed = Cache[ComposedDocument]()
-        self._verdicts = Cache[_Verdicts]()
+    def __init__(self, folder: Folder, site: SiteSettings | None = None) -> None:
+        self.folder = folder
+        # If None, the workspace reads `mkdocs.yml` itself. When MkDocs runs, it supplies these,
+        # because its flags, hooks and plugins may have changed them.
+        self.site = site
+        self._loaders = Cache[RecordLoader]()
+
+    def set_unsaved(self, texts: Mapping[str, str]) -> None:
+        """Read these texts as if they were saved: `{"content/a.md": "# A"}`.
+
+        The files need not exist. Any text from an earlier call is forgotten.
+        """
+        self.folder.set_unsaved(texts)
+
+    @contextmanager
+    def at_commit(self, commit: str) -> Iterator[Workspace]:
+        """The project as it was in a git commit, with today's `mkdocs.yml` but the old `docs_dir`.
+
+        So a page is Sourcebook's in both editions or in neither, and they can be compared.
+        """
+        from sourcebook.workspace.mkdocs_yml import read_site_settings
+        from sourcebook.workspace.revision import checked_out
+
+        site = self._site_settings(Log())
+        with checked_out(self.folder, commit) as folder:
+            old = read_site_settings(folder, Log())
+            if old and folder.is_folder(old.layout.folder):
+                site = replace(site, layout=replace(site.layout, folder=old.layout.folder))
+            yield Workspace(folder, site)
+
+    def new_log(self) -> Log:
+        """An empty log that hides the warnings under `ignore`. Every command reports from one."""
+        return _IgnoringLog(self._loader(Log()).settings.ignore)
 
     def catalog(self, log: Log, progress: Progress = no_progress) -> Catalog:
         """The records alone, for commands that read no chapter."""
-        stamps = [(file.path, file.stamp()) for file in self.folder.walk(SETTINGS_FOLDER, log)]
-        loader = self._loader.get(
-            None,
-            stamps,
-            lambda own: RecordLoader(self.folder, load_settings(self.folder, own)),
-            log,
-        )
-        return loader.load(log, progress)
+        return self._loader(log).load(log, progress)
+
+    def verdicts(self, log: Log, progress: Progress = no_progress) -> list[Verdict]:
+        """Look for every figure in its snapshot. Here, a missing one is an error."""
+        from sourcebook.evidence.verdicts import Verifier, report_missing
+
+        catalog = self.catalog(log, progress)
+        verifier = Verifier(self.folder, catalog, log)
+        verdicts: list[Verdict] = []
+        for done, record in enumerate(catalog):
+            progress("Verifying", done, len(catalog.by_key))
+            catalog.check_sources(record, log)
+            verdicts += verifier.verdicts(record)
+        report_missing(verdicts, log, "error")
+        return verdicts
 
     def edition(self, progress: Progress = no_progress) -> Edition:
-        log = Log()
-        catalog = self.catalog(log, progress)
-        self._drop_stale_links(catalog)
-        records = self._link_records(catalog, log, progress)
-        content = read_content(self.folder, self.layout, self._read_chapters, log)
-        labeller = Labeller(catalog, log)
-        chapters = self._link_chapters(content, catalog, log)
-        documents = self._assemble(chapters, catalog, labeller, log)
-        check_addresses(documents, content.others, catalog, self.layout, log)
-        typed_figures = TypedFigures(catalog, records)
-        for document in documents:
-            typed_figures.warn(document, log)
+        log = self.new_log()
+        site = self._site_settings(log)
+        return self._pipeline.run(self.catalog(log, progress), site, log, progress)
 
-        targets = Targets(documents, content.others, catalog)
-        links = [pair for document in documents for pair in document.links]
-        links += [("", link) for linked in records.values() for link in linked.site_links]
-        destinations = {link: targets.resolve(link, page, log) for page, link in links}
-        records = self._finish_records(records, destinations)
-        return Edition(
-            self.folder,
-            catalog,
-            records,
-            [chapter for listed in chapters.values() for chapter in listed],
-            [self._compose(one, destinations, catalog, records) for one in documents],
-            content.others,
-            destinations,
-            labeller,
-            self._verify(catalog, log),
-            log.without(catalog.settings.ignore),
-        )
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        from sourcebook.workspace.pipeline import Pipeline
 
-    def _drop_stale_links(self, catalog: Catalog) -> None:
-        """Forget each linked record and chapter that read something which has changed since."""
-        last, self._last_catalog = self._last_catalog, catalog
-        if last is None:
-            return
-        # Adding or removing an id can change what any name means, and so can the settings.
-        # Unreadable files count too: a name that may be in one is not reported as unknown.
-        changes_all = (
-            last.settings is not catalog.settings
-            or last.by_key.keys() != catalog.by_key.keys()
-            or _unread(last) != _unread(catalog)
-        )
-        edited = (one for key, one in catalog.by_key.items() if last.by_key.get(key) is not one)
-        changed = {name for record in edited for name in (record.key, record.collection)}
+        return Pipeline(self.folder)
 
-        def is_stale(linked: LinkedRecord | LinkedChapter) -> bool:
-            return changes_all or not changed.isdisjoint(linked.dependencies.reads)
+    def _site_settings(self, log: Log) -> SiteSettings:
+        from sourcebook.workspace.mkdocs_yml import SiteSettings, read_site_settings
 
-        if changes_all or changed:
-            self._linked_records.drop(is_stale)
-            self._linked_chapters.drop(is_stale)
+        return self.site or read_site_settings(self.folder, log) or SiteSettings()
 
-    def _link_records(
-        self, catalog: Catalog, log: Log, progress: Progress
-    ) -> dict[str, LinkedRecord]:
-        for name, collection in catalog.collections.items():
-            check_fields(collection, catalog, log)
-            inputs = list(collection.records.values())
-            self._key_warnings.get(name, inputs, partial(warn_about_keys, collection), log)
+    def _loader(self, log: Log) -> RecordLoader:
+        def make(own: Log) -> RecordLoader:
+            return RecordLoader(self.folder, load_settings(self.folder, own))
 
-        def link(record: Record, own: Log) -> LinkedRecord:
-            progress("Linking", len(linked), len(catalog.by_key))
-            warn_about_record(record, own)
-            return link_record(record, catalog, own)
-
-        linked: dict[str, LinkedRecord] = {}
-        for key, record in catalog.by_key.items():
-            linked[key] = self._linked_records.get(key, record, partial(link, record), log)
-        return linked
-
-    def _link_chapters(
-        self, content: Content, catalog: Catalog, log: Log
-    ) -> dict[str, list[LinkedChapter]]:
-        """The chapters of each document, by the document's path."""
-        source_ids = frozenset(catalog.source_ids)
-
-        def link(chapter: Chapter, is_main: bool) -> LinkedChapter:
-            parse = partial(parse_chapter, chapter, catalog)
-            prose = self._parsed_chapters.get(chapter.path, (chapter, source_ids), parse, log)
-            make = partial(link_chapter, chapter, prose, is_main, catalog)
-            return self._linked_chapters.get(chapter.path, (prose, is_main), make, log)
-
-        paths = {chapter.path for listed in content.documents.values() for chapter in listed}
-        self._parsed_chapters.keep_only(paths)
-        self._linked_chapters.keep_only(paths)
-        return {
-            path: [link(chapter, at == 0) for at, chapter in enumerate(listed)]
-            for path, listed in content.documents.items()
-        }
-
-    def _assemble(
-        self,
-        chapters: Mapping[str, Sequence[LinkedChapter]],
-        catalog: Catalog,
-        labeller: Labeller,
-        log: Log,
-    ) -> list[Document]:
-        self._documents.keep_only(chapters)
-        self._composed.keep_only(chapters)
-        sources = list(catalog.all_sources())  # Any source may set its own label.
-        return [
-            self._documents.get(
-                path, (listed, sources), partial(assemble, path, listed, catalog, labeller), log
-            )
-            for path, listed in chapters.items()
-        ]
-
-    def _finish_records(
-        self, records: dict[str, LinkedRecord], destinations: Destinations
-    ) -> dict[str, LinkedRecord]:
-        """The records, with a destination for each link in their Markdown."""
-
-        def finish(linked: LinkedRecord, _: Log) -> LinkedRecord:
-            prose = linked.prose.items()
-            return replace(
-                linked, prose={fact: with_destinations(one, destinations) for fact, one in prose}
-            )
-
-        finished = {}
-        for key, linked in records.items():
-            if linked.site_links:
-                inputs = linked, [destinations[link] for link in linked.site_links]
-                finished[key] = self._final_records.get(key, inputs, partial(finish, linked), Log())
-        self._final_records.keep_only(finished)
-        return records | finished
-
-    def _compose(
-        self,
-        document: Document,
-        destinations: Destinations,
-        catalog: Catalog,
-        records: Mapping[str, LinkedRecord],
-    ) -> ComposedDocument:
-        sources = [records[one.key] for _, group in document.labels.groups for one in group]
-        inputs = document, sources, [destinations[link] for _, link in document.links]
-        return self._composed.get(
-            document.path,
-            inputs,
-            lambda _: compose(document, destinations, catalog, records),
-            Log(),
-        )
-
-    def _verify(self, catalog: Catalog, log: Log) -> dict[str, _Verdicts]:
-        verifier = Verifier(self.folder, catalog, log)
-
-        def verify(record: Record, own: Log) -> _Verdicts:
-            verdicts = verifier.verdicts(record)
-            report_missing(verdicts, own, "warning")
-            return worst_by_claim(verdicts)
-
-        found = {}
-        for key, record in catalog.by_key.items() if verifier.has_snapshots else ():
-            inputs = record, verifier.stamp, catalog.sources(record.named_sources)
-            found[key] = self._verdicts.get(key, inputs, partial(verify, record), log)
-        self._verdicts.keep_only(found)
-        return found
+        return self._loaders.get(None, self.folder.stamps(SETTINGS_FOLDER), make, log)
 
 
-def _unread(catalog: Catalog) -> dict[str, str]:
-    return {name: collection.unread for name, collection in catalog.collections.items()}
+class _IgnoringLog(Log):
+    """A log that hides the warnings with certain codes, whenever they are added."""
+
+    def __init__(self, ignored: Container[str]) -> None:
+        super().__init__()
+        self._ignored = ignored
+
+    def __iter__(self) -> Iterator[Diagnostic]:
+        return iter(Log(super().__iter__()).without(self._ignored))
+
+    def fails(self, strict: bool = False) -> bool:
+        return Log(self).fails(strict)

@@ -6,14 +6,10 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
-from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
+from sourcebook.base.diagnostics import Problem, did_you_mean, shorten
 from sourcebook.base.files import Folder
-from sourcebook.base.yaml_text import parse_yaml
-from sourcebook.link.content import ContentLayout
-from sourcebook.site.config import config_name
 
 _SUBMODULE = re.compile(r"160000 (\w+) \d\t(.*)", re.S)
 # Git settings to turn off: they would leave files out, or write into the user's repository.
@@ -50,17 +46,6 @@ def checked_out(folder: Folder, commit: str) -> Iterator[Folder]:
         within = _git(folder.root, "rev-parse", "--show-prefix")
         # If the commit is older than the project, this folder is missing and reads as empty.
         yield Folder(copy / within)
-
-
-def layout_then(then: Folder, layout: ContentLayout) -> ContentLayout:
-    """Today's layout, with the old folder of pages. Loading the old settings would run hooks."""
-    name = config_name(then)
-    with suppress(Problem):
-        settings = parse_yaml(then.file(name).input_text(), Log()).data
-        pages = settings.get("docs_dir") if isinstance(settings, dict) else None
-        if isinstance(pages, str) and then.is_folder(pages):
-            return replace(layout, folder=Path(pages).as_posix())
-    return layout
 
 
 def known_files(folder: Folder, commit: str) -> list[str]:

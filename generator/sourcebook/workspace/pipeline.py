@@ -1,0 +1,211 @@
+"""The steps from a catalog to an edition. A later run redoes only what has changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sourcebook.base.cache import Cache
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.files import Folder
+from sourcebook.compose.document import ComposedDocument, compose
+from sourcebook.compose.inlines import Destinations, with_destinations
+from sourcebook.evidence.verdicts import Verdict, Verifier, report_missing, worst_by_claim
+from sourcebook.link.address_clashes import check_addresses
+from sourcebook.link.assembly import assemble
+from sourcebook.link.chapters import LinkedChapter, link_chapter, parse_chapter
+from sourcebook.link.content import Chapter, Content, read_content
+from sourcebook.link.documents import Document
+from sourcebook.link.labels import Labeller
+from sourcebook.link.records import LinkedRecord, link_record
+from sourcebook.link.settings_checks import check_fields
+from sourcebook.link.targets import Targets
+from sourcebook.lints.near_misses import warn_about_keys
+from sourcebook.lints.record_warnings import warn_about_record
+from sourcebook.lints.typed_figure import TypedFigures
+from sourcebook.prose.parsing import Prose
+from sourcebook.records.catalog import Catalog
+from sourcebook.records.loading import Progress
+from sourcebook.records.model import Conflict, Fact, Record
+from sourcebook.workspace.edition import Edition
+from sourcebook.workspace.mkdocs_yml import SiteSettings
+
+_Verdicts = dict[Fact | Conflict, Verdict]
+
+
+class Pipeline:
+    """Links, composes and verifies one project, with a cache for each step."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self._last_catalog: Catalog | None = None
+        self._key_warnings = Cache[None]()
+        self._linked_records = Cache[LinkedRecord]()
+        self._final_records = Cache[LinkedRecord]()
+        self._read_chapters = Cache[Chapter | None]()
+        self._parsed_chapters = Cache[Prose]()
+        self._linked_chapters = Cache[LinkedChapter]()
+        self._documents = Cache[Document]()
+        self._composed = Cache[ComposedDocument]()
+        self._verdicts = Cache[_Verdicts]()
+
+    def run(self, catalog: Catalog, site: SiteSettings, log: Log, progress: Progress) -> Edition:
+        self._drop_stale_links(catalog)
+        records = self._link_records(catalog, log, progress)
+        content = read_content(self.folder, site.layout, self._read_chapters, log)
+        labeller = Labeller(catalog, log)
+        chapters = self._link_chapters(content, catalog, log)
+        documents = self._assemble(chapters, catalog, labeller, log)
+        check_addresses(documents, content.others, catalog, site.layout, log)
+        typed_figures = TypedFigures(catalog, records)
+        for document in documents:
+            typed_figures.warn(document, log)
+
+        targets = Targets(documents, content.others, catalog)
+        links = [pair for document in documents for pair in document.links]
+        links += [("", link) for linked in records.values() for link in linked.site_links]
+        destinations = {link: targets.resolve(link, page, log) for page, link in links}
+        records = self._finish_records(records, destinations)
+        return Edition(
+            self.folder,
+            site,
+            catalog,
+            records,
+            [chapter for listed in chapters.values() for chapter in listed],
+            [self._compose(one, destinations, catalog, records) for one in documents],
+            content.others,
+            destinations,
+            labeller,
+            self._verify(catalog, log),
+            log,
+        )
+
+    def _drop_stale_links(self, catalog: Catalog) -> None:
+        """Forget each linked record and chapter that read something which has changed since."""
+        last, self._last_catalog = self._last_catalog, catalog
+        if last is None:
+            return
+        # Adding or removing an id can change what any name means, and so can the settings.
+        # Unreadable files count too: a name that may be in one is not reported as unknown.
+        changes_all = (
+            last.settings is not catalog.settings
+            or last.by_key.keys() != catalog.by_key.keys()
+            or _unread(last) != _unread(catalog)
+        )
+        edited = (one for key, one in catalog.by_key.items() if last.by_key.get(key) is not one)
+        changed = {name for record in edited for name in (record.key, record.collection)}
+
+        def is_stale(linked: LinkedRecord | LinkedChapter) -> bool:
+            return changes_all or not changed.isdisjoint(linked.dependencies.reads)
+
+        if changes_all or changed:
+            self._linked_records.drop(is_stale)
+            self._linked_chapters.drop(is_stale)
+
+    def _link_records(
+        self, catalog: Catalog, log: Log, progress: Progress
+    ) -> dict[str, LinkedRecord]:
+        for name, collection in catalog.collections.items():
+            check_fields(collection, catalog, log)
+            inputs = list(collection.records.values())
+            self._key_warnings.get(name, inputs, partial(warn_about_keys, collection), log)
+
+        def link(record: Record, own: Log) -> LinkedRecord:
+            progress("Linking", len(linked), len(catalog.by_key))
+            warn_about_record(record, own)
+            return link_record(record, catalog, own)
+
+        linked: dict[str, LinkedRecord] = {}
+        for key, record in catalog.by_key.items():
+            linked[key] = self._linked_records.get(key, record, partial(link, record), log)
+        return linked
+
+    def _link_chapters(
+        self, content: Content, catalog: Catalog, log: Log
+    ) -> dict[str, list[LinkedChapter]]:
+        """The chapters of each document, by the document's path."""
+        source_ids = frozenset(catalog.source_ids)
+
+        def link(chapter: Chapter, is_main: bool) -> LinkedChapter:
+            parse = partial(parse_chapter, chapter, catalog)
+            prose = self._parsed_chapters.get(chapter.path, (chapter, source_ids), parse, log)
+            make = partial(link_chapter, chapter, prose, is_main, catalog)
+            return self._linked_chapters.get(chapter.path, (prose, is_main), make, log)
+
+        paths = {chapter.path for listed in content.documents.values() for chapter in listed}
+        self._parsed_chapters.keep_only(paths)
+        self._linked_chapters.keep_only(paths)
+        return {
+            path: [link(chapter, at == 0) for at, chapter in enumerate(listed)]
+            for path, listed in content.documents.items()
+        }
+
+    def _assemble(
+        self,
+        chapters: Mapping[str, Sequence[LinkedChapter]],
+        catalog: Catalog,
+        labeller: Labeller,
+        log: Log,
+    ) -> list[Document]:
+        self._documents.keep_only(chapters)
+        self._composed.keep_only(chapters)
+        sources = list(catalog.all_sources())  # Any source may set its own label.
+        return [
+            self._documents.get(
+                path, (listed, sources), partial(assemble, path, listed, catalog, labeller), log
+            )
+            for path, listed in chapters.items()
+        ]
+
+    def _finish_records(
+        self, records: dict[str, LinkedRecord], destinations: Destinations
+    ) -> dict[str, LinkedRecord]:
+        """The records, with a destination for each link in their Markdown."""
+
+        def finish(linked: LinkedRecord, _: Log) -> LinkedRecord:
+            prose = linked.prose.items()
+            return replace(
+                linked, prose={fact: with_destinations(one, destinations) for fact, one in prose}
+            )
+
+        finished = {}
+        for key, linked in records.items():
+            if linked.site_links:
+                inputs = linked, [destinations[link] for link in linked.site_links]
+                finished[key] = self._final_records.get(key, inputs, partial(finish, linked), Log())
+        self._final_records.keep_only(finished)
+        return records | finished
+
+    def _compose(
+        self,
+        document: Document,
+        destinations: Destinations,
+        catalog: Catalog,
+        records: Mapping[str, LinkedRecord],
+    ) -> ComposedDocument:
+        sources = [records[one.key] for _, group in document.labels.groups for one in group]
+        inputs = document, sources, [destinations[link] for _, link in document.links]
+        return self._composed.get(
+            document.path,
+            inputs,
+            lambda _: compose(document, destinations, catalog, records),
+            Log(),
+        )
+
+    def _verify(self, catalog: Catalog, log: Log) -> dict[str, _Verdicts]:
+        verifier = Verifier(self.folder, catalog, log)
+
+        def verify(record: Record, own: Log) -> _Verdicts:
+            verdicts = verifier.verdicts(record)
+            report_missing(verdicts, own, "warning")
+            return worst_by_claim(verdicts)
+
+        found = {}
+        for key, record in catalog.by_key.items() if verifier.has_snapshots else ():
+            inputs = record, verifier.stamp, catalog.sources(record.named_sources)
+            found[key] = self._verdicts.get(key, inputs, partial(verify, record), log)
+        self._verdicts.keep_only(found)
+        return found
+
+
+def _unread(catalog: Catalog) -> dict[str, str]:
+    return {name: collection.unread for name, collection in catalog.collections.items()}
