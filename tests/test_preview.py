@@ -67,7 +67,7 @@ def test_after_each_random_edit_the_preview_equals_a_clean_build(project, tmp_pa
         else:
             project.write({path: text})
         preview.refresh()
-        found = sorted((one.place.path, one.place.line, one.code) for one in preview.log)
+        found = sorted((one.span.path, one.span.line, one.code) for one in preview.log)
         assert found == sorted(
             (one["path"], one["line"], one["code"]) for one in project.diagnostics()
         )
@@ -188,7 +188,7 @@ def test_a_broken_template_is_an_error_over_the_last_sound_page(project, tmp_pat
     project.write({"templates/banner.html": text})
     for _ in range(2):
         preview.refresh()
-        assert [str(one.place) for one in preview.log] == ["templates/banner.html:1"]
+        assert [str(one.span) for one in preview.log] == ["templates/banner.html:1"]
     assert b"is a draft" in preview.file("records/pumps/alder/index.html")
 
 
