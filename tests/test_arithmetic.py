@@ -180,7 +180,7 @@ def test_result(things, expression, result):
 @pytest.mark.parametrize(
     ("expression", "said"),
     [
-        ('a.time | to("m")', "not-a-number"),
+        ('a.time | to("m")', "unit-mismatch"),
         ("a.link * 2", "not-a-number"),
         ("a.cost * 2", "write M for a million"),
         ("assert a.power < 6 W", "only part of what a bound allows"),

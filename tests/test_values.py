@@ -127,14 +127,14 @@ def test_figures_in_units_of_a_project_are_verified(empty):
     assert empty.problems() == ["records/a/t.yml:5 missing-figure"]
 
 
-@pytest.mark.parametrize("unit", ["two words", "day: 24 hours", "none: 0 s", "x: s"])
+@pytest.mark.parametrize("unit", ["two words", "day: 24 ticks", "none: 0 s", "x: s"])
 def test_a_faulty_unit(empty, unit):
     empty.write({"site_config/sourcebook.yml": f"units:\n  - EUR\n  - {unit}\n"})
     assert empty.problems() == ["site_config/sourcebook.yml:3 bad-setting"]
 
 
 @pytest.mark.parametrize(
-    ("small", "large"), [("45 L", "2,100 L"), ("€9.90", "€1,200"), ("10 min", "1 h 15 min")]
+    ("small", "large"), [("45 gal", "2,100 gal"), ("9.90 kr", "1,200 kr"), ("10 ft", "1 yd 2 ft")]
 )
 def test_amounts_in_an_unknown_unit_have_no_order(empty, small, large):
     empty.write({"records/a.yml": f"x: {{v: '{small}'}}\ny: {{v: '{large}'}}\n"})

@@ -19,7 +19,7 @@ from sourcebook.expr.syntax import (
 )
 from sourcebook.records.intervals import greatest
 from sourcebook.records.numbers import digits_of, exponent
-from sourcebook.records.units import ONE, PERCENT, ratio
+from sourcebook.records.units import ONE, PERCENT
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,
@@ -152,11 +152,11 @@ def _extreme(values: list[Value], is_max: bool) -> Value:
     if not any(value.bounds for value in values) or any(value.date for value in values):
         return best
     sign = Fraction(1 if is_max else -1)  # The least of some numbers is minus the greatest of -x.
-    intervals = (one.interval.scaled(ratio(one.unit, best.unit) * sign) for one in values)
+    intervals = (one.bounds_in(best.unit).scaled(sign) for one in values)
     bounds = greatest(intervals).scaled(sign)
-    if bounds.is_point or best.bounds:
+    if bounds.is_point or bounds == best.bounds or (best.bounds and not best.spread):
         return replace(best, bounds=best.bounds and bounds)
-    return computed(best.number, best.unit, True, bounds)
+    return arithmetic.somewhere_in(bounds, best, values)
 
 
 def _filter(node: Filter, value: Value) -> Value:
@@ -174,6 +174,12 @@ def _scientific(value: Value, digits: int) -> Value:
         return value
     power = exponent(value.number)
     mantissa = digits_of(value.number / Fraction(10) ** power, digits - 1)
+    if value.spread:
+        scale, ends = Fraction(10) ** -power, value.interval
+        places = (value.places or 0) + power
+        mantissa = (
+            f"({computed(value.number, ONE, False, ends.scaled(scale), places, value.spread).text})"
+        )
     spelled = f"{mantissa} × 10{str(power).translate(_SUPERSCRIPTS)}"
     text = "~" * value.rough + with_unit(spelled, value.unit)
     return replace(value, text=text, written=text)

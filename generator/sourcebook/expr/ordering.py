@@ -11,7 +11,7 @@ from sourcebook.base.names import natural_key
 from sourcebook.expr.arithmetic import amount, mismatch, unsettled
 from sourcebook.records.dates import Date, is_serial, shifted
 from sourcebook.records.intervals import Interval
-from sourcebook.records.units import ONE
+from sourcebook.records.units import ONE, convert
 from sourcebook.records.values import Kind, Value
 
 _STARTS_LIKE_AMOUNT = re.compile(r"\W{0,3}[0-9]")
@@ -38,6 +38,12 @@ def equal(left: Value, right: Value, by_spelling: bool) -> bool | None:
         return False if False in parts else None if None in parts else True
     if left.kind is Kind.BOOLEAN or right.kind is Kind.BOOLEAN:
         return left.text == right.text.lower() or right.text == left.text.lower()
+    if left.is_inferred or right.is_inferred:
+        # Either may be a label, such as `10 A` or `3–5`.
+        if left.is_inferred and right.is_inferred and left.written == right.written:
+            return True
+        if left.unit.dimension != right.unit.dimension and ONE not in (left.unit, right.unit):
+            return False
     if not (keys := _comparable(left, right)):
         return left.written == right.written
     return keys[0].equals(keys[1]) if type(keys[0]) is Interval else bool(keys[0] == keys[1])
@@ -49,7 +55,7 @@ def in_order(sign: str, left: Value, right: Value) -> bool | None:
     if not keys and left.kind is right.kind is Kind.TEXT:
         for value in (left, right):
             if _STARTS_LIKE_AMOUNT.match(value.text):
-                amount(value)  # Raises: by spelling, `2,100 L` would be less than `45 L`.
+                amount(value)  # Raises: by spelling, `2,100 pcs` would be less than `45 pcs`.
         keys = natural_key(left.text), natural_key(right.text)
     if not keys:
         message = f'"{shorten(left.text)}" and "{shorten(right.text)}" have no order'
@@ -70,11 +76,10 @@ def _comparable(left: Value, right: Value) -> tuple[Any, Any] | None:
     if left.kind is right.kind is Kind.AMOUNT:
         if left.unit.dimension != right.unit.dimension and not _is_zero(left, right):
             raise mismatch(left, right)
+        unit = right.unit if left.unit is ONE else left.unit
         if left.bounds or right.bounds:
-            return left.interval.scaled(left.unit.scale), right.interval.scaled(right.unit.scale)
-        if left.unit is right.unit:
-            return left.number, right.number
-        return left.magnitude, right.magnitude
+            return left.bounds_in(unit), right.bounds_in(unit)
+        return convert(left.number, left.unit, unit), convert(right.number, right.unit, unit)
     # Beside a date with no zone, a time counts as it is written.
     are_instants = left.utc_offset is not None and right.utc_offset is not None
     first, second = (
@@ -108,15 +113,19 @@ def sort_order(values: Sequence[Value], descending: bool = False, strict: bool =
     dates: dict[int, Any] = {}
     texts: dict[int, Any] = {}
     sample = next((one for one in firsts if one.unit is not ONE), None)
+    # Beside text, `10 A` and `12 V` may be labels, so their units need not fit.
+    if has_text := any(value.kind is Kind.TEXT for value in firsts):
+        sample = next((one for one in firsts if one.unit is not ONE and not one.is_inferred), None)
     for at, value in enumerate(firsts):
         if value.doubt and strict:
             raise unsettled(value)
         if has_dates and (date := as_date(value)):
             dates[at] = date
         elif value.kind is Kind.AMOUNT:
-            sample = sample or value
-            fits = sample.unit.dimension == value.unit.dimension or _is_zero(value)
-            if strict and not fits:
+            is_label = has_text and value.is_inferred
+            sample = sample or (None if is_label else value)
+            fits = bool(sample and sample.unit.dimension == value.unit.dimension) or _is_zero(value)
+            if strict and sample and not (fits or is_label):
                 raise mismatch(sample, value)
             # Floats compare many times faster than fractions, which only break their ties.
             size = value.magnitude

@@ -9,7 +9,8 @@ from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.records.intervals import Extended, Interval
 from sourcebook.records.numbers import DECIMALS, as_decimal, places_for, rounded
-from sourcebook.records.units import ONE, PERCENT, Unit, combine
+from sourcebook.records.unit_products import combine
+from sourcebook.records.units import ONE, PERCENT, Unit
 from sourcebook.records.values import Value, computed
 
 _ROOT_DIGITS = 50
@@ -22,11 +23,14 @@ def power(base: Value, exponent: Value) -> Value:
         raise Problem("unit-mismatch", message, "to drop a unit, write `(x | number)`")
     if not arithmetic.amount(base).unit.dimension:
         base = arithmetic.convert_to(base, ONE)
+    if base.unit.zero:
+        message = f"a temperature in {base.unit.text} has no power"
+        raise Problem("unit-mismatch", message, 'convert it with to("K")')
     by = exponent.magnitude
     unit, factor = _unit_to_the(base.unit, by)
     number = _to_the(base.number, by) * factor
     bounds = base.bounds and _interval_to_the(base, by).scaled(factor)
-    return computed(number, unit, base.rough or exponent.rough, bounds)
+    return computed(number, unit, base.rough or exponent.rough, bounds, spread=base.spread)
 
 
 def square_root(value: Value) -> Value:

@@ -1,12 +1,16 @@
 """Reads the words, symbols and literals of an expression, from left to right."""
 
 import re
+from dataclasses import replace
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.base.spans import Offsets
-from sourcebook.records.spelling import Dialect, read_value
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, parse_unit
+from sourcebook.records.amounts import longest_amount
+from sourcebook.records.dialect import Dialect
+from sourcebook.records.spelling import read_value
+from sourcebook.records.unit_names import CURRENCY_SIGNS
+from sourcebook.records.units import ONE, parse_unit
 from sourcebook.records.values import Kind, Value
 
 TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'|“([^”]*)”', re.S)
@@ -54,12 +58,29 @@ class Scanner:
 
     def amount(self, is_in_list: bool) -> Value | None:
         """A number, quantity or date, unless the digits are the start of a name such as `3dx`."""
+        start = self.next_start()
+        value, end = longest_amount(self.text, start, Dialect(self.own_units)) or (None, start)
+        spelled = " ".join(self.text[start:end].split())
+        # `10kV` and `EUR5k` can be ids, and `100+ x` is a mistyped sum.
+        is_literal = not NAME.fullmatch(spelled) and not spelled.endswith("+")
+        if value and is_literal and read_value(spelled, Dialect(self.own_units)).is_inferred:
+            self.position = end
+            return replace(value, is_inferred=False)
+        if (
+            value and is_literal and spelled.lstrip("-")[0] in CURRENCY_SIGNS
+        ):  # A sign that the project lists.
+            self.position = end
+            return read_value(spelled, Dialect(self.own_units))
+        return self._plain_amount(is_in_list)
+
+    def _plain_amount(self, is_in_list: bool) -> Value | None:
         if not (number := self.peek(_NUMBER)):
             return None
         name = self.peek(NAME)
         end = max(number.end(), name.end() if name else 0)
         unit = _UNIT.match(self.text, number.end())
-        if unit and unit.end() >= end and parse_unit(unit[1], self.own_units):
+        known = unit and parse_unit(unit[1], self.own_units)
+        if unit and known and unit.end() >= end and not known.is_everyday:
             end = unit.end()
         at = Offsets(number.start(), end)
         spelled = " ".join(self.text[at.start : end].split())
@@ -82,7 +103,7 @@ class Scanner:
         found = f'"{shorten(rest, 20)}"' if rest else "the end of the expression"
         hint = 'operators need a space on each side; write other keys as this["TDP (W)"]'
         if rest and rest[0] in CURRENCY_SIGNS:
-            hint = f"write the sign after the number, as in 10 {rest[0]}, and list it under `units`"
+            hint = f"write money as {rest[0]}10, {rest[0]}4.2bn or 10 {rest[0]}"
         elif rest.startswith("=="):
             hint = "compare with a single ="
         elif rest.startswith(("{{", ",")):

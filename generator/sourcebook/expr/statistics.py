@@ -6,12 +6,11 @@ from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.expr.ordering import sort_order
 from sourcebook.records.intervals import Interval
-from sourcebook.records.units import ratio
-from sourcebook.records.values import Value, computed
+from sourcebook.records.values import Value
 
 
 def mean(values: Sequence[Value]) -> Value:
-    return arithmetic.operate("/", arithmetic.total(values), arithmetic.whole(len(values)))
+    return arithmetic.operate("/", arithmetic.add_up(values), arithmetic.whole(len(values)))
 
 
 def median(values: Sequence[Value]) -> Value:
@@ -24,12 +23,12 @@ def median(values: Sequence[Value]) -> Value:
     if not any(value.bounds for value in values):
         return middle
     # The median is least when every value is at its low end, and greatest at their high ends.
-    intervals = [one.interval.scaled(ratio(one.unit, middle.unit)) for one in values]
+    intervals = [one.bounds_in(middle.unit) for one in values]
     lows, highs = sorted(one.low for one in intervals), sorted(one.high for one in intervals)
     bounds = Interval((lows[low] + lows[high]) / 2, (highs[low] + highs[high]) / 2)
     if bounds.is_point or bounds[:2] == middle.interval[:2]:
         return middle
-    return computed(middle.number, middle.unit, True, bounds)
+    return arithmetic.somewhere_in(bounds, middle, values)
 
 
 def weighted(values: Sequence[Value], weights: Sequence[Value]) -> Value:
@@ -38,8 +37,10 @@ def weighted(values: Sequence[Value], weights: Sequence[Value]) -> Value:
     whole = arithmetic.total(weights)
     if not whole.number:
         raise Problem("division-by-zero", "the weights add up to zero", "check the weights")
+    if values[0].unit.is_temperature:
+        values = [arithmetic.convert_to(value, values[0].unit) for value in values]
     # Each weight becomes a bare share first, so that the mean keeps the unit of the values.
     shares = (arithmetic.operate("/", weight, whole) for weight in weights)
-    return arithmetic.total(
+    return arithmetic.add_up(
         [arithmetic.operate("*", value, share) for value, share in zip(values, shares, strict=True)]
     )

@@ -52,10 +52,12 @@ class TypedFigures:
 
         for match in _QUANTITY.finditer(text):
             value = read_value(" ".join(match[0].split()), self.dialect)
-            if value.unit is ONE:
+            if value.unit is ONE or value.spread:
                 continue
             held = self._held(paragraph, text) if held is None else held
-            if holder := held.get(value.text) or held.get((value.unit.dimension, value.magnitude)):
+            holder = held.get(value.text) or held.get((value.unit.dimension, value.magnitude))
+            # `60 min` beside a record's `1 h` is the author's own wording.
+            if holder and (holder[1].value.unit.is_everyday or not value.is_inferred):
                 message = f"{value.written} is typed here, but {holder[0].name} holds it"
                 hint = f"write {{{{ {self._path(*holder)} }}}}"
                 log.warning("typed-figure", span_at(*match.span()), message, hint)
@@ -65,7 +67,8 @@ class TypedFigures:
         held: dict[object, tuple[Record, Fact]] = {}
         for key in dict.fromkeys(self._named(paragraph, text)):
             for fact in self.linked[key].facts():
-                if (value := fact.value).unit is not ONE:
+                value = fact.value
+                if value.unit is not ONE and not (value.is_inferred or value.spread):
                     held.setdefault(value.text, (self.linked[key].record, fact))
                     held.setdefault(
                         (value.unit.dimension, value.magnitude), (self.linked[key].record, fact)

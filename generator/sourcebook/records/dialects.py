@@ -8,7 +8,9 @@ from dataclasses import replace
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean
 from sourcebook.base.parsed import Formatted
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
-from sourcebook.records.spelling import Dialect, read_value
+from sourcebook.records.dialect import Dialect
+from sourcebook.records.misspellings import needs_decimal_comma
+from sourcebook.records.spelling import read_value
 from sourcebook.records.units import Unit, parse_unit
 from sourcebook.records.values import Kind, Value, text_value
 
@@ -42,7 +44,9 @@ class Dialects:
             dialect = self._dialects[field]
             is_wide = dialect.type != "text" and _WIDE_NUMBER.fullmatch(text)
             value = read_value(unicodedata.normalize("NFKC", text) if is_wide else text, dialect)
-            self.has_met_doubt |= bool(value.doubt)
+            self.has_met_doubt |= bool(value.doubt) or (
+                "," in text and needs_decimal_comma(text, ()) and value.kind is Kind.TEXT
+            )
             if len(text) < 64:
                 known[text] = value
         return value

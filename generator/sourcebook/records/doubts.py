@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from sourcebook.records.dialect import DECIMAL_COMMA
+from sourcebook.records.misspellings import needs_decimal_comma
 from sourcebook.records.model import Fact, Record, written_facts
-from sourcebook.records.spelling import DECIMAL_COMMA, doubtful
-from sourcebook.records.values import Kind
+from sourcebook.records.spelling import doubtful
+from sourcebook.records.values import Kind, Value
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
 
@@ -14,11 +16,19 @@ def spread_doubt(records: Sequence[Record]) -> None:
     """In a field that holds `4,9`, neither `1,250` nor `1.250` can be trusted."""
     facts = [fact for record in records for fact in written_facts(record)]
     fields = {_field_of(fact) for fact in facts if fact.value.doubt == DECIMAL_COMMA}
-    for fact in facts if fields else ():
+    # `4,9 L` is plain text, and casts doubt only on its like, such as `1,250 L`.
+    everyday = {_field_of(fact) for fact in facts if has_decimal_comma(fact.value)}
+    for fact in facts if fields or everyday else ():
         value = fact.value
         is_open = value.kind is Kind.AMOUNT and _THOUSANDS_OR_DECIMALS.match(value.written)
-        if is_open and _field_of(fact) in fields:
+        if is_open and (
+            _field_of(fact) in fields or (value.is_inferred and _field_of(fact) in everyday)
+        ):
             fact.value = doubtful(value.written, DECIMAL_COMMA)
+
+
+def has_decimal_comma(value: Value) -> bool:
+    return value.kind is Kind.TEXT and needs_decimal_comma(value.text, ())
 
 
 def _field_of(fact: Fact) -> tuple[str, ...]:

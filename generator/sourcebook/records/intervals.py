@@ -45,6 +45,9 @@ class Interval(NamedTuple):
     def scaled(self, factor: Fraction) -> "Interval":
         return self.times(point(factor))
 
+    def shifted(self, amount: Fraction) -> "Interval":
+        return self.plus(point(amount)) if amount else self
+
     def inverse(self) -> "Interval":
         """The interval of `1 / x` for every `x` in this one."""
         if self.low < 0 < self.high:

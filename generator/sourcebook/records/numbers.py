@@ -1,5 +1,6 @@
-"""Rounds exact fractions and formats them as decimal numbers."""
+"""Parses, rounds and formats exact fractions as decimal numbers."""
 
+import re
 from decimal import Context, Decimal
 from fractions import Fraction
 from math import log10
@@ -9,6 +10,21 @@ from sourcebook.base.diagnostics import Problem
 
 DECIMALS = Context(prec=60)
 _LONGEST_DENOMINATOR = 10**limits.EXACT_DIGITS
+# A pattern for the digits of a number, with either decimal mark and any thousands separators.
+DIGITS = r"[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?|[.,]?[0-9]+(?:[.,][0-9]+)*"
+_NOTATIONS = {
+    ".": re.compile(r"([1-9][0-9]{0,2}([, '’][0-9]{3})+|[0-9]*)(\.[0-9]+)?"),
+    ",": re.compile(r"([1-9][0-9]{0,2}([. '’][0-9]{3})+|[0-9]*)(,[0-9]+)?"),
+}
+
+
+def parse_number(digits: str, power: str, decimal: str) -> Fraction | None:
+    """The number for `1,234.5` and `e3`. None if it is too long, or has another decimal mark."""
+    mark = decimal or "."
+    if len(power) > 5 or not _NOTATIONS[mark].fullmatch(digits):
+        return None
+    number = Decimal(re.sub(rf"[^0-9{mark}]", "", digits).replace(",", ".") + power)
+    return Fraction(number) if abs(number.adjusted()) < limits.NUMBER_DIGITS else None
 
 
 def rounded(number: Fraction, places: int) -> Fraction:

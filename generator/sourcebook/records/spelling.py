@@ -1,15 +1,20 @@
 """Parses text such as `700 W`, `2024-12` or `n/d` into a value."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
-from fractions import Fraction
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
+from sourcebook.records.amounts import read_amount
 from sourcebook.records.dates import date_readings, from_serial, is_serial, utc_offset
+from sourcebook.records.dialect import SET_IN_COLLECTION, SMALL_MONEY
+from sourcebook.records.dialect import Dialect as Dialect
 from sourcebook.records.intervals import bounded
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, Unit, convert, is_small_money, parse_unit
+from sourcebook.records.misspellings import hint_for_text
+from sourcebook.records.numbers import DIGITS, parse_number
+from sourcebook.records.unit_names import CURRENCY_SIGNS
+from sourcebook.records.units import ONE, Unit, convert, defined_units, is_small_money, parse_unit
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,
@@ -22,39 +27,19 @@ from sourcebook.records.values import (
     with_unit,
 )
 
-_SET = "set {} in the settings of its collection"
-DECIMAL_COMMA = _SET.format('`decimal: ","`')
 _WORDS = {"": NOT_ESTABLISHED, "n/d": NOT_ESTABLISHED, "n/a": NOT_APPLICABLE}
 _TRUTHS = {"true": YES, "false": NO}
 _DECLARED_TRUTHS = _TRUTHS | {"yes": YES, "y": YES, "1": YES, "no": NO, "n": NO, "0": NO}
 _ODD_SPACES = re.compile(r"[ \u00a0\u2009\u202f]+")
 _AMOUNT = re.compile(
-    r"(?P<bound>[~≈≤≥]|[<>]=?)? ?(?P<sign>[-+−])?"
-    r"(?P<digits>[1-9][0-9]{0,2}(?:[ '’][0-9]{3})+(?![0-9])(?:[.,][0-9]+)?"
-    r"|[.,]?[0-9]+(?:[.,][0-9]+)*)"
+    rf"(?P<bound>[~≈≤≥]|[<>]=?)? ?(?P<sign>[-+−])?(?P<digits>{DIGITS})"
     r"(?P<exponent>[eE][-+]?[0-9]+)?(?P<gap> ?)(?P<unit>\S*)"
 )
+_DIGIT = re.compile("[0-9]")
 _PRICE = re.compile(rf"([^0-9]{{0,3}}?)([{CURRENCY_SIGNS}]) ?([-−]?[0-9][0-9., ]*)(/\S+)?")
-_NUMBERS = {
-    ".": re.compile(r"([1-9][0-9]{0,2}([, '’][0-9]{3})+|[0-9]*)(\.[0-9]+)?"),
-    ",": re.compile(r"([1-9][0-9]{0,2}([. '’][0-9]{3})+|[0-9]*)(,[0-9]+)?"),
-}
 _WEB_URL = re.compile(r"(https?://[^\s/<>\"]|mailto:[^\s<>\"])[^\s<>\"]*", re.I)
 _RELATIVE_URL = re.compile(r"(?![/\\]{2})[^\x00-\x20:]+([/?#][^\x00-\x20]*)?")
 _LONGEST_AMOUNT = limits.NUMBER_DIGITS + 40
-
-
-@dataclass(frozen=True, eq=False)
-class Dialect:
-    """The settings that say how to parse the values of one field of one collection."""
-
-    units: tuple[str, ...] = ()  # The project's own units.
-    decimal: str = ""  # The decimal mark, if the collection sets one.
-    dates: str = ""  # `day-first` or `month-first`, if the collection sets it.
-    missing: frozenset[str] = frozenset()  # Further spellings of n/d, in lower case.
-    type: str = ""  # The field's `type`, if it declares one.
-    unit: Unit | None = None  # The unit of a number that is written without one.
-    show: Unit | None = None  # The unit that quantities are converted to.
 
 
 def is_web_url(text: str) -> bool:
@@ -75,7 +60,8 @@ def read_value(text: str, dialect: Dialect) -> Value:
         return _TRUTHS[word]
     if is_web_url(text):
         return Value(Kind.URL, text, text)
-    return _amount(text, dialect) or _date(text, dialect) or text_value(text)
+    value = _plain_amount(text, dialect) or _date(text, dialect) or _everyday_amount(text, dialect)
+    return value or text_value(text)
 
 
 def _declared(text: str, dialect: Dialect) -> Value:
@@ -87,7 +73,7 @@ def _declared(text: str, dialect: Dialect) -> Value:
             is_safe = is_web_url(text) or _RELATIVE_URL.fullmatch(text)
             value = Value(Kind.URL if is_safe else Kind.TEXT, text, text)
         case "number":
-            value = _amount(text, dialect)
+            value = _plain_amount(text, dialect) or _everyday_amount(text, dialect)
         case "date" if re.fullmatch(r"[0-9]{4}", text):
             value = Value(Kind.DATE, text, text, date=(int(text),))
         case "date" if is_serial(text):
@@ -101,6 +87,8 @@ def _declared(text: str, dialect: Dialect) -> Value:
             value = text_value(text)
     if value is None:
         hint = "correct it, write n/d, or list this spelling under `missing`"
+        if dialect.type == "number" and _DIGIT.search(text):
+            hint = hint_for_text(text, dialect)
         raise Problem("wrong-type", f'"{shorten(text)}" is not a {dialect.type}', hint)
     return value
 
@@ -111,14 +99,17 @@ def _date(text: str, dialect: Dialect) -> Value | None:
     spaced = _ODD_SPACES.sub(" ", text)
     readings = date_readings(spaced, dialect.dates)
     if len(readings) > 1:
-        return doubtful(text, _SET.format("`dates: day-first` or `dates: month-first`"))
+        return doubtful(
+            text, SET_IN_COLLECTION.format("`dates: day-first` or `dates: month-first`")
+        )
     if not readings:
         return None
     offset = utc_offset(spaced) if ":" in text else None
     return Value(Kind.DATE, text, text, date=readings[0], utc_offset=offset)
 
 
-def _amount(text: str, dialect: Dialect) -> Value | None:
+def _plain_amount(text: str, dialect: Dialect) -> Value | None:
+    """A number, alone or with a core unit or one of the project's own. `32GB` shows as `32 GB`."""
     if len(text) > _LONGEST_AMOUNT or text[0].isalpha():
         return None
     spaced = _ODD_SPACES.sub(" ", text)
@@ -128,20 +119,16 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
     if not match:
         return None
     if not (unit := _unit(match, dialect)):
-        hint = "write M for a million; money takes no prefix below 1"
-        return doubtful(text, hint) if is_small_money(match["unit"], dialect.units) else None
+        is_own = match["unit"][1:].partition("/")[0] in defined_units(dialect.units)
+        is_unclear = is_own and is_small_money(match["unit"], dialect.units)
+        return doubtful(text, SMALL_MONEY) if is_unclear else None
     digits, exponent = match["digits"], match["exponent"] or ""
-    mark, other = (",", ".") if dialect.decimal == "," else (".", ",")
-    if not _NUMBERS[mark].fullmatch(digits):
-        may_be_number = _NUMBERS[other].fullmatch(digits)
-        return doubtful(text, _SET.format(f'`decimal: "{other}"`')) if may_be_number else None
-    plain = re.sub(rf"[^0-9{mark}]", "", digits).replace(",", ".")
-    if (
-        len(exponent) > 5
-        or abs((spelled := Decimal(plain + exponent)).adjusted()) >= limits.NUMBER_DIGITS
-    ):
-        return None
-    number = Fraction(spelled) if match["sign"] in (None, "+") else -Fraction(spelled)
+    if (number := parse_number(digits, exponent, dialect.decimal)) is None:
+        other = "." if dialect.decimal == "," else ","
+        if parse_number(digits, exponent, other) is None:
+            return None
+        return doubtful(text, SET_IN_COLLECTION.format(f'`decimal: "{other}"`'))
+    number = number if match["sign"] in (None, "+") else -number
     bound = match["bound"] or ""
     if unit is ONE:
         return Value(
@@ -150,14 +137,15 @@ def _amount(text: str, dialect: Dialect) -> Value | None:
     if dialect.unit and unit.dimension != dialect.unit.dimension:
         message = f'"{text}" cannot be converted to {dialect.unit.text}, the unit of its field'
         raise Problem("unit-mismatch", message, "correct the value, or the field's `unit`")
-    if dialect.show and dialect.show.text != unit.text:
-        return _converted(text, bound, number, unit, dialect.show)
-    if mark == "." and not exponent and not plain.startswith(("0", ".")):
-        digits = f"{Decimal(plain):,f}"
+    if dialect.decimal != "," and not exponent and not digits.startswith(("0", ".")):
+        digits = f"{Decimal(re.sub('[^0-9.]', '', digits)):,f}"
     shown = with_unit(
         bound + (match["sign"] or "") + digits + exponent, unit, bool(price) or not match["unit"]
     )
-    return Value(Kind.AMOUNT, shown, text, number, unit, bool(bound), bounds=bounded(bound, number))
+    value = Value(
+        Kind.AMOUNT, shown, text, number, unit, bool(bound), bounds=bounded(bound, number)
+    )
+    return _converted(value, bound, dialect.show) if dialect.show else value
 
 
 def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
@@ -165,19 +153,45 @@ def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
     if not spelled:
         return dialect.unit or ONE
     unit = parse_unit(spelled, dialect.units)
+    if not unit or unit.is_everyday:
+        return None
     # `7B` is seven billion more often than seven bytes.
-    if unit and len(spelled) == 1 and not match["gap"] and spelled not in "%" + CURRENCY_SIGNS:
+    if len(spelled) == 1 and not match["gap"] and spelled not in "%" + CURRENCY_SIGNS:
         return unit if dialect.unit and dialect.unit.dimension == unit.dimension else None
     return unit
 
 
-def _converted(text: str, bound: str, number: Fraction, unit: Unit, show: Unit) -> Value:
-    if unit.dimension != show.dimension:
-        message = f'"{text}" cannot be shown in {show.text}'
+def _everyday_amount(text: str, dialect: Dialect) -> Value | None:
+    """Any other amount. One that does not fit its field's unit stays text."""
+    if len(text) > _LONGEST_AMOUNT or not _DIGIT.search(text, 0, 24):
+        return None
+    if not (value := read_amount(spaced := _ODD_SPACES.sub(" ", text), dialect)):
+        return None
+    if (wanted := dialect.unit or dialect.show) and value.unit.dimension != wanted.dimension:
+        return None
+    if spaced != text:
+        value = replace(value, text=text if value.text == spaced else value.text, written=text)
+    return _converted(value, _sign_of_bound(value), dialect.show) if dialect.show else value
+
+
+def _sign_of_bound(value: Value) -> str:
+    if not value.bounds or value.spread:
+        return "~" * value.rough
+    if value.bounds.low == value.number:
+        return ">" if value.bounds.is_low_open else "≥"
+    return "<" if value.bounds.is_high_open else "≤"
+
+
+def _converted(value: Value, bound: str, show: Unit) -> Value:
+    """The value in the unit that its field shows, with `bound` before it."""
+    if value.unit.text == show.text:
+        return value
+    if value.unit.dimension != show.dimension:
+        message = f'"{value.written}" cannot be shown in {show.text}'
         raise Problem("unit-mismatch", message, "correct the value, or the field's `show`")
-    value = computed(convert(number, unit, show), show)
-    bounds = bounded(bound, value.number)
-    return replace(value, text=bound + value.text, written=text, rough=bool(bound), bounds=bounds)
+    number, bounds = convert(value.number, value.unit, show), value.bounds and value.bounds_in(show)
+    shown = computed(number, show, bounds=bounds, spread=value.spread)
+    return replace(shown, text=bound + shown.text, written=value.written, rough=value.rough)
 
 
 def doubtful(text: str, hint: str) -> Value:

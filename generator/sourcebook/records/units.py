@@ -1,7 +1,6 @@
-"""Parses units such as `GiB/s`, converts between them, and multiplies and divides them."""
+"""Parses units such as `GiB/s` and `bn EUR`, and converts between them."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,57 +9,29 @@ from typing import NamedTuple, TypeAlias
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
-
-Dimension: TypeAlias = tuple[tuple[str, int], ...]
-
-_PREFIXES = (
-    {"": Fraction(1), "n": Fraction(1, 10**9), "m": Fraction(1, 1000)}
-    | dict.fromkeys("µμ", Fraction(1, 10**6))
-    | {letter: Fraction(1000**power) for power, letter in enumerate("kMGTPE", 1)}
-    | {letter + "i": Fraction(1024**power) for power, letter in enumerate("KMGTPE", 1)}
+from sourcebook.records.unit_names import (
+    CORE_PREFIXES,
+    CORE_UNITS,
+    CURRENCY_CODES,
+    CURRENCY_SIGNS,
+    EVERYDAY_UNITS,
+    NEVER_PREFIXED,
+    PREFIXES,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    TEMPERATURE,
+    BaseUnit,
+    Dimension,
 )
 
-
-class _Base(NamedTuple):
-    """What a unit's name means without a prefix: `h` is 3600 of the dimension `s`."""
-
-    scale: Fraction
-    dimension: Dimension
-    per_second_of: str = ""  # FLOPS is FLOP/s, which matters when seconds cancel.
-
-
-def _base(scale: Fraction | int = 1, per_second_of: str = "", **powers: int) -> _Base:
-    return _Base(Fraction(scale), tuple(sorted(powers.items())), per_second_of)
-
-
-_BASES = {
-    **dict.fromkeys(("B", "byte", "bytes"), _base(B=1)),
-    **dict.fromkeys(("b", "bit", "bits"), _base(Fraction(1, 8), B=1)),
-    **dict.fromkeys(("s", "sec"), _base(s=1)),
-    "bps": _base(Fraction(1, 8), "b", B=1, s=-1),
-    "FLOP": _base(FLOP=1),
-    "FLOPS": _base(1, "FLOP", FLOP=1, s=-1),
-    "OP": _base(OP=1),
-    "OPS": _base(1, "OP", OP=1, s=-1),
-    "T": _base(),
-    "J": _base(J=1),
-    "W": _base(J=1, s=-1),
-    "Hz": _base(s=-1),
-    "h": _base(3600, s=1),
-    "m": _base(m=1),
-    "g": _base(g=1),
-}
-_PERCENT = _base(Fraction(1, 100))
-CURRENCY_SIGNS = "$€£¥₹"
-# Each spells a common unit, so it is never read as a prefix and another: `min` is no milli-inch.
-_NEVER_PREFIXED = frozenset(
-    """min mins minute minutes mi mil mile miles mph mpg mo month months mol mt mT nT µT μT nmi nit
-    kn kph Pa PS Gy Gal MPH MPG mb mbit mbits mbps""".split()  # noqa: SIM905
-)
 _CURRENCY = re.compile(rf"[{CURRENCY_SIGNS}]|[A-Z]{{3}}")
-_NAME = re.compile(r"[^\d\s*/^][^\s*/^]*")
-_DEFINITION = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?) ?(\S*)")
-_TERM = re.compile(r"([*/]?)([^*/^\s]+)(?:\^(-?[1-9]))?")
+_NAME = re.compile(r"([^\d\s*/^][^\s*/^]*)(?: ([^\s*/^]+))?")
+_DEFINITION = re.compile(r"([0-9]{1,20}(?:\.[0-9]{1,20})?) ?(.*)")
+_TERM = re.compile(r"([*/]?)([^*/^\s]+(?: [^*/^\s]+){0,2})(?:\^(-?[1-9]))?")
+_RAISED = re.compile(r"(.+?)(⁻?[¹²³])|([mck]?m)([23])")
+_PLAIN_DIGITS = str.maketrans("⁻¹²³₀₁₂₃₄₅₆₇₈₉", "-1230123456789")
+_ZERO = Fraction(0)
+_CURRENCIES = CURRENCY_CODES | set(CURRENCY_SIGNS)
 
 
 class Symbol(NamedTuple):
@@ -68,11 +39,15 @@ class Symbol(NamedTuple):
 
     prefix: str
     name: str
-    base: _Base
+    base: BaseUnit
 
     @property
     def scale(self) -> Fraction:
-        return _PREFIXES["k" if self.prefix == "K" else self.prefix] * self.base.scale
+        return PREFIXES[self.prefix] * self.base.scale
+
+    @property
+    def has_scale_word(self) -> bool:
+        return self.prefix.endswith(" ")
 
 
 Terms: TypeAlias = tuple[tuple[Symbol, int], ...]
@@ -84,6 +59,7 @@ class Unit:
 
     text: str  # How it is shown.
     terms: Terms  # Each symbol with its power: `GB` to the 1, `s` to the -1.
+    is_difference: bool = False  # It measures a difference of two temperatures.
 
     @cached_property
     def scale(self) -> Fraction:
@@ -101,10 +77,39 @@ class Unit:
                 powers[name] = powers.get(name, 0) + own * power
         return tuple(sorted((name, power) for name, power in powers.items() if power))
 
+    @cached_property
+    def is_temperature(self) -> bool:
+        return self.dimension == TEMPERATURE and len(self.terms) == 1 and not self.is_difference
+
+    @cached_property
+    def zero(self) -> Fraction:
+        """Where its scale starts, in base units: 273.15 for `°C`, and 0 for most units."""
+        return self.terms[0][0].base.zero if self.is_temperature else _ZERO
+
+    @cached_property
+    def as_difference(self) -> "Unit":
+        """The unit of a difference between two amounts of this one."""
+        return Unit(self.text, self.terms, True) if self.is_temperature else self
+
+    @cached_property
+    def is_everyday(self) -> bool:
+        """Whether any part of it is neither a core unit nor one of the project's own."""
+        return any(symbol.base.is_everyday for symbol, _ in self.terms)
+
+    @cached_property
+    def has_cents(self) -> bool:
+        """Whether it is a built-in currency with no scale word, or a price such as `EUR/MWh`."""
+        above = [(symbol, power) for symbol, power in self.terms if power > 0]
+        if len(above) != 1:
+            return False
+        symbol, power = above[0]
+        return (
+            power == 1 and not symbol.prefix and symbol.base.is_everyday and _is_money(symbol.base)
+        )
+
 
 ONE = Unit("", ())
-PERCENT = Unit("%", ((Symbol("", "%", _PERCENT), 1),))
-_SECOND = Symbol("", "s", _BASES["s"])
+PERCENT = Unit("%", ((Symbol("", "%", BaseUnit(Fraction(1, 100), ())), 1),))
 
 
 @lru_cache(maxsize=4096)
@@ -116,15 +121,15 @@ def parse_unit(text: str, own_units: tuple[str, ...] = ()) -> Unit | None:
     terms, position = [], 0
     while position < len(spelled):
         match = _TERM.match(spelled, position)
-        if not match or not match[1] or not (symbol := _symbol(match[2], own_units)):
+        if not match or not match[1] or not (term := _term(match[2], match[1] == "/", own_units)):
             return None
-        terms.append((symbol, int(match[3] or 1) * (-1 if match[1] == "/" else 1)))
+        terms.append((term[0], term[1] * int(match[3] or 1) * (-1 if match[1] == "/" else 1)))
         position = match.end()
     return Unit(text, tuple(terms)) if 0 < len(terms) <= 8 else None
 
 
 @lru_cache(maxsize=256)
-def defined_units(own_units: tuple[str, ...]) -> dict[str, _Base]:
+def defined_units(own_units: tuple[str, ...]) -> dict[str, BaseUnit]:
     """The project's units by name. A faulty one is left out; `define` says what is wrong."""
     if not own_units:
         return {}
@@ -133,16 +138,17 @@ def defined_units(own_units: tuple[str, ...]) -> dict[str, _Base]:
     return defined_units(own_units[:-1])
 
 
-def define(entry: str, earlier: tuple[str, ...]) -> dict[str, _Base]:
-    """The unit that an entry of `units` adds: `EUR`, or `min=60 s` in earlier units."""
+def define(entry: str, earlier: tuple[str, ...]) -> dict[str, BaseUnit]:
+    """The unit that an entry of `units` adds: `token`, `t CO2`, or `shift=8 h`."""
     name, _, definition = entry.partition("=")
-    match = _DEFINITION.fullmatch(definition)
+    words, match = _NAME.fullmatch(name), _DEFINITION.fullmatch(definition)
     unit = match and (parse_unit(match[2], earlier) if match[2] else ONE)
-    if not _NAME.fullmatch(name) or (definition and not (match and unit and Fraction(match[1]))):
-        hint = "write one word, or define it by earlier units, as in `min: 60 s`"
+    is_named = words and (not words[2] or _symbol(words[1], earlier))
+    if not is_named or (definition and not (match and unit and Fraction(match[1]))):
+        hint = "write a word, a unit and a word (`t CO2`), or a definition (`shift: 8 h`)"
         raise Problem("bad-setting", f'"{name}" cannot be made a unit', hint)
     if not (match and unit):
-        return {name: _Base(Fraction(1), ((name, 1),))}
+        return {name: BaseUnit(Fraction(1), ((name, 1),))}
     scale = Fraction(match[1]) * unit.scale
     is_too_high = any(abs(power) > limits.UNIT_POWER for _, power in unit.dimension)
     if is_too_high or max(scale.as_integer_ratio()) >= 10**limits.NUMBER_DIGITS:
@@ -151,97 +157,104 @@ def define(entry: str, earlier: tuple[str, ...]) -> dict[str, _Base]:
             f" or a power of {limits.UNIT_POWER}"
         )
         raise Problem("limit", message, "define it with smaller numbers and powers")
-    return {name: _Base(scale, unit.dimension)}
+    return {name: BaseUnit(scale, unit.dimension, zero=unit.zero if scale == unit.scale else _ZERO)}
 
 
 def is_small_money(text: str, own_units: tuple[str, ...]) -> bool:
     """Whether a unit starts like `m€`, where `m` may mean a million or a thousandth."""
     word = re.split(r"[*/^]", text)[0]
-    base = defined_units(own_units).get(word[1:])
-    return bool(base and _PREFIXES.get(word[0], 1) < 1 and _is_money(base))
+    symbol = _symbol(word[1:], own_units)
+    return bool(symbol and CORE_PREFIXES.get(word[0], 1) < 1 and _is_money(symbol.base))
 
 
-def _is_money(base: _Base) -> bool:
+def _is_money(base: BaseUnit) -> bool:
     return len(base.dimension) == 1 and _CURRENCY.fullmatch(base.dimension[0][0]) is not None
 
 
+def _term(word: str, is_divisor: bool, own_units: tuple[str, ...]) -> tuple[Symbol, int] | None:
+    """A symbol and its power. `km²` and `km2` are `km` to the 2."""
+    if symbol := _symbol(word, own_units):
+        return symbol, 1
+    if is_divisor and word in ("a", "y") and (year := _symbol("yr", own_units)):
+        return _as_everyday(year._replace(name=word)), 1
+    if (match := _RAISED.fullmatch(word)) and (symbol := _symbol(match[1] or match[3], own_units)):
+        return _as_everyday(symbol), int((match[2] or match[4]).translate(_PLAIN_DIGITS))
+    return None
+
+
 def _symbol(word: str, own_units: tuple[str, ...]) -> Symbol | None:
+    own = defined_units(own_units)
     if word == "%":
         return PERCENT.terms[0][0]
-    for cut in (0,) if word in _NEVER_PREFIXED else (0, 1, 2):
+    for cut in (0,) if word in NEVER_PREFIXED else (0, 1, 2):
         prefix, name = word[:cut], word[cut:]
-        base = defined_units(own_units).get(name) or _BASES.get(name)
-        if base and (prefix in _PREFIXES or (prefix == "K" and name[0] in "Bb")):
-            is_ambiguous = _PREFIXES.get(prefix, 1) < 1 and _is_money(base)
+        base = own.get(name) or CORE_UNITS.get(name)
+        if base and (prefix in CORE_PREFIXES or (prefix == "K" and name[0] in "Bb")):
+            is_ambiguous = PREFIXES[prefix] < 1 and _is_money(base)
             return None if is_ambiguous else Symbol(prefix, name, base)
+    symbol = _everyday(word, own) or _scaled(word, own_units) or _of_substance(word, own_units)
+    return symbol and _as_everyday(symbol)
+
+
+def _as_everyday(symbol: Symbol) -> Symbol:
+    return symbol._replace(base=symbol.base._replace(is_everyday=True))
+
+
+def _everyday(word: str, own: dict[str, BaseUnit]) -> Symbol | None:
+    if word[:1] in ("k", "M", "G") and word[1:] in _CURRENCIES:
+        money = _everyday(word[1:], own)
+        return money and money._replace(prefix=word[0])
+    if not (known := EVERYDAY_UNITS.get(word)):
+        return None
+    # A project that defines `day` as 8 h means the same by `days`.
+    for name in known.synonyms:
+        base = own.get(name)
+        is_same_kind = base and base.dimension in (known.base.dimension, ((name, 1),))
+        if base and (is_same_kind or _is_money(known.base)):
+            return Symbol(known.prefix, known.name, base)
+    return Symbol(known.prefix, known.name, known.base)
+
+
+def _scaled(text: str, own_units: tuple[str, ...]) -> Symbol | None:
+    """A unit after a scale word, as in `bn EUR` and `million t`, or a scale word alone."""
+    word, _, rest = text.partition(" ")
+    if word not in SCALE_WORDS and word not in SCALE_LETTERS:
+        return None
+    if not rest:
+        return Symbol("", word, BaseUnit(SCALE_WORDS[word], ())) if word in SCALE_WORDS else None
+    symbol = _symbol(rest, own_units)
+    if not symbol or symbol.has_scale_word or not symbol.base.dimension or symbol.base.zero:
+        return None
+    if word in SCALE_LETTERS and not _is_money(symbol.base):
+        return None
+    return Symbol(f"{word} ", rest, BaseUnit(symbol.scale, symbol.base.dimension))
+
+
+def _of_substance(text: str, own_units: tuple[str, ...]) -> Symbol | None:
+    """`kg CO2` or `MtCO₂`, in a project that lists `t CO2`."""
+    plain = text.translate(_PLAIN_DIGITS)
+    for name, base in defined_units(own_units).items():
+        listed, _, substance = name.translate(_PLAIN_DIGITS).partition(" ")
+        if not substance or not plain.endswith(substance):
+            continue
+        word = plain.removesuffix(substance).rstrip()
+        given, usual = (None if " " in one else _symbol(one, own_units) for one in (word, listed))
+        if given and usual and given.base.dimension == usual.base.dimension:
+            return Symbol("", text, base._replace(scale=base.scale * given.scale / usual.scale))
     return None
 
 
 def convert(number: Fraction, unit: Unit, target: Unit) -> Fraction:
     """`number` of `unit` as a number of `target`, which has the same dimension."""
-    return number if unit is target else number * ratio(unit, target)
+    if unit is target:
+        return number
+    number *= ratio(unit, target)
+    if unit.is_temperature and target.is_temperature:
+        number += (unit.zero - target.zero) / target.scale
+    return number
 
 
 @lru_cache(maxsize=1024)
 def ratio(unit: Unit, target: Unit) -> Fraction:
-    """How many of `target` make one of `unit`."""
+    """How many of `target` make one of `unit`. To convert a temperature, use `convert`."""
     return unit.scale / target.scale
-
-
-@lru_cache(maxsize=1024)
-def combine(left: Unit, right: Unit, sign: int) -> tuple[Unit, Fraction]:
-    """The unit of a product (`sign` 1) or quotient (-1), and the factor that its number takes."""
-    if right is ONE:
-        return left, Fraction(1)
-    terms = [*left.terms, *((symbol, power * sign) for symbol, power in right.terms)]
-    if any(abs(power) > limits.UNIT_POWER for _, power in terms):
-        message = f"a unit is raised past the limit of {limits.UNIT_POWER}"
-        raise Problem("limit", message, "check the units of the inputs")
-    whole = Unit("", tuple(terms))
-    if not whole.dimension:
-        simple: Terms = ()
-    else:
-        shortest = min(_merged(terms), _merged(_with_seconds(terms)), key=len)
-        simple = _without_counts(shortest)
-    unit = Unit(_spell(simple), simple) if simple else ONE
-    return unit, whole.scale / unit.scale
-
-
-def _merged(terms: Iterable[tuple[Symbol, int]]) -> Terms:
-    """Merge terms of one dimension, keeping the first symbol: `GB * MB` gives `GB^2`."""
-    joined: dict[object, tuple[Symbol, int]] = {}
-    for symbol, power in terms:
-        kind = symbol.base.dimension or symbol.name
-        first, total = joined.get(kind, (symbol, 0))
-        joined[kind] = first, total + power
-    return tuple(term for term in joined.values() if term[1])
-
-
-def _with_seconds(terms: Iterable[tuple[Symbol, int]]) -> Iterable[tuple[Symbol, int]]:
-    for symbol, power in terms:
-        if name := symbol.base.per_second_of:
-            yield Symbol(symbol.prefix, name, _BASES[name]), power
-            yield _SECOND, -power
-        else:
-            yield symbol, power
-
-
-def _without_counts(terms: Terms) -> Terms:
-    """Drop `%` and `T` (transfers) if another unit remains: `MT/s * B` gives `MB/s`."""
-    real = [term for term in terms if term[0].base.dimension]
-    above = next((at for at, (_, power) in enumerate(real) if power > 0), None)
-    if above is None:
-        return terms
-    prefix = next((s.prefix for s, power in terms if s.name == "T" and power == 1), "")
-    symbol, power = real[above]
-    if power == 1 and not symbol.prefix:
-        real[above] = symbol._replace(prefix=prefix), 1
-    return tuple(real)
-
-
-def _spell(terms: Terms) -> str:
-    def word(symbol: Symbol, power: int) -> str:
-        return symbol.prefix + symbol.name + (f"^{power}" if power > 1 else "")
-
-    above = "*".join(word(symbol, power) for symbol, power in terms if power > 0)
-    return "/".join([above or "1", *(word(symbol, -power) for symbol, power in terms if power < 0)])

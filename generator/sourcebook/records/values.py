@@ -1,14 +1,23 @@
 """The class `Value`, and functions that make values."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
+from math import inf
+from typing import Literal, TypeAlias
 
 from sourcebook.records.dates import Date
-from sourcebook.records.intervals import Interval, point
+from sourcebook.records.intervals import Extended, Interval, point
 from sourcebook.records.numbers import digits_of, places_for, rounded, within_limits
-from sourcebook.records.units import CURRENCY_SIGNS, ONE, PERCENT, Unit
+from sourcebook.records.unit_names import CURRENCY_SIGN, SCALE_WORDS
+from sourcebook.records.units import ONE, PERCENT, Unit, convert, ratio
+
+# How a range is written: by its ends, or by its middle and a margin. Empty for any other value.
+Spread: TypeAlias = Literal["", "–", "±"]
+
+_PRICE_UNIT = re.compile(rf"(?:(?P<scale>\S+) )?(?P<sign>{CURRENCY_SIGN})(?P<per>/.*)?")
 
 
 class Kind(Enum):
@@ -38,15 +47,19 @@ class Value:
     kind: Kind
     text: str  # What readers see. It may be rounded, so never compute with it.
     written: str  # How the file spells it.
-    number: Fraction = Fraction(0)  # The exact amount, in `unit`.
+    number: Fraction = Fraction(0)  # The exact amount, in `unit`. For a range, its middle.
     unit: Unit = ONE
     rough: bool = False  # It is a bound or an estimate, or was computed from one.
     date: Date = ()
     items: tuple["Value", ...] = ()  # The values of a list.
     doubt: str = ""  # For text that can be read in two ways: the hint that says how to settle it.
-    bounds: Interval | None = None  # For `>5 W` and results from it: where the amount may lie.
+    bounds: Interval | None = None  # For `>5 W` or `2–4 W`: where the amount may lie.
     utc_offset: int | None = None  # For a time with a zone: seconds ahead of UTC.
     places: int | None = None  # The decimal places that `round` or `sig` left.
+    spread: Spread = ""  # Set for a range, whose ends are `low` and `high`.
+    # An amount such as `10 A` or `3–5`, in a field that is not declared to hold amounts. It may be
+    # meant as a label, so no check may fail only because it is not text.
+    is_inferred: bool = False
     is_missing: bool = field(init=False)  # It is n/d or n/a.
 
     def __post_init__(self) -> None:
@@ -60,12 +73,30 @@ class Value:
     @property
     def magnitude(self) -> Fraction:
         """The amount in base units, so that 820 GiB/s is less than 2.9 TB/s."""
-        return self.number if self.unit is ONE else self.number * self.unit.scale
+        if self.unit is ONE:
+            return self.number
+        size = self.number * self.unit.scale
+        return size + self.unit.zero if self.unit.is_temperature else size
+
+    @property
+    def low(self) -> Fraction:
+        """The lower end of a range, in `unit`. For any other amount, its number."""
+        return Fraction(self.interval.low) if self.spread else self.number
+
+    @property
+    def high(self) -> Fraction:
+        """The upper end of a range, in `unit`. For any other amount, its number."""
+        return Fraction(self.interval.high) if self.spread else self.number
 
     @property
     def interval(self) -> Interval:
-        """Where the amount may lie, in `unit`: a single point, unless it is a bound."""
+        """Where the amount may lie, in `unit`: a single point, unless it is a bound or a range."""
         return self.bounds or point(self.number)
+
+    def bounds_in(self, unit: Unit) -> Interval:
+        """`interval`, converted to another unit."""
+        offset = convert(Fraction(0), self.unit, unit)
+        return self.interval.scaled(ratio(self.unit, unit)).shifted(offset)
 
 
 NOT_ESTABLISHED = Value(Kind.NOT_ESTABLISHED, "n/d", "n/d")
@@ -87,11 +118,14 @@ def list_value(items: Iterable[Value]) -> Value:
 
 
 def with_unit(digits: str, unit: Unit, sign_first: bool = True) -> str:
-    """Join digits and a unit. A currency sign goes after any bound or minus: `~-€5/h`."""
-    if sign_first and unit.terms and unit.text[0] in CURRENCY_SIGNS and unit.text[1:2] in ("", "/"):
-        bare = digits.lstrip("~≈≤≥<>=+-−")
-        return f"{digits.removesuffix(bare)}{unit.text[0]}{bare}{unit.text[1:]}"
-    return digits + unit.text if unit is ONE or unit is PERCENT else f"{digits} {unit.text}"
+    """Join digits and a unit. A currency sign goes after any bound or minus: `~-€5 bn/h`."""
+    if unit is ONE or unit is PERCENT or unit.text in ("°", "‰"):
+        return digits + unit.text
+    if sign_first and (price := _PRICE_UNIT.fullmatch(unit.text)):
+        bare, scale = digits.lstrip("~≈≤≥<>=+-−"), price["scale"] or ""
+        scale = f" {scale}" if scale in SCALE_WORDS else scale
+        return f"{digits.removesuffix(bare)}{price['sign']}{bare}{scale}{price['per'] or ''}"
+    return f"{digits} {unit.text}"
 
 
 def computed(
@@ -100,17 +134,47 @@ def computed(
     rough: bool = False,
     bounds: Interval | None = None,
     places: int | None = None,
+    spread: Spread = "",
 ) -> Value:
     """The result of a calculation.
 
     With `places`, the number itself is rounded. Without, it stays exact, and its text shows four
-    significant digits and every digit before the point.
+    significant digits and every digit before the point. With `spread` and finite `bounds`, the
+    result is a range, and its number is their middle.
     """
-    number = within_limits(number)
-    if places is None:
-        digits = digits_of(number, max(places_for(number, 4), 0))
-        digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+    def kept(exact: Extended) -> Fraction:
+        exact = within_limits(Fraction(exact))
+        return exact if places is None else rounded(exact, places)
+
+    def shown(exact: Fraction) -> str:
+        return digits_of(exact, places) if places is not None else _shortest(exact, unit)
+
+    if not (spread and bounds) or inf in (-bounds.low, bounds.high):
+        number, spread = kept(number), ""
+        digits = shown(number)
+    elif spread == "±":
+        number, margin = kept((bounds.low + bounds.high) / 2), kept((bounds.high - bounds.low) / 2)
+        bounds, digits = (
+            Interval(number - margin, number + margin),
+            f"{shown(number)} ± {shown(margin)}",
+        )
     else:
-        number, digits = rounded(number, places), digits_of(number, places)
+        low, high = kept(bounds.low), kept(bounds.high)
+        number, bounds = (low + high) / 2, Interval(low, high)
+        digits = (" to " if low < 0 else "–").join(dict.fromkeys((shown(low), shown(high))))
     text = ("~" if rough else "") + with_unit(digits, unit)
-    return Value(Kind.AMOUNT, text, text, number, unit, rough, bounds=bounds, places=places)
+    return Value(
+        Kind.AMOUNT, text, text, number, unit, rough, bounds=bounds, places=places, spread=spread
+    )
+
+
+def _shortest(number: Fraction, unit: Unit) -> str:
+    """Four significant digits without zeros at the end. Money that is not whole shows its cents."""
+    digits = digits_of(number, max(places_for(number, 4), 0))
+    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+    if number.denominator == 1 or not unit.has_cents:
+        return digits
+    # A small price such as 0.125 EUR/kWh needs more digits than two.
+    is_small = abs(number) * (10 if len(unit.terms) == 1 else 1) < 1
+    return digits if is_small and len(digits.partition(".")[2]) > 2 else digits_of(number, 2)

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from sourcebook.evidence.matching.numerals import Numeral, numerals, scaled
 from sourcebook.evidence.matching.printed_units import PrintedUnit, unit_at
-from sourcebook.records.units import CURRENCY_SIGNS, Unit, defined_units, parse_unit
+from sourcebook.records.unit_names import CURRENCY_SIGNS
+from sourcebook.records.units import Unit, defined_units, parse_unit
 
 _MOST_WORDS_BETWEEN = 4
 _TOUCHING = re.compile(r"\+?(?:[*†‡]{1,2}(?=\s))?(?:\s|[-‑])?")
@@ -48,6 +49,8 @@ def read_figures(text: str, own_units: tuple[str, ...] = (), decimal: str = ".")
         figures.append(_figure(text, numeral, own_units))
         if larger := scaled(text, numeral):
             figures[-1] = _figure(text, numeral, own_units, most_words=0)
+            if _price(text, numeral, own_units):  # `€5 million` does not say €5.
+                figures.pop()
             figures.append(_figure(text, larger, own_units))
     _share_units(text, figures)
     if figures and any(mark in text for mark in "([:"):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from typing import Literal, NamedTuple
 
+from sourcebook.evidence.matching.everyday import stated_numbers
 from sourcebook.evidence.matching.figures import read_figures
 from sourcebook.evidence.matching.snapshot_index import (
     Hit,
@@ -49,6 +50,18 @@ def look_for(
     quoted = page.find_quote(quote) if quote else None
     if value.kind is not Kind.AMOUNT:
         return finding("found", quoted) if quoted else finding("missing", None, "quote")
+    if value.is_inferred or value.spread or value.unit.is_everyday:
+        if quote and not quoted:
+            return finding("missing", None, "quote")
+        verdict, hit = _judge_everyday(page, value, topic)
+        is_paraphrase = value.rough and value.is_inferred  # `under 300 W`, for a source's 280 W.
+        if quoted and (is_item or is_paraphrase or not _quote_differs(page, quote, value)):
+            return finding("found", quoted)
+        if quoted:
+            return finding("missing", quoted, "agreement")
+        if verdict == "missing" and (is_paraphrase or _may_be_in_words(page, value)):
+            return finding("unchecked", None)
+        return finding(verdict, hit, "figure" if verdict == "missing" else "")
     if not (hits := page.find(as_decimal(value.number), value.unit)):
         is_contradicted = quoted and _contradicts(page, quote, value)
         nearest = quoted if is_contradicted else page.nearest(as_decimal(value.number), value.unit)
@@ -64,6 +77,39 @@ def look_for(
         if hit.passage == quoted.passage and hit.start < quoted.end:
             return finding("found", hit)
     return finding("found", quoted)
+
+
+def _judge_everyday(page: SnapshotIndex, value: Value, topic: str) -> tuple[Outcome, Hit | None]:
+    """The verdict for money, a range or an everyday unit. A range needs both of its ends."""
+    unit = value.unit
+    verdict: Outcome = "weak" if unit is ONE else "found"
+    unit_in_heading = re.compile(rf"(?<![\w/]){re.escape(unit.text)}(?![\w/])")
+    for number in stated_numbers(value):
+        equal = page.everyday.equal_to(number, unit)
+        hits = [Hit(at, one.start, one.end) for at, one in equal]
+        hits = hits or page.find(as_decimal(number), unit)
+        if not hits:
+            alike = page.everyday.with_digits(number, unit)
+            digits = [Hit(at, one.start, one.end) for at, one in alike]
+            hits = [hit for hit in digits if unit_in_heading.search(page.heading(hit))]
+            if not digits:
+                return "missing", page.nearest(as_decimal(number), unit)
+            if not hits:
+                verdict, hits = "weak", digits
+    return verdict, _on_topic(page, hits, topic)
+
+
+def _quote_differs(page: SnapshotIndex, quote: str, value: Value) -> bool:
+    """Whether the quote gives amounts of the value's kind, and the value is none of them."""
+    quoted = SnapshotIndex(quote, page.own_units, page.decimal)
+    has_its_kind = value.unit is not ONE and value.unit.dimension in quoted.everyday.dimensions
+    return has_its_kind and _judge_everyday(quoted, value, "")[0] == "missing"
+
+
+def _may_be_in_words(page: SnapshotIndex, value: Value) -> bool:
+    """Sources often give a span of time with no number: "a day", "half an hour", "a fortnight"."""
+    is_time = value.is_inferred and value.unit.dimension == (("s", 1),)
+    return is_time and (value.number == 1 or value.unit.dimension not in page.everyday.dimensions)
 
 
 def _contradicts(page: SnapshotIndex, quote: str, value: Value) -> bool:

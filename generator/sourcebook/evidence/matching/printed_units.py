@@ -88,7 +88,9 @@ def _spellings(word: str, own_units: tuple[str, ...]) -> tuple[str, ...]:
     for pattern, spelling in _SHORTHANDS:
         if match := pattern.fullmatch(word):
             word = match.expand(spelling)
-    return (word,) if parse_unit(word, own_units) else ()
+    unit = parse_unit(word, own_units)
+    # In print, `A`, `min` and `day` are mostly plain words. `everyday.py` looks for those units.
+    return (word,) if unit and not unit.is_everyday else ()
 
 
 def _operations(match: re.Match[str]) -> tuple[str, ...]:

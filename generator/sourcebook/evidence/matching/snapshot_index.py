@@ -8,13 +8,16 @@ from decimal import Context, Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
+from sourcebook.evidence.matching.everyday import EverydayAmounts
 from sourcebook.evidence.matching.figures import Figure, read_figures
 from sourcebook.evidence.matching.headings import Passage, apply_headings
 from sourcebook.evidence.matching.layout import Lines, PrintedTable, blocks
 from sourcebook.evidence.matching.printed_units import unit_at
 from sourcebook.evidence.matching.quotes import QuoteIndex
+from sourcebook.records.dialect import Dialect
 from sourcebook.records.numbers import as_decimal
-from sourcebook.records.units import ONE, Dimension, Unit
+from sourcebook.records.unit_names import Dimension
+from sourcebook.records.units import ONE, Unit
 
 Measure: TypeAlias = tuple[Dimension, frozenset[str]]
 
@@ -67,9 +70,9 @@ def plain(line: str) -> str:
 class SnapshotIndex:
     """The paragraphs and cells of one snapshot, searchable by figure and by quote."""
 
-    def __init__(self, text: str, own_units: tuple[str, ...] = ()) -> None:
+    def __init__(self, text: str, own_units: tuple[str, ...] = (), decimal: str = "") -> None:
         text = unicodedata.normalize("NFC", text)
-        self.own_units, self.decimal = own_units, _decimal_mark(text, own_units)
+        self.own_units, self.decimal = own_units, decimal or _decimal_mark(text, own_units)
         self._passages: list[Passage] = []
         for block in blocks(text):
             if isinstance(block, PrintedTable):
@@ -123,6 +126,14 @@ class SnapshotIndex:
         around = self._sizes[kind][max(at - 1, 0) : at + 1]
         best = min(around, key=lambda one: abs(one - wanted) / (abs(one) + abs(wanted) or 1))
         return self._hits[kind][best][0]
+
+    @cached_property
+    def everyday(self) -> EverydayAmounts:
+        return EverydayAmounts(self._passages, Dialect(self.own_units, self.decimal))
+
+    def heading(self, hit: Hit) -> str:
+        """The row's and the column's heading, if the hit is in a table."""
+        return self._passages[hit.passage].heading
 
     @cached_property
     def _quotes(self) -> QuoteIndex:

@@ -1,6 +1,7 @@
 """Facts and sources as JSON: what evidence cards, the compare page and downloads read."""
 
 import json
+from fractions import Fraction
 from typing import Any
 
 from sourcebook.compose.references import source_url
@@ -17,15 +18,23 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circ
 def value_data(value: Value) -> Json:
     data: Json = {"text": value.text}
     if value.kind is Kind.AMOUNT:
-        number = float(value.number)
-        data["value"] = int(value.number) if number.is_integer() else number
+        data["value"] = _json_number(value.number)
         if value.unit is not ONE:
             data["unit"] = value.unit.text
+        if value.unit.zero:
+            data["zero"] = float(value.unit.zero)
+        if value.spread:
+            data["low"], data["high"] = _json_number(value.low), _json_number(value.high)
         if value.rough:
             data["rough"] = True
     elif value.kind is Kind.LIST:
         data["items"] = [value_data(item) for item in value.items]
     return data
+
+
+def _json_number(exact: Fraction) -> int | float:
+    number = float(exact)
+    return int(exact) if number.is_integer() else number
 
 
 class Describer:

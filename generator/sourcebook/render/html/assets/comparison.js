@@ -14,9 +14,12 @@ export function compare(loaded) {
       const cells = facts.map((evidence, at) => {
         const [fact, first] = [evidence.fact, facts[0].fact];
         const isAlike = amounts[0] && amounts[at]?.base === amounts[0].base;
-        const differs = isAlike && !fact.rough && !first.rough ? !isClose(amounts[at].size, amounts[0].size) : fact.text !== first.text;
-        const hasRatio = differs && isAlike && amounts[0].size !== 0 && !(YEAR.test(fact.text) && YEAR.test(first.text));
-        return { ...evidence, differs, ratio: hasRatio && ratioText(amounts[at].size / amounts[0].size, fact.rough || first.rough) };
+        const differs = isAlike && !fact.rough && !first.rough ? !isSame(amounts[at], amounts[0]) : fact.text !== first.text;
+        const areYears = YEAR.test(fact.text) && YEAR.test(first.text);
+        // 20 °C is not twice 10 °C.
+        const hasRatio = differs && isAlike && amounts[0].size !== 0 && !areYears && !amounts[0].zero && !amounts[at].zero;
+        const isRough = [fact, first].some((one) => one.rough || "low" in one);
+        return { ...evidence, differs, ratio: hasRatio && ratioText(amounts[at].size / amounts[0].size, isRough) };
       });
       return { key, label, cells, differs: cells.some((cell) => cell.differs) };
     })
@@ -36,14 +39,16 @@ function fieldOrder(loaded) {
   return keys;
 }
 
-function amountOf({ value, unit }, units) {
+function amountOf({ value, unit, low = value, high = value, zero = 0 }, units) {
   if (typeof value !== "number") return null;
   const { base, factor } = unit ? units[unit] : { base: "", factor: 1 };
-  return { base, size: value * factor };
+  // `zero` is where a temperature scale starts, in kelvins.
+  return { base, size: value * factor + zero, width: (high - low) * factor, zero };
 }
 
 // Converting units in binary floating point causes rounding errors in the last digits.
 const isClose = (a, b) => Math.abs(a - b) <= 1e-14 * Math.abs(b);
+const isSame = (a, b) => isClose(a.size, b.size) && Math.abs(a.width - b.width) <= 1e-14 * (Math.abs(b.size) + b.width);
 
 function ratioText(ratio, isRough) {
   // With three digits, a small difference would read as 1×.
