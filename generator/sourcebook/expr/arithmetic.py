@@ -220,7 +220,11 @@ def given_unit(value: Value, unit: Unit) -> Value:
 
 def known_unit(text: str, own_units: tuple[str, ...]) -> Unit:
     spaced = re.sub(" ?([*/]) ?", r"\1", " ".join(text.split()))
-    if unit := parse_unit(spaced, own_units) or parse_unit(text.replace(" ", ""), own_units):
+    # Spaces mean nothing in `T B / s`, but `bn EUR` and `Mt CO2` keep theirs.
+    joined = parse_unit(text.replace(" ", ""), own_units)
+    if joined and not joined.is_everyday:
+        return joined
+    if unit := parse_unit(spaced, own_units) or joined:
         return unit
     raise Problem("bad-expression", f'"{shorten(text)}" is no unit', UNIT_HINT)
 

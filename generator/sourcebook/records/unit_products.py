@@ -15,7 +15,7 @@ def combine(left: Unit, right: Unit, sign: int) -> tuple[Unit, Fraction]:
     """The unit of a product (`sign` 1) or quotient (-1), and the factor that its number takes."""
     if right is ONE:
         return left, Fraction(1)
-    if left is ONE and sign == 1 and right.is_everyday:
+    if left is ONE and sign == 1 and right.is_everyday and right.text:
         return right, Fraction(1)
     terms = [*left.terms, *((symbol, power * sign) for symbol, power in right.terms)]
     if any(abs(power) > limits.UNIT_POWER for _, power in terms):
