@@ -53,6 +53,7 @@ Code = Literal[
     "near-miss-key",
     "unsourced",
     "placeholder",
+    "wrong-working",
     "missing-figure",
     "fetch-failed",
     "bad-revision",

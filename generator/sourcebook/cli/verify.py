@@ -43,13 +43,15 @@ def _as_data(one: Verdict) -> dict[str, object]:
         "verdict": one.verdict,
         "line": one.line,
         "excerpt": one.excerpt,
-    }
+    } | ({"working": one.working} if one.working else {})
 
 
 def _summary(verdicts: list[Verdict]) -> list[str]:
     counts = Counter(one.verdict for one in verdicts)
     shares = ", ".join(f"{counts[name]:,} {name}" for name in get_args(Outcome))
     lines = [f"{counted(len(verdicts), 'figure')}: {shares}"]
+    if worked := len({one.claim for one in verdicts if one.working}):
+        lines.append(f"For {counted(worked, 'value')} with a working, these are its inputs.")
     if lacking := Counter(one.source for one in verdicts if not one.snapshot):
         names = ", ".join(name for name, _ in lacking.most_common(5))
         more = f" and {len(lacking) - 5:,} more" if len(lacking) > 5 else ""

@@ -10,6 +10,7 @@ from sourcebook.base.spans import Span
 from sourcebook.evidence.matching.findings import Finding, Lack, Outcome, look_for
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.evidence.snapshots import find_snapshots
+from sourcebook.expr.working import working_of
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Conflict, Fact, Record, written_facts
 from sourcebook.records.values import Kind, Value
@@ -25,13 +26,14 @@ class Verdict:
 
     fact: Fact
     claim: Fact | Conflict  # The fact itself, or one of its `conflicts`.
-    value: Value  # The claim's value, or one item of it.
+    value: Value  # The claim's value, one item of it, or one figure of its working.
     source: str  # The id of the source with the best outcome.
     verdict: Outcome
     line: int | None = None  # In the snapshot.
     excerpt: str = ""  # Around the match, or around the nearest figure of that kind.
     snapshot: str = ""  # The path of the source's snapshot.
     lack: Lack = ""  # For `missing`: what was not found.
+    working: str = ""  # If `value` is a figure in the claim's `formula`: that formula.
 
 
 class Verifier:
@@ -72,19 +74,25 @@ class Verifier:
         if not (values or quote) or not (sources := self._catalog.sources(claim.sources)):
             return []
         is_exempt = _note(notes, "unchecked").lower() not in ("", "false", "no")
-        verdicts = []
-        for value in values or [claim.value]:
+
+        def judge(value: Value, is_item: bool, working: str = "") -> Verdict:
             best, decider = _UNCHECKED, sources[0].id
             for source in () if is_exempt else sources:
-                finding = self._find(source.id, fact, value, quote, value is not claim.value)
+                finding = self._find(source.id, fact, value, quote, is_item)
                 if source is sources[0] or _rank(finding) < _rank(best):
                     best, decider = finding, source.id
             path = self.files[decider].path if decider in self.files else ""
             verdict, line, excerpt, lack = best
-            verdicts.append(
-                Verdict(fact, claim, value, decider, verdict, line, excerpt, path, lack)
-            )
-        return verdicts
+            return Verdict(fact, claim, value, decider, verdict, line, excerpt, path, lack, working)
+
+        own = [judge(value, value is not claim.value) for value in values or [claim.value]]
+        working = working_of(fact, claim, self._catalog) if notes else None
+        if not (working and working.agrees):  # Wrong arithmetic does not back the value.
+            return own
+        inputs = [judge(one, len(working.inputs) > 1, working.text) for one in working.inputs]
+        # A source that gives the result itself backs it, whatever the working started from.
+        is_result_given = all(one.verdict in ("found", "weak") for one in own)
+        return own if is_result_given and any(x.verdict == "missing" for x in inputs) else inputs
 
     def _find(self, source: str, fact: Fact, value: Value, quote: str, is_item: bool) -> Finding:
         if not (page := self._page(source)):
@@ -128,10 +136,16 @@ def report_missing(verdicts: Iterable[Verdict], log: Log, severity: Severity) ->
 def _explained(verdict: Verdict) -> tuple[str, str]:
     """The message and the hint for a `missing` verdict."""
     name, value = verdict.fact.field_name, shorten(verdict.value.text)
+    if verdict.working:
+        name = f"the working of {name}"
     snapshot = f"the snapshot of {verdict.source}"
     there = f'"{verdict.excerpt}" ({verdict.snapshot}:{verdict.line})'
     if verdict.lack == "agreement":
-        return f"{name} is {value}, but its quote gives another figure", f"the source says {there}"
+        verb = "uses" if verdict.working else "is"
+        return (
+            f"{name} {verb} {value}, but its quote gives another figure",
+            f"the source says {there}",
+        )
     if verdict.lack == "quote":
         hint = f"copy it word for word from {there if verdict.excerpt else verdict.snapshot}"
         return f"the quote for {name} is not in {snapshot}", hint
@@ -139,4 +153,7 @@ def _explained(verdict: Verdict) -> tuple[str, str]:
     if verdict.excerpt:
         hint = f"the nearest is {there}"
     advice = "correct the value or its source, or add `unchecked: <reason>`"
-    return f"{value} ({name}) is not in {snapshot}", f"{hint}; {advice}"
+    return (
+        f"{value} ({'in ' * bool(verdict.working)}{name}) is not in {snapshot}",
+        f"{hint}; {advice}",
+    )

@@ -8,6 +8,7 @@ from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.blocks.columns import Column
 from sourcebook.expr.paths import at_record
 from sourcebook.expr.result import Result, of_fact
+from sourcebook.expr.working import check_workings
 from sourcebook.link.linker import Dependencies, Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
@@ -46,6 +47,7 @@ class LinkedRecord:
 def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:
     linked, linker = LinkedRecord(record), Linker(catalog, log, record)
     catalog.check_sources(record, log)
+    check_workings(record, catalog, log)
     for leaf in record.leaves:
         if leaf.field is PLAIN_FIELD:
             continue

@@ -6,7 +6,7 @@ from sourcebook.base.diagnostics import Log, shorten
 from sourcebook.evidence.matching.figures import read_figures
 from sourcebook.evidence.matching.findings import look_for
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
-from sourcebook.evidence.verdicts import Verdict
+from sourcebook.evidence.verdicts import Verdict, worst_by_claim
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind
 
@@ -36,10 +36,11 @@ def _outcome(page: SnapshotIndex, cited: Verdict) -> str:
     return look_for(page, cited.value, "", str(cited.fact.path[-1]), is_item).verdict
 
 
-def report_lost(before: Iterable[Verdict], now: Iterable[Verdict], log: Log) -> None:
-    latest = {(one.claim, one.value): one for one in now}
+def report_lost(before: Iterable[Verdict], now: list[Verdict], log: Log) -> None:
+    latest, worst = {(one.claim, one.value.text): one for one in now}, worst_by_claim(now)
     for old in before:
-        new = latest[old.claim, old.value]
+        # A figure with a working may be judged by its inputs once, and by its result the next time.
+        new = latest.get((old.claim, old.value.text)) or worst[old.claim]
         if old.verdict not in ("found", "weak") or new.verdict in ("found", "weak"):
             continue
         name = f"{shorten(old.value.text)} ({old.fact.field_name})"

@@ -88,6 +88,6 @@ class Describer:
         verdict = self.edition.verdict(fact, claim)
         if verdict is None:
             return {}
-        return {"verdict": verdict.verdict} | (
-            {"excerpt": verdict.excerpt} if verdict.excerpt else {}
-        )
+        checked_input = verdict.working and verdict.value.text
+        data = {"verdict": verdict.verdict, "excerpt": verdict.excerpt, "input": checked_input}
+        return {key: text for key, text in data.items() if text}

@@ -23,6 +23,12 @@ VERDICT_WORDS = {
     "weak": "The number occurs in the source",
     "missing": "Not found in the source",
 }
+# For a figure with a working. `{}` is the input with the worst verdict.
+_WORKING_WORDS = {
+    "found": "Worked out from figures found in the source",
+    "weak": "Worked out from numbers that occur in the source",
+    "missing": "Worked out from {}, which is not found in the source",
+}
 _NOTE_WORDS = {"at": "Where", "unchecked": "Not checked"}
 _URL = re.compile(r"""https?://[^\s/<>"][^\s<>"]*[^\s<>"'.,;:!?)\]]""")
 _FOLDS_AT = 3000
@@ -135,6 +141,8 @@ class FactWriter:
         lead = "; nearest" if verdict.verdict == "missing" else ""
         excerpt = f"{lead}: <q>{escape(verdict.excerpt)}</q>" if verdict.excerpt else ""
         words = VERDICT_WORDS[verdict.verdict]
+        if verdict.working:
+            words = _WORKING_WORDS[verdict.verdict].format(escape(verdict.value.text))
         return f'<span class="sb-verdict" data-verdict="{verdict.verdict}">{words}</span>{excerpt}'
 
 

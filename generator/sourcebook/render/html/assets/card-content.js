@@ -8,6 +8,13 @@ const VERDICTS = {
   missing: "Not found in the source",
   unchecked: "Not checked against the source",
 };
+// For a figure with a working. `input` is the figure in it with the worst verdict.
+const workingVerdicts = (input) => ({
+  ...VERDICTS,
+  found: "Worked out from figures found in the source",
+  weak: "Worked out from numbers that occur in the source",
+  missing: `Worked out from ${input}, which is not found in the source`,
+});
 const MISSING = { "n/d": "not established", "n/a": "not applicable" };
 const NOTE_NAMES = new Map([["at", "Where"], ["unchecked", "Not checked"]]);
 const DEEPEST_INPUT = 2;
@@ -71,9 +78,9 @@ function notes(fact) {
     ]);
 }
 
-function verdict({ verdict, excerpt }) {
+function verdict({ verdict, excerpt, input }) {
   return verdict && [
-    el("span.sb-verdict", { "data-verdict": verdict }, VERDICTS[verdict]),
+    el("span.sb-verdict", { "data-verdict": verdict }, (input ? workingVerdicts(input) : VERDICTS)[verdict]),
     excerpt && el("small", {}, verdict === "missing" && "Nearest: ", el("q", {}, excerpt)),
   ];
 }
@@ -97,7 +104,7 @@ function input(fact, holder, sources, depth) {
     inputs?.length
       ? inputs.map((one) => input(one, record, sources, depth + Boolean(record)))
       : el("small", {}, !fact.sources && fact.searched && "Searched: ", sourceList(cited, sources)),
-    fact.verdict === "missing" && verdict({ verdict: fact.verdict }),
+    fact.verdict === "missing" && verdict({ verdict: fact.verdict, input: fact.input }),
     conflicts.map((one) => el("small", {}, `† Also given as ${one.text}: `, sourceList(one.sources, sources))),
   );
 }
