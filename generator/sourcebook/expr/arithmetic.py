@@ -9,10 +9,8 @@ from functools import reduce
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.records.dialects import UNIT_HINT
 from sourcebook.records.intervals import Interval
-from sourcebook.records.misspellings import not_an_amount
 from sourcebook.records.numbers import exponent, parse_number, places_for, rounded, within_limits
-from sourcebook.records.unit_names import CURRENCY_SIGNS, TEMPERATURE
-from sourcebook.records.unit_products import combine, without_scale_words
+from sourcebook.records.spelling.misspellings import not_an_amount
 from sourcebook.records.units import (
     ONE,
     PERCENT,
@@ -21,6 +19,8 @@ from sourcebook.records.units import (
     parse_unit,
     ratio,
 )
+from sourcebook.records.units.names import CURRENCY_SIGNS, TEMPERATURE
+from sourcebook.records.units.products import combine, without_scale_words
 from sourcebook.records.values import Kind, Spread, Value, computed
 
 _YEAR = re.compile(r"1[5-9][0-9]{2}|2[01][0-9]{2}")

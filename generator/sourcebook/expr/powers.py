@@ -9,8 +9,8 @@ from sourcebook.base.diagnostics import Problem
 from sourcebook.expr import arithmetic
 from sourcebook.records.intervals import Extended, Interval
 from sourcebook.records.numbers import DECIMALS, as_decimal, places_for, rounded
-from sourcebook.records.unit_products import combine
 from sourcebook.records.units import ONE, PERCENT, Unit
+from sourcebook.records.units.products import combine
 from sourcebook.records.values import Value, computed
 
 _ROOT_DIGITS = 50

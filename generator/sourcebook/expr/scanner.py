@@ -6,11 +6,11 @@ from dataclasses import replace
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.base.spans import Offsets
-from sourcebook.records.amounts import longest_amount
-from sourcebook.records.dialect import Dialect
 from sourcebook.records.spelling import read_value
-from sourcebook.records.unit_names import CURRENCY_SIGNS
+from sourcebook.records.spelling.amounts import longest_amount
+from sourcebook.records.spelling.dialect import Dialect
 from sourcebook.records.units import ONE, parse_unit
+from sourcebook.records.units.names import CURRENCY_SIGNS
 from sourcebook.records.values import Kind, Value
 
 TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"|\'([^\']*)\'|“([^”]*)”', re.S)

@@ -8,10 +8,11 @@ from dataclasses import replace
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean
 from sourcebook.base.parsed import Formatted
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
-from sourcebook.records.dialect import Dialect
-from sourcebook.records.misspellings import needs_decimal_comma
 from sourcebook.records.spelling import read_value
+from sourcebook.records.spelling.dialect import Dialect
+from sourcebook.records.spelling.misspellings import needs_decimal_comma
 from sourcebook.records.units import Unit, parse_unit
+from sourcebook.records.units.names import SCALE_WORDS
 from sourcebook.records.values import Kind, Value, text_value
 
 TEXT_FIELD = Field(type="text")
@@ -58,6 +59,8 @@ class Dialects:
             return self.read(shown, field)
         if not field.unit and self.read(stored, PLAIN_FIELD).kind is Kind.TEXT:
             stored = cell.exact  # The suffix is no unit, as in `5 pcs`.
+        elif cell.suffix.strip() in (*SCALE_WORDS, "+"):
+            stored = cell.exact  # A format never changes the size of a number.
         value = self.read(stored, field)
         if value.kind is Kind.TEXT:
             return text_value(shown)

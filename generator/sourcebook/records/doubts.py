@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from sourcebook.records.dialect import DECIMAL_COMMA
-from sourcebook.records.misspellings import needs_decimal_comma
 from sourcebook.records.model import Fact, Record, written_facts
 from sourcebook.records.spelling import doubtful
+from sourcebook.records.spelling.dialect import DECIMAL_COMMA
+from sourcebook.records.spelling.misspellings import needs_decimal_comma
 from sourcebook.records.values import Kind, Value
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")

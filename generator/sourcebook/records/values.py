@@ -11,8 +11,8 @@ from typing import Literal, TypeAlias
 from sourcebook.records.dates import Date
 from sourcebook.records.intervals import Extended, Interval, point
 from sourcebook.records.numbers import digits_of, places_for, rounded, within_limits
-from sourcebook.records.unit_names import CURRENCY_SIGN, SCALE_WORDS
 from sourcebook.records.units import ONE, PERCENT, Unit, convert, ratio
+from sourcebook.records.units.names import CURRENCY_SIGN, SCALE_WORDS
 
 # How a range is written: by its ends, or by its middle and a margin. Empty for any other value.
 Spread: TypeAlias = Literal["", "–", "±"]

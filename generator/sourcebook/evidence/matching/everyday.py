@@ -10,12 +10,12 @@ from fractions import Fraction
 
 from sourcebook.evidence.matching.figures import Figure
 from sourcebook.evidence.matching.headings import Passage
-from sourcebook.records.amounts import longest_amount
-from sourcebook.records.dialect import Dialect
 from sourcebook.records.numbers import as_decimal
-from sourcebook.records.unit_names import CURRENCY_SIGN, Dimension
-from sourcebook.records.unit_products import without_scale_words
+from sourcebook.records.spelling.amounts import longest_amount
+from sourcebook.records.spelling.dialect import Dialect
 from sourcebook.records.units import ONE, Unit, convert
+from sourcebook.records.units.names import CURRENCY_SIGN, Dimension
+from sourcebook.records.units.products import without_scale_words
 from sourcebook.records.values import Value
 
 _CURRENCY_BEFORE = re.compile(rf"(?:{CURRENCY_SIGN}|\b[A-Z]{{3}}) ?\Z")

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from sourcebook.evidence.matching.numerals import Numeral, numerals, scaled
 from sourcebook.evidence.matching.printed_units import PrintedUnit, unit_at
-from sourcebook.records.unit_names import CURRENCY_SIGNS
 from sourcebook.records.units import Unit, defined_units, parse_unit
+from sourcebook.records.units.names import CURRENCY_SIGNS
 
 _MOST_WORDS_BETWEEN = 4
 _TOUCHING = re.compile(r"\+?(?:[*†‡]{1,2}(?=\s))?(?:\s|[-‑])?")

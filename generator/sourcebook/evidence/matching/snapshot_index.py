@@ -14,10 +14,10 @@ from sourcebook.evidence.matching.headings import Passage, apply_headings
 from sourcebook.evidence.matching.layout import Lines, PrintedTable, blocks
 from sourcebook.evidence.matching.printed_units import unit_at
 from sourcebook.evidence.matching.quotes import QuoteIndex
-from sourcebook.records.dialect import Dialect
 from sourcebook.records.numbers import as_decimal
-from sourcebook.records.unit_names import Dimension
+from sourcebook.records.spelling.dialect import Dialect
 from sourcebook.records.units import ONE, Unit
+from sourcebook.records.units.names import Dimension
 
 Measure: TypeAlias = tuple[Dimension, frozenset[str]]
 

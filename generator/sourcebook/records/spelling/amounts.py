@@ -1,24 +1,24 @@
 """Parses amounts as people write them: `12 TWh`, `€4.2bn`, `64-128 GB`, `up to 5 W`.
 
-These always show as written. `spelling` tries the plain forms first, such as `32GB` and `>5 W`.
+These always show as written. `read_value` tries the plain forms first, such as `32GB` and `>5 W`.
 """
 
 import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from sourcebook.records.dialect import Dialect
 from sourcebook.records.intervals import Interval, bounded
 from sourcebook.records.numbers import DIGITS, parse_number
-from sourcebook.records.unit_names import (
+from sourcebook.records.spelling.dialect import Dialect
+from sourcebook.records.units import ONE, PERCENT, Unit, convert, parse_unit
+from sourcebook.records.units.names import (
     CURRENCY_CODES,
     CURRENCY_SIGN,
     CURRENCY_SIGNS,
     SCALE_LETTERS,
     SCALE_WORDS,
 )
-from sourcebook.records.unit_products import without_scale_words
-from sourcebook.records.units import ONE, PERCENT, Unit, convert, parse_unit
+from sourcebook.records.units.products import without_scale_words
 from sourcebook.records.values import Kind, Spread, Value, with_unit
 
 _BOUND_WORDS = {
@@ -106,6 +106,7 @@ def read_amount(text: str, dialect: Dialect) -> Value | None:
         return None
     if dialect.unit and unit is not ONE and not any(map(_names_unit, figures)):
         shown_unit = dialect.unit if is_bare else without_scale_words(dialect.unit)
+        core = body if body.endswith("+") else core
         body = body.replace(core, with_unit(core, shown_unit), 1)
     return Value(
         Kind.AMOUNT,

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
-from sourcebook.records.unit_names import CORE_UNITS
 from sourcebook.records.units import ONE, Symbol, Terms, Unit
+from sourcebook.records.units.names import CORE_UNITS
 
 
 @lru_cache(maxsize=1024)

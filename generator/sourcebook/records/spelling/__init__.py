@@ -6,15 +6,15 @@ from decimal import Decimal
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
-from sourcebook.records.amounts import read_amount
 from sourcebook.records.dates import date_readings, from_serial, is_serial, utc_offset
-from sourcebook.records.dialect import SET_IN_COLLECTION, SMALL_MONEY
-from sourcebook.records.dialect import Dialect as Dialect
 from sourcebook.records.intervals import bounded
-from sourcebook.records.misspellings import hint_for_text
 from sourcebook.records.numbers import DIGITS, parse_number
-from sourcebook.records.unit_names import CURRENCY_SIGNS
+from sourcebook.records.spelling.amounts import read_amount
+from sourcebook.records.spelling.dialect import SET_IN_COLLECTION, SMALL_MONEY
+from sourcebook.records.spelling.dialect import Dialect as Dialect
+from sourcebook.records.spelling.misspellings import hint_for_text
 from sourcebook.records.units import ONE, Unit, convert, defined_units, is_small_money, parse_unit
+from sourcebook.records.units.names import CURRENCY_SIGNS
 from sourcebook.records.values import (
     NO,
     NOT_APPLICABLE,

@@ -4,15 +4,15 @@ import re
 from functools import lru_cache
 
 from sourcebook.base.diagnostics import Problem, shorten
-from sourcebook.records.amounts import UNCLEAR_LETTERS, read_amount
-from sourcebook.records.dialect import DECIMAL_COMMA, SMALL_MONEY, Dialect
-from sourcebook.records.unit_names import (
+from sourcebook.records.spelling.amounts import UNCLEAR_LETTERS, read_amount
+from sourcebook.records.spelling.dialect import DECIMAL_COMMA, SMALL_MONEY, Dialect
+from sourcebook.records.units import ONE, Unit, is_small_money, parse_unit
+from sourcebook.records.units.names import (
     CORE_UNITS,
     CURRENCY_CODES,
     EVERYDAY_UNITS,
     SCALE_LETTERS,
 )
-from sourcebook.records.units import ONE, Unit, is_small_money, parse_unit
 
 _NUMBER_AND_REST = re.compile(
     r"(?P<number>[^0-9]{0,12}[0-9][0-9.,–± -]*?)(?P<gap> ?)(?P<rest>[^0-9.,–± -].*)"

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
-from sourcebook.records.unit_names import (
+from sourcebook.records.units.names import (
     CORE_PREFIXES,
     CORE_UNITS,
     CURRENCY_CODES,
