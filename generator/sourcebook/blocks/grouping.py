@@ -17,12 +17,18 @@ class Grouping:
     """A block's rows after `group`. With no keys, they are the rows as they were given."""
 
     def __init__(self, rows: list[Cursor], keys: Sequence[Column], context: Context) -> None:
-        self.keys, self.ungrouped = keys, rows
+        self.keys, self.ungrouped, self._paths = keys, rows, context.evaluator.paths
         self.rows = [at_group(members) for members in split(rows, keys, context)] if keys else rows
 
     def column(self, written: InputText) -> Column:
-        is_key = any(key.text == written.text for key in self.keys)
+        is_key = any(self.is_same(key.text, written.text) for key in self.keys)
         return KeyColumn(written) if is_key else Column(written)
+
+    def is_same(self, one: str, other: str) -> bool:
+        """Whether two columns are the same expression, or name one field in any letter case."""
+        row = self.ungrouped[0] if self.ungrouped else None
+        first, second = (self._paths.field_named(text, row) for text in (one, other))
+        return one == other or bool(first and second and first[1] == second[1])
 
 
 @dataclass(frozen=True)

@@ -62,11 +62,12 @@ def _columns(settings: BlockSettings, grouping: Grouping, context: Context) -> l
     )
     if "across" not in options:
         return listed
-    first = list(takewhile(lambda one: isinstance(one.column, KeyColumn) or one.is_text, listed))
-    rest = listed[len(first) :]
-    first = first or list(
-        listed_columns(options["group"], origin.child("group"), grouping, context)
-    )
+    # A key that is also listed under `columns` has the label that it gets there.
+    first = [
+        next((one for one in listed if grouping.is_same(one.column.text, key.column.text)), key)
+        for key in listed_columns(options["group"], origin.child("group"), grouping, context)
+    ]
+    rest = [one for one in listed if one not in first]
     with context.log.catching(origin.child("across")):
         first += pivot_columns(settings, grouping, context) if grouping.rows else []
     return first + rest

@@ -36,7 +36,8 @@ def table_of(
     if has_total := bool(rows) and any(totals):
         # The word goes under the names. If those have a total too, it shares their cell.
         at = 0 if totals[first] else first
-        totals[at] = [n.Text(words.TOTAL + ": " * bool(totals[at])), *totals[at]]
+        is_shared = bool(totals[at]) or columns[at].cells is None
+        totals[at] = [n.Text(words.TOTAL + ": " * is_shared), *totals[at]]
         _add_sources(totals, columns, (), context)
         lines.append(n.Row([n.Cell(cell) for cell in totals]))
     spanning = list(_spanning(columns, range(len(columns)), 0))

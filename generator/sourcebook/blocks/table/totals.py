@@ -1,6 +1,7 @@
 """A column's cell in the Total row."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,12 +16,14 @@ from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor
-from sourcebook.expr.result import Result, facts_of
-from sourcebook.expr.syntax import Call, Expression, Filter, operands_of
+from sourcebook.expr.result import Result, Step, step
+from sourcebook.expr.syntax import Call, Expression, Filter, Invalid, operands_of
 from sourcebook.prose import nodes as n
+from sourcebook.records.model import Fact
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
 
 _DECIMALS = re.compile(r"\.([0-9]+)")
+_FIELD_OF_ROWS = re.compile(r"""\((rows(?:\.[\w.-]+|\["[^"]*"\]))\)""")
 
 
 def total_cell(
@@ -55,12 +58,36 @@ def total_cell(
 
     count = words.ROWS.format(count=f"{len(rows):,}") if len(rows) > 1 else words.ONE_ROW
     formula = words.TOTAL_FORMULA.format(function=function, column=name, rows=count)
-    result = Result(value, facts_of(used or exact), formula)
+    result = Result(value, _inputs(formula, value, rows, exact, skips_gaps), formula)
     notes = [words.TOTAL_KINDS[function]] if function != "sum" else []
     if 0 < len(used) < len(exact):
         notes.append(words.KNOWN_OF.format(known=f"{len(used):,}", rows=f"{len(exact):,}"))
     node = context.shown(result, settings.origin.child("total"), in_cell=True)
     return unit.without_unit([replace(node, qualifier=f"({', '.join(notes)})" if notes else "")])
+
+
+def _inputs(
+    formula: str, total: Value, rows: Sequence[Cursor], cells: Sequence[Result], skips_gaps: bool
+) -> tuple[Fact, ...]:
+    """The facts beneath the cells, in a Step that says what was left out if anything was.
+
+    A Step that only one cell has, such as its `known(cost)`, is replaced by its facts, or the card
+    would list one for each row.
+    """
+    uses = Counter(fact for cell in cells for fact in cell.inputs)
+    facts: dict[Fact, None] = {}
+    left_out: list[str] = []
+    for row, cell in zip(rows, cells, strict=True):
+        if skips_gaps and cell.value.is_missing and not total.is_missing:
+            left_out += [one.record.key for one in row.members or [row]]
+            continue
+        for fact in cell.inputs:
+            if isinstance(fact, Step) and uses[fact] == 1 and len(cells) > 1:
+                facts |= dict.fromkeys(fact.rows)
+                left_out += fact.left_out
+            else:
+                facts[fact] = None
+    return step(formula, total, tuple(facts), left_out) if left_out else tuple(facts)
 
 
 def _before_filters(
@@ -96,9 +123,13 @@ def _warn_of_gaps(
         f"the {settings.options['total']} of {shorten(column.text)} is {total.text},"
         f" because {gaps:,} of its {len(cells):,} cells {'is' if gaps == 1 else 'are'} n/d or n/a"
     )
-    inner = re.sub(r"\((rows[.\[].*)\)$", r"(known(\1))", column.text)
-    known = inner if inner != column.text else f"known({column.text})"
-    hint = f"fill the gaps, or write `{shorten(known, 80)}` as the value to total what is known"
+    known, count = _FIELD_OF_ROWS.subn(r"(known(\1))", column.text)
+    if not count:
+        is_expression = not isinstance(parse(column.text, context.evaluator.own_units), Invalid)
+        known = f"known({column.text})" if is_expression else f'known(this["{column.text}"])'
+    hint = (
+        f"fill the gaps, or write `{shorten(known, 80)}` in the column, to total only what is known"
+    )
     context.log.warning("silent-gap", settings.origin.child("total").span, message, hint)
 
 

@@ -60,12 +60,12 @@ def fit(
     upright: float,
     engine: Engine,
     spanning: Sequence[tuple[Printed, range]],
-    repeated: int,
+    names: range,
 ) -> Fit:
     """The header comes first in `rows`. `upright` is the width available on a portrait page.
 
-    `spanning` has each spanning heading with its columns. If the table is split, each part starts
-    with its first `repeated` columns.
+    `spanning` has each spanning heading with its columns. `names` are the columns that name the
+    rows. If the table is split, each part repeats them and the ranks before them.
     """
     above = [heading for heading, _ in spanning]
     glyphs = engine.widths("".join(cell.text for row in (above, *rows) for cell in row))
@@ -86,7 +86,8 @@ def fit(
         needs.append(_need(widest_run, [row[at] for row in wholes], _PADDING + _GAP * has_gap))
 
     def part(columns: list[int], room: float, size: float) -> ColumnGroup:
-        ems = dict(zip(columns, _shared([needs[at] for at in columns], room / size), strict=True))
+        widths = _shared([needs[at] for at in columns], room / size, narrow=names.start)
+        ems = dict(zip(columns, widths, strict=True))
         lines = (max(row[at] / max(ems[at] - _PADDING, 1) for at in columns) for row in wholes)
         heights = [(1.2 * math.ceil(count) + 0.7) * size for count in lines]
         return ColumnGroup(columns, [one * size for one in ems.values()], heights)
@@ -99,7 +100,7 @@ def fit(
         if needed * size <= room:
             return Fit(is_sideways, size, [part(list(range(len(needs))), room, size)])
     size = _UPRIGHT_SIZES[-1]
-    parts = _split(needs, SIDEWAYS / size, repeated)
+    parts = _split(needs, SIDEWAYS / size, names.stop)
     return Fit(True, size, [part(one, SIDEWAYS, size) for one in parts])
 
 
@@ -112,15 +113,18 @@ def _need(widest_run: float, wholes: list[float], padding: float) -> _Need:
     return _Need(*(one + padding for one in (least, readable, good, max(head, longest, good))))
 
 
-def _shared(needs: Sequence[_Need], room: float) -> list[float]:
-    """Widen all columns together through their candidate widths, then share the rest equally."""
+def _shared(needs: Sequence[_Need], room: float, narrow: int) -> list[float]:
+    """Widen all columns together through their candidate widths, then share the rest equally.
+
+    The first `narrow` columns get none of the rest.
+    """
     widths = [need.least for need in needs]
     for wanted in [*zip(*needs, strict=True)][1:]:
         spare, lacking = room - sum(widths), sum(wanted) - sum(widths)
         share = max(min(spare / lacking, 1), 0) if lacking else 0
         widths = [has + (want - has) * share for has, want in zip(widths, wanted, strict=True)]
-    spare = max(room - sum(widths), 0) / len(widths)
-    return [one + spare for one in widths]
+    spare = max(room - sum(widths), 0) / (len(widths) - narrow)
+    return [one + spare * (at >= narrow) for at, one in enumerate(widths)]
 
 
 def _split(needs: Sequence[_Need], room: float, repeated: int) -> list[list[int]]:

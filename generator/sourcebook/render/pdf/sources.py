@@ -21,7 +21,7 @@ def section_end(end: n.SectionEnd, writer: TypstInlineWriter) -> str:
 
 
 def source_map(node: n.SourceMap, writer: TypstInlineWriter) -> str:
-    rows = [array([writer.line([n.Text(heading)]) for heading in node.headings])]
+    rows = [array([f"bold({writer.line([n.Text(heading)])})" for heading in node.headings])]
     for row in node.children:
         section = _link(row.section, row.section.title, writer)
         rows.append(array([section, writer.line(row.children)]))

@@ -217,6 +217,7 @@
 )
 
 #let bold(body) = text(weight: "bold", body)
+#let noted(body, note) = body + linebreak() + text(size: 0.9em, quiet(note))
 
 // `above` has the rows of spanning headings. Each cell is its content, or none, and its colspan.
 #let sheet(
@@ -253,7 +254,7 @@
     },
     fill: (_, y) => if y <= head { wash },
     stroke: (_, y) => (bottom: if y in ruled { 0.6pt + accent } else if y > head { hairline }),
-    table.header(repeat: not splits, ..above.join(default: ()).map(spanning), ..rows.first().map(bold)),
+    table.header(repeat: not splits, ..above.join(default: ()).map(spanning), ..rows.first()),
     ..rows.slice(1).flatten(),
   )
 })

@@ -1,5 +1,8 @@
 """Tables as Typst."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.render.cells import alignments, grid, spanning_rows
@@ -18,10 +21,9 @@ class TypstTableWriter:
         self._aligns = [one or "left" for one in alignments(table)]
         self._printed: dict[n.InlineParent, columns.Printed] = {}
         self._unused: dict[n.InlineParent, str] = {}  # Markup that no part has taken yet.
-        bold = {*table.spanning, *self._rows[0]}
-        if table.has_total:
-            bold.update([row[-1] for row in self._rows] if table.is_transposed else self._rows[-1])
-        self._bold = bold
+        self._headings = {*table.spanning, *self._rows[0]}
+        last = [row[-1] for row in self._rows] if table.is_transposed else self._rows[-1]
+        self._totals = set(last if table.has_total else ())
         for cell in (*table.spanning, *(cell for row in self._rows for cell in row)):
             self._unused[cell] = self._write(cell)
 
@@ -33,7 +35,7 @@ class TypstTableWriter:
             room,
             self._writer.engine,
             [(printed[heading], heading.columns) for heading in table.spanning],
-            repeated=table.name_columns.stop,
+            table.name_columns,
         )
 
     def sheet(self, part: columns.ColumnGroup, size: float, caption: str) -> str:
@@ -62,12 +64,26 @@ class TypstTableWriter:
         return self._unused.pop(cell, "") or self._write(cell)
 
     def _write(self, cell: n.InlineParent) -> str:
+        nodes, note = list(cell.children), ""
+        if cell in self._totals and nodes and isinstance(last := nodes[-1], n.Shown):
+            # A note such as `(mean)` goes on a line of its own, so that the digits stay in line.
+            nodes[-1], note = replace(last, qualifier=""), last.qualifier
+        markup, text = self._line(nodes)
+        is_best = isinstance(cell, n.Cell) and bool(cell.best)
+        is_bold = is_best or cell in self._headings or cell in self._totals
+        markup = f"bold({markup})" if is_bold else markup
+        if note:
+            markup = f"noted({markup}, {self._line([n.Text(note)])[0]})"
+            text = max(text, note, key=len)
+        is_styled = any(isinstance(one, n.Styled) for one in tree.walk(cell.children))
+        self._printed[cell] = columns.Printed(text, is_bold or is_styled)
+        return markup
+
+    def _line(self, nodes: Sequence[n.Inline]) -> tuple[str, str]:
+        """The markup of some nodes, and the text that it prints."""
         writer = self._writer
         outer = writer.printed, writer.in_cell
         writer.printed, writer.in_cell = [], True
-        markup, text = writer.line(cell.children), "".join(writer.printed)
+        written = writer.line(nodes), "".join(writer.printed)
         writer.printed, writer.in_cell = outer
-        is_bold = cell in self._bold or (isinstance(cell, n.Cell) and bool(cell.best))
-        is_styled = any(isinstance(one, n.Styled) for one in tree.walk(cell.children))
-        self._printed[cell] = columns.Printed(text, is_bold or is_styled)
-        return f"bold({markup})" if is_bold else markup
+        return written
