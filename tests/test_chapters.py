@@ -108,10 +108,11 @@ def test_one_run_reports_everything_with_line_excerpt_and_hint(project):
     project.write({"records/pumps/dogwood.yml": "name: D\nname: E\n"})
     outcome = project.run("build", status=1)
     assert outcome.err.startswith(
-        'content/a.md:5:8: error[unknown-field]: birch has no field "powr"\n'
+        'content/a.md:5:17: error[unknown-field]: birch has no field "powr"\n'
         "    5 | It has {{ birch.powr }}.\n"
+        "      |                 ^^^^\n"
         '      = did you mean "power"?\n'
-        "content/a.md:6:1: error[unknown-record]"
+        "content/a.md:6:3: error[unknown-record]"
     )
     assert "records/pumps/dogwood.yml:2:1: error[repeated-key]" in outcome.err
     assert not project.site.exists()
@@ -119,7 +120,9 @@ def test_one_run_reports_everything_with_line_excerpt_and_hint(project):
 
 def test_annotations_for_github(project):
     out = project.say("{{ birch.powr }}").run("check", "--format", "github", status=1).out
-    assert out.startswith("::error file=content/a.md,line=5,col=1,title=unknown-field::birch has")
+    assert out.startswith(
+        "::error file=content/a.md,line=5,col=10,endColumn=14,title=unknown-field::birch has"
+    )
 
 
 def test_a_flood_of_warnings_is_cut_short_in_the_terminal_only(empty):
@@ -208,14 +211,11 @@ def _shape(nodes):
             name: getattr(node, name) for name in node.__dataclass_fields__ if name != "origin"
         }
         fields |= {branch: _shape(fields[branch]) for branch in node.branches}
-        if isinstance(node, n.Text) and shaped and shaped[-1][0] is n.Text:
+        if type(node) is n.Text and shaped and shaped[-1][0] is n.Text:
             fields["text"] = shaped.pop()[1]["text"] + node.text
-        shaped.append(
-            (
-                type(node),
-                fields | ({"words": node.spot.words} if isinstance(node, n.Written) else {}),
-            )
-        )
+        if isinstance(node, n.Mark):
+            fields |= {"inner": node.inner.text, "span": node.origin.span}
+        shaped.append((type(node), fields))
     return shaped
 
 

@@ -262,7 +262,9 @@ def test_a_site_linked_to_itself_under_mkdocs(full):
 def test_a_signal_as_workers_start_ends_them_all(project, when, send, status):
     before = tree(project.build().site)
     project.write({"records/many.csv": "id,n\n" + "".join(f"r{n},{n}\n" for n in range(1000))})
-    prelude = f"import os, signal\nos.register_at_fork({when}=lambda: {send})"
+    # A shell starts a background job with SIGINT ignored, and children inherit that.
+    prelude = "import os, signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    prelude += f"os.register_at_fork({when}=lambda: {send})"
     # This returns only when the workers are gone too, since they hold the pipes.
     done = run_with(project, prelude, "build", start_new_session=True)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr

@@ -84,4 +84,4 @@ def test_other_json_is_left_alone(empty):
 def test_a_renamed_key_keeps_its_line(empty):
     text = '[{"id": "a", "type": "book",\n"title": "A",\n"URL": "x"}]'
     [parsed], _ = parse(empty, {"records/sources.json": text})
-    assert parsed.origin.child(0).child("url").place.line == 3
+    assert parsed.origin.child(0).child("url").span.line == 3

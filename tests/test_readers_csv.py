@@ -35,7 +35,7 @@ def test_a_cell_may_be_long(empty):
 
 def test_a_cell_has_its_own_line_and_column(empty):
     [parsed], _ = parse(empty, {"records/parts.csv": 'sep=;\nid;t;n\n\na;"x;\ny";7\n'})
-    place = parsed.origin.child(0).child("n").place
+    place = parsed.origin.child(0).child("n").span
     assert (place.line, place.column) == (5, 4)
 
 

@@ -18,7 +18,7 @@ def test_each_key_and_item_has_its_place(empty):
     text = '[\n {"a": "}\\"[",\n  "b\\n": [1,\n   {"c": {}}]},\n {"a": 2}\n]'
     [parsed], _ = parse(empty, {"records/parts.json": text})
     paths = [(0,), (0, "b\n"), (0, "b\n", 1, "c"), (1, "a")]
-    places = map(parsed.origin.input.place, paths)
+    places = [parsed.origin._replace(keys=keys).key_span for keys in paths]
     assert [(place.line, place.column) for place in places] == [(2, 2), (3, 3), (4, 5), (5, 3)]
 
 

@@ -63,10 +63,10 @@ def assert_read_or_reported(project, suffix, content):
     name = f"records/sources/a{suffix}"
     results, log = parse(project, {name: content})
     assert results or log.fails()
-    assert all(one.place.path == name and one.message and one.hint for one in log)
+    assert all(one.span.path == name and one.message and one.hint for one in log)
     for parsed in results:
         assert json.dumps([parsed.data, parsed.typed()], ensure_ascii=False).encode()
-        assert all(parsed.origin.input.place(keys).line > 0 for keys in paths(parsed.data))
+        assert all(parsed.origin._replace(keys=keys).span.line > 0 for keys in paths(parsed.data))
 
 
 @given(key=TEXT, text=TEXT, escaped=st.booleans())
@@ -80,7 +80,7 @@ def test_toml_text_comes_back(scratch, key, text):
     line = " = ".join(json.dumps(one, ensure_ascii=False) for one in (key, text))
     [parsed], _ = parse(scratch, {"records/a.toml": "\n" + line.replace("\x7f", "\\u007f")})
     assert parsed.data == {key: text}
-    assert parsed.origin.child(key).place.line == 2
+    assert parsed.origin.child(key).span.line == 2
 
 
 @given(text=TEXT, body=CELL)

@@ -146,7 +146,7 @@ def test_a_fault_is_reported_at_its_line(empty, text, problem):
 
 def test_a_fact_keeps_its_line(empty):
     [parsed], _ = parse(empty, {NAME: ARTICLE})
-    lines = [parsed.origin.child(0).child(key).place.line for key in ("venue", "volume", "zz")]
+    lines = [parsed.origin.child(0).child(key).span.line for key in ("venue", "volume", "zz")]
     assert lines == [6, 9, 18]
 
 

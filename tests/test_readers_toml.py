@@ -38,7 +38,12 @@ def test_an_array_of_tables_holds_many_records(empty):
 def test_each_key_has_its_line(empty):
     [parsed], _ = parse(empty, {"records/parts.toml": PARTS})
     paths = [(0, "a.b", "c", 1, "d"), (1,), (1, "size", "mass"), (1, "prices", 1, "hourly")]
-    assert [parsed.origin.input.place(("parts", *keys)).line for keys in paths] == [6, 8, 11, 14]
+    assert [parsed.origin._replace(keys=("parts", *keys)).span.line for keys in paths] == [
+        6,
+        8,
+        11,
+        14,
+    ]
 
 
 @pytest.mark.parametrize(

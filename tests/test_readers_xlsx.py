@@ -17,7 +17,7 @@ def merging(*ranges):
 
 def reported(project, book):
     _, log = parse(project, {NAME: book})
-    return [(one.severity, one.code, one.place.cell) for one in log]
+    return [(one.severity, one.code, one.span.cell) for one in log]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_every_visible_sheet_is_read_and_names_its_cells(empty):
 
     [parsed], _ = parse(empty, {NAME: workbook([["id"], ["a"]], add_sheets)})
     assert parsed.data == [{"id": "a"}, {"id": "More", "n": "2"}]
-    place = parsed.origin.child(1).child("n").place
+    place = parsed.origin.child(1).child("n").span
     assert (place.line, place.column, place.cell) == (5, 3, "More!C5")
 
 

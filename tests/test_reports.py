@@ -49,6 +49,8 @@ Sources: D02, N01
 
 As [Section 01](#01-scope) says, 450 W.[^1]
 
+Status: Alder is a draft.
+
 Sources: D01
 
 ## Source map
