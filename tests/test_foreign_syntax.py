@@ -42,7 +42,6 @@ WARNED = [
     "See [the guide][guide].",
     "See [the guide](my guide.md).",
     "import Tabs from '@theme/Tabs';",
-    "``` { .yaml .no-copy }\nx\n```",
     "<div markdown>**Bold** text</div>",
     "<p>%%hidden%%</p>",
 ]
@@ -72,6 +71,7 @@ ORDINARY = [
     "https://example.org/:a:/==b==/$c$ <span title=':a: ==b=='>x</span>",
     "| +++ | [!] |\n|---|---|\n| ++ | --- |",
     '```text\n--8<-- "a"\n[TOC] :smile:\n```',
+    "``` { .yaml .no-copy }\nx\n```",
     "### Named {#named}",
     "> [!NOTE]\n> Text.",
     '<div class="grid" markdown>\n\n**Bold**\n\n</div>',
