@@ -64,6 +64,8 @@ SPELLINGS = [
     ("2 to 3 h", "min", "120–180 min"),
     ("between 2 and 3 h", "min", "120–180 min"),
     ("-40 to 85 °C", "°F", "-40 to 185 °F"),
+    ("−5 to −10%", "pp", "-10 to -5 pp"),
+    ("–8 °C", "°F", "17.6 °F"),
     ("$5–8 million", "k $", "$5,000–8,000k"),
     ("$500k-$2M", "M $", "$0.5–2M"),
     ("1.1 ± 0.1 W", "mW", "1,100 ± 100 mW"),
@@ -157,7 +159,18 @@ TEXTS = {
     "5 kwh": 'did you mean "kWh"',
     "187.7 Mt CO2": "list `Mt CO2` under `units`",
     **dict.fromkeys(
-        ["3 in 1", "2:4", "2019–2021", "5 G", "+49 30 1234-567", "Max 1550", "about 1850", "8–2 W"],
+        [
+            "3 in 1",
+            "2:4",
+            "2019–2021",
+            "5 G",
+            "+49 30 1234-567",
+            "Max 1550",
+            "about 1850",
+            "8–2 W",
+            "2XCD",
+            "C. 77",
+        ],
         "error[",
     ),
 }
@@ -237,6 +250,12 @@ def test_ranges_sort_by_their_middle_and_export_their_ends(empty):
     records = json.loads((empty.build().site / "records/things.json").read_text("utf-8"))["records"]
     fact = records[0]["facts"]["x"]
     assert [fact[key] for key in ("low", "value", "high", "unit")] == [1, 5, 9, "W"]
+
+
+@pytest.mark.parametrize("labels", [["1–0", "1–2", "2–1", "2–3"], ["9 A", "10 C", "11 A", "12 V"]])
+def test_scores_and_model_names_sort_as_text(empty, labels):
+    with_values(empty, labels[::-1]).say("```table\nfrom: things\nsort: x\ncolumns: [x]\n```")
+    assert " | | ".join(labels) in empty.export()
 
 
 def test_cells_of_a_workbook(empty):

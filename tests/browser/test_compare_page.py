@@ -32,6 +32,16 @@ def test_equal_amounts_in_different_units_do_not_differ(visit, workshop):
     expect(row(reader, "Stages")).to_contain_text("0.75×")
 
 
+def test_temperatures_and_ranges_are_compared_by_what_they_mean(visit, publish):
+    sheet = "id,inlet,outlet,power\na,20 °C,10 °C,2–4 W\nb,68 °F,20 °C,1–5 W\n"
+    site = publish("ranges", {"records/pumps.csv": sheet})
+    reader = visit(site, "records/pumps/compare.html?id=a&id=b")
+    reader.page.get_by_label("Only differences").check()
+    expect(row(reader, "Power")).to_contain_text("1–5 W")
+    expect(row(reader, "Inlet")).to_have_count(0)
+    expect(row(reader, "Outlet")).not_to_contain_text("×")
+
+
 def test_a_reader_picks_records_and_shares_the_address(visit, example):
     permissions = ["clipboard-read", "clipboard-write"]
     reader = visit(example, "records/accelerators/trainium3/", permissions=permissions)

@@ -12,9 +12,10 @@ from sourcebook.expr.arithmetic import amount, mismatch, unsettled
 from sourcebook.records.dates import Date, is_serial, shifted
 from sourcebook.records.intervals import Interval
 from sourcebook.records.units import ONE, convert
-from sourcebook.records.values import Kind, Value
+from sourcebook.records.values import Kind, Value, text_value
 
 _STARTS_LIKE_AMOUNT = re.compile(r"\W{0,3}[0-9]")
+_CODE = re.compile(r"[0-9]+(?:–[0-9]+| [A-Za-z])")
 SERIAL_HINT = "if it is a spreadsheet's number for a date, give its field `type: date`"
 
 
@@ -102,6 +103,10 @@ def _is_zero(*values: Value) -> bool:
     return any(value.unit is ONE and not value.number for value in values)
 
 
+def _is_like_a_code(value: Value) -> bool:
+    return value.is_inferred and _CODE.fullmatch(value.text) is not None
+
+
 def are_labels(values: Sequence[Value]) -> bool:
     """Whether the values name categories: all are text, or amounts that may be meant as text.
 
@@ -120,6 +125,9 @@ def sort_order(values: Sequence[Value], descending: bool = False, strict: bool =
     An ambiguous value or a unit that does not fit raises Problem, or unless `strict` sorts apart.
     """
     firsts = [value.parts[0] for value in values]
+    if any(one.kind is Kind.TEXT and one.text[:1].isdigit() for one in firsts):
+        # Beside `2–1` or `10 C`, which are text, `1–2` is a score and `9 A` is a name.
+        firsts = [text_value(one.text) if _is_like_a_code(one) else one for one in firsts]
     has_dates = any(value.kind is Kind.DATE for value in firsts)
     amounts: dict[int, Any] = {}
     dates: dict[int, Any] = {}

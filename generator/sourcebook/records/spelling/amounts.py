@@ -34,14 +34,14 @@ _BOUND_WORDS = {
     for word in words.split("|")
 }
 _BOUND = re.compile(
-    rf"(?P<sign>[~∼≈≤≥]|[<>]=?) ?|(?P<words>(?ai:{'|'.join(map(re.escape, _BOUND_WORDS))})) "
+    rf"(?P<sign>[~∼≈≤≥]|[<>]=?) ?|(?!C\.)(?P<words>(?ai:{'|'.join(map(re.escape, _BOUND_WORDS))})) "
 )
 _OPEN_END = re.compile(r"(.*?)(?:\+| (?:or|and) (more|above|higher|up)| or (less|fewer|lower))")
 _PLUS_BEFORE_UNIT = re.compile(r"(?<=[0-9])\+(?= \w)")
 _BETWEEN = re.compile(r"[Bb]etween (.+) and (.+)")
 _RANGE_MARK = re.compile(r"(?<=\S)(?: ?(?P<around>±|\+/?[-−]) ?| to | ?(?P<dash>[-‐‑–—−~〜]) ?)")
 _FIGURE = re.compile(
-    rf"(?P<sign>[-+−])?(?:(?P<currency>{CURRENCY_SIGN}|[A-Z]{{3}}) ?(?P<minus>[-−])?)?"
+    rf"(?P<sign>[-+−–])?(?:(?P<currency>{CURRENCY_SIGN}|[A-Z]{{3}}) ?(?P<minus>[-−])?)?"
     rf"(?P<digits>{DIGITS})"
     r"(?:(?P<exponent>[eE][-+]?[0-9]+)"
     r"| ?[×x] ?10(?:\^(?P<power>[-−]?[0-9]+)|(?P<raised>⁻?[⁰¹²³⁴-⁹]+)))?"
@@ -57,6 +57,8 @@ _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--
 _YEAR = re.compile(r"1[0-9]{3}|2[01][0-9]{2}")
 # `AMD 7950`, `PHP 8.2` and `COP 28` are names. With a scale word or `1,500` they are money.
 _CODES_IN_NAMES = re.compile("ALL|AMD|BAM|BOB|BSD|COP|CRC|CUP|CVE|GEL|MDL|PEN|PHP|RON|SOS|TOP|TRY")
+# These need a space after the number: `100EUR` is money, but `2XCD` is two discs.
+_RARE_CODES = CURRENCY_CODES - {"EUR", "USD", "GBP", "CHF", "JPY", "CNY"}
 # `25 C` is rarely coulombs, or `24 H` henries. A field's `unit` settles it.
 UNCLEAR_LETTERS = frozenset("CFHS")
 _TOKEN = re.compile(r"(?:[^\s,;:()\[\]|\"'<>=!]|,(?=[0-9]))+")
@@ -157,7 +159,7 @@ def _figure(text: str, dialect: Dialect) -> _Figure | None:
         is_sure = match["rest"] or "," in match["digits"] or dialect.unit
         if currency not in CURRENCY_CODES or (is_name and not is_sure):
             return None
-    is_negative = match["minus"] or match["sign"] in ("-", "−")
+    is_negative = match["minus"] or match["sign"] in ("-", "−", "–")
     return _Figure(-number if is_negative else number, match["digits"], currency, match["rest"])
 
 
@@ -180,7 +182,8 @@ def _quantity(figure: _Figure, dialect: Dialect) -> tuple[Fraction, Unit] | None
     unit = parse_unit(_SCALE_BEFORE_SIGN.sub(r"\1 ", spelled), dialect.units)
     if not unit:
         return None
-    is_glued = len(spelled) == 1 and spelled.isalpha() and not figure.rest.startswith(" ")
+    is_short = (len(spelled) == 1 and spelled.isalpha()) or spelled in _RARE_CODES
+    is_glued = is_short and not (figure.currency or figure.rest.startswith(" "))
     is_declared = dialect.unit and dialect.unit.dimension == unit.dimension
     if (is_glued or (spelled in UNCLEAR_LETTERS and unit.is_everyday)) and not is_declared:
         return None
@@ -228,6 +231,8 @@ def _between(left: _Figure, right: _Figure, dialect: Dialect) -> _Reading | None
         return None
     start, start_unit, high, unit = ends
     low = convert(start, start_unit, unit)
+    if high < low < 0:  # Losses are listed by size: `-5 to -10%`.
+        low, high = high, low
     if low >= high:
         return None
     return _Reading((low + high) / 2, unit, (left, right), "–", Interval(low, high))
