@@ -46,7 +46,8 @@ def test_check_loads_mkdocs_only_for_a_mkdocs_yml(empty):
 
 @pytest.mark.parametrize("words", ["--help", "eval 1"])
 def test_light_commands_load_no_renderer_or_markdown_parser(empty, words):
-    assert not {"sourcebook.render", "markdown_it", "jinja2"} & modules_after(empty, words)
+    heavy = {"sourcebook.render", "sourcebook.evidence", "markdown_it", "jinja2"}
+    assert not heavy & modules_after(empty, words)
 
 
 def described(site):

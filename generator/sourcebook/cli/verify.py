@@ -2,16 +2,17 @@
 
 import json
 from collections import Counter
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import click
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
 from sourcebook.cli.common import counted, format_option, long_job, report, stop_on_failure
-from sourcebook.evidence.matching.findings import Outcome
-from sourcebook.evidence.verdicts import Verdict
 from sourcebook.workspace import Workspace
+
+if TYPE_CHECKING:
+    from sourcebook.evidence.verdicts import Verdict
 
 
 @click.command("verify")
@@ -34,7 +35,7 @@ def command(folder: Folder, form: str) -> None:
     stop_on_failure(log)
 
 
-def _as_data(one: Verdict) -> dict[str, object]:
+def _as_data(one: "Verdict") -> dict[str, object]:
     return {
         "record": one.fact.record,
         "field": one.fact.field_name,
@@ -46,7 +47,9 @@ def _as_data(one: Verdict) -> dict[str, object]:
     } | ({"working": one.working} if one.working else {})
 
 
-def _summary(verdicts: list[Verdict]) -> list[str]:
+def _summary(verdicts: list["Verdict"]) -> list[str]:
+    from sourcebook.evidence.matching.findings import Outcome
+
     counts = Counter(one.verdict for one in verdicts)
     shares = ", ".join(f"{counts[name]:,} {name}" for name in get_args(Outcome))
     lines = [f"{counted(len(verdicts), 'figure')}: {shares}"]
