@@ -52,6 +52,8 @@ _AFTER_PRICE = re.compile(
     rf"(?P<scale>{_SCALE}|{'|'.join(SCALE_LETTERS)})? ?(?P<code>[A-Z]{{3}})?(?P<per>/.+)?"
 )
 _SCALE_BEFORE_SIGN = re.compile(rf"^({_SCALE})(?=[{CURRENCY_SIGNS}])")
+_LOSS = re.compile(rf"({CURRENCY_SIGN}) ?\(([0-9][^()]*)\)(.*)")  # `$(1,867)`, as in accounts.
+_PERCENT = re.compile(r"\bper ?cent\b")
 _PER = re.compile(r" ?/ ?| per ")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 _YEAR = re.compile(r"1[0-9]{3}|2[01][0-9]{2}")
@@ -146,6 +148,8 @@ def _names_unit(figure: _Figure) -> bool:
 
 
 def _figure(text: str, dialect: Dialect) -> _Figure | None:
+    if loss := _LOSS.fullmatch(text):
+        text = f"-{loss[1]}{loss[2]}{loss[3]}"
     if not (match := _FIGURE.fullmatch(text)):
         return None
     power = match["power"] or match["raised"]
@@ -154,10 +158,12 @@ def _figure(text: str, dialect: Dialect) -> _Figure | None:
     if number is None or (match["sign"] and match["minus"]):
         return None
     currency = match["currency"] or ""
+    if currency and match["digits"] == "000":  # `£000` heads a column of thousands.
+        return None
     if currency.isalpha():
         is_name = _CODES_IN_NAMES.match(currency) or text[match.end("currency")] != " "
         is_sure = match["rest"] or "," in match["digits"] or dialect.unit
-        if currency not in CURRENCY_CODES or (is_name and not is_sure):
+        if (currency not in CURRENCY_CODES and currency != "RMB") or (is_name and not is_sure):
             return None
     is_negative = match["minus"] or match["sign"] in ("-", "−", "–")
     return _Figure(-number if is_negative else number, match["digits"], currency, match["rest"])
@@ -165,7 +171,7 @@ def _figure(text: str, dialect: Dialect) -> _Figure | None:
 
 def _quantity(figure: _Figure, dialect: Dialect) -> tuple[Fraction, Unit] | None:
     """The figure's number and unit."""
-    spelled = _PER.sub("/", figure.rest).strip()
+    spelled = _PER.sub("/", _PERCENT.sub("%", figure.rest)).strip()
     if figure.currency:
         if not (after := _AFTER_PRICE.fullmatch(spelled)):
             return None

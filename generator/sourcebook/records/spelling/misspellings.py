@@ -19,6 +19,7 @@ _NUMBER_AND_REST = re.compile(
 )
 _ONE_WORD = re.compile(r"[^\s(),;]+")
 _HYPHENATED = re.compile(r"([0-9][0-9.,]*) ?- ?([0-9][0-9.,]*)")
+_BRACKETED = re.compile(r"\(([^()]+?) ?\)(.*)")
 _CODE_FIRST = re.compile(r"([A-Z]{3}) ?([0-9][0-9.]*)")
 _LONGEST = 60
 _SCALE_NAMES = {10**3: "thousand", 10**6: "million", 10**9: "billion", 10**12: "trillion"}
@@ -59,6 +60,8 @@ def _ambiguity(text: str, own_units: tuple[str, ...]) -> str:
         spelled := f"{ends[1]} to {ends[2]}", Dialect()
     ):
         return f"if it is a range, write `{spelled}`, or give its field a `unit` or `type: number`"
+    if (loss := _BRACKETED.fullmatch(text)) and read_amount(loss[1] + loss[2], Dialect()):
+        return f"if the brackets mean a minus, write `-{loss[1]}{loss[2]}`"
     if (price := _CODE_FIRST.fullmatch(text)) and price[1] in CURRENCY_CODES:
         return f"if it is money, write `{price[2]} {price[1]}`"
     if not (match := _NUMBER_AND_REST.fullmatch(text)):

@@ -136,7 +136,7 @@ _EVERYDAY: tuple[tuple[str, str, BaseUnit], ...] = (
     ("Wb", "m", _base(A=-1, J=1)),
     ("tesla", "", _base(A=-1, J=1, m=-2)),
     ("K kelvin", "m", _base(K=1)),
-    ("°C ℃ ºC degC", "", _base(K=1)._replace(zero=Fraction("273.15"))),
+    ("°C ℃ ºC ⁰C degC", "", _base(K=1)._replace(zero=Fraction("273.15"))),
     ("°F ℉ ºF degF", "", _base("5/9", K=1)._replace(zero=Fraction("459.67") * 5 / 9)),
     ("mol", f"{_SMALL} k", _base(mol=1)),
     ("kat", "n µ μ", _base(mol=1, s=-1)),
@@ -196,7 +196,7 @@ _SIGNS_BY_CODE = {
     "BRL": "R$",
     "MXN": "MX$",
     "TWD": "NT$",
-    "CNY": "CN¥",
+    "CNY": "CN¥ RMB",
     "JPY": "JP¥",
 }
 CURRENCY_SIGNS = "$€£¥₹₩₽₺₪₫₴₦₱฿₸"
@@ -214,6 +214,8 @@ def _everyday_names() -> dict[str, EverydayName]:
         synonyms, base = tuple(listed.split()), meaning._replace(is_everyday=True)
         for name in synonyms:
             names[name] = EverydayName("", name, synonyms, base)
+            if len(name) > 3 and name.islower():  # `5 Years` and `52 WEEKS` too.
+                names[name.title()] = names[name.upper()] = names[name]
         for prefix in prefixes.split():
             names[prefix + synonyms[0]] = EverydayName(prefix, synonyms[0], synonyms, base)
     return names
