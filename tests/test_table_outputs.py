@@ -58,7 +58,7 @@ def test_a_totals_card_has_its_formula_its_inputs_and_what_it_left_out(plants):
 
 
 def test_each_page_and_part_of_a_large_table_repeats_its_headings_and_names(plants):
-    lines = [f"r{a}-{b},Land{a:02},{2000 + b},123456 MW" for a in range(40) for b in range(18)]
+    lines = [f"r{a}-{b},Land{a:02},{2000 + b},123456 MW" for a in range(40) for b in range(24)]
     plants.write({"records/long.csv": "\n".join(["id,land,year,x", *lines])})
     value = "{label: 'Output[^n]', value: x, total: sum}"
     table = f"from: long\ngroup: land\nacross: year\nvalue: {value}\nrank: true"
@@ -67,13 +67,13 @@ def test_each_page_and_part_of_a_large_table_repeats_its_headings_and_names(plan
     assert len(with_rows) >= 4
     assert all("Output" in page and "# Land" in page for page in with_rows)
     assert sum("40 Land39" in page for page in pages) == sum("Total" in page for page in pages) == 2
-    assert sum(page.count("Measured.") for page in pages) == 1
+    assert "Measured." in with_rows[0]
 
 
 def test_diff_names_a_changed_cell_by_its_row_and_whole_heading(plants):
     commit(plants.root)
     replace_in(plants.root / "records/plants.yml", "50 MW, cost: 60", "190 MW, cost: 60")
-    [table] = json.loads(plants.run("diff", "HEAD", "--format", "json").out)["tables"]
+    [table] = json.loads(plants.run("diff", "HEAD", "--format", "json").out)["passages"]
     cells = {(one["row"], one["column"]): (one["old"], one["new"]) for one in table["cells"]}
     assert cells == {
         ("Solar", "#"): ("3", "2"),

@@ -38,7 +38,7 @@ class ColumnUnit:
         return label if tree.one_line(label).endswith(ending) else [*label, n.Text(f" {ending}")]
 
     def converted(self, value: Value) -> Value:
-        if not self.written or value.is_missing or value.unit == self.unit != ONE:
+        if not self.written or value.is_missing or _is_in(value, self.unit):
             return value
         if value.items:
             return list_value(map(self.converted, value.items))
@@ -61,6 +61,13 @@ class ColumnUnit:
             raise Problem("not-a-number", message, "remove `unit`").within(self.written)
         numbers = map(_bare_text, self.converted(node.result.value).parts)
         return [replace(node, children=[n.Text("; ".join(numbers))])]
+
+
+def _is_in(value: Value, unit: Unit) -> bool:
+    """Whether a value has this unit in any spelling. It then keeps all the digits written."""
+    own = value.unit
+    is_same = (own.dimension, own.scale, own.zero) == (unit.dimension, unit.scale, unit.zero)
+    return is_same and own is not ONE
 
 
 def _bare_text(value: Value) -> str:

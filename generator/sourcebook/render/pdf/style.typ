@@ -41,7 +41,11 @@
 #let web(url, body) = link(url, text(fill: accent, body))
 #let go(name, body) = if is-draft { body } else { web(label(name), body) }
 #let note(number, body) = footnote(numbering: _ => str(number), target("note-" + str(number)) + body)
-#let note-again(number) = h(0pt, weak: true) + super(go("note-" + str(number), str(number)))
+// A footnote in a table's header is repeated on each page, so its label may occur several times.
+#let note-again(number) = h(0pt, weak: true) + super(context {
+  let found = query(label("note-" + str(number)))
+  if found == () { str(number) } else { web(found.first().location(), str(number)) }
+})
 #let picture(name, alt) = box(layout(room => {
   let natural = measure(image(name))
   let factor = calc.min(1, room.width / natural.width, 400pt / natural.height)
