@@ -28,6 +28,8 @@ _USUAL_NAMES = {
     "citation cited": "citation",
     "heading anchor": "heading id",
     "html html": "HTML",
+    "item list": "list",
+    "list item": "item",
     "record link record": "record link",
     "shown result": "value",
     "styled style": "emphasis",
@@ -144,4 +146,5 @@ def _own_fields(node: n.Node) -> Iterator[tuple[str, str]]:
 
 
 def _type_name(node: n.Node) -> str:
-    return re.sub(r"(?<=.)(?=[A-Z])", " ", type(node).__name__).lower()
+    name = re.sub(r"(?<=.)(?=[A-Z])", " ", type(node).__name__).lower()
+    return _USUAL_NAMES.get(name, name)

@@ -1,6 +1,5 @@
 """Finds each source's snapshot: the text file that holds a saved copy of it."""
 
-import os
 import posixpath
 
 from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
@@ -52,7 +51,7 @@ def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File
             except Problem as problem:
                 log.add(problem, fact.origin.span)
                 continue
-            if file and os.path.isfile(file.location):
+            if file and folder.is_file(file.path):
                 found[source.id] = file
                 continue
             path = fact.value.written

@@ -17,6 +17,8 @@ class Step(Fact):
 
     rows: tuple[Fact, ...] = ()  # All that it read. `inputs` may be fewer: see `sharing.py`.
     left_out: tuple[str, ...] = ()  # For each gap that it passed over, the key of its record.
+    # Only if many rows share it: the few facts beneath it that decide its marks of doubt.
+    doubtful: tuple[Fact, ...] | None = None
 
 
 def step(
@@ -62,6 +64,16 @@ class Result:
         """The facts beneath the result on which sources disagree."""
         written = (one for fact in self.inputs for one in fact.written_facts())
         return [fact for fact in dict.fromkeys(written) if fact.evidence.conflicts]
+
+    def for_marks(self) -> "Result":
+        """A result with the same marks of doubt, without the many sound facts of a shared total."""
+        if not any(type(one) is Step and one.doubtful is not None for one in self.inputs):
+            return self
+        parts = (
+            one.doubtful if type(one) is Step and one.doubtful is not None else (one,)
+            for one in self.inputs
+        )
+        return Result(self.value, tuple(fact for part in parts for fact in part))
 
 
 def of_fact(fact: Fact) -> Result:

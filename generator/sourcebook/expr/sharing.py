@@ -11,7 +11,7 @@ from sourcebook.expr.paths import Cursor, Paths
 from sourcebook.expr.result import Result, Step, step
 from sourcebook.expr.syntax import Call, Expression, Path, paths_in
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Fact
+from sourcebook.records.model import SOURCES, Fact
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _tried(paths: Paths, evaluate: Callable[[], Result]) -> tuple[_SharedOutcome
         paths.reads, paths.scopes_used = outer
     if paths.scopes_used is not None:
         paths.scopes_used |= used
-    collections = {name.partition("/")[0] for name in reads}
+    collections = {name.partition("/")[0] for name in reads} | {SOURCES}  # For their statuses.
     return _SharedOutcome(result, list(warnings.values()), collections), used
 
 
@@ -107,6 +107,7 @@ def _condensed(result: Result, node: Call | Path, formula: str, catalog: Catalog
     for fact in result.inputs:
         if isinstance(fact, Step):
             fact.inputs = _representatives(fact, catalog)
+            fact.doubtful = _doubtful(fact.inputs, catalog)
     return result
 
 
@@ -117,3 +118,13 @@ def _representatives(whole: Step, catalog: Catalog) -> tuple[Fact, ...]:
         is_doubtful = fact.evidence.conflicts or catalog.by_key[fact.record].caveat
         chosen.setdefault(fact if is_doubtful else (fact.sources, fact.evidence.searched), fact)
     return tuple(chosen.values())
+
+
+def _doubtful(facts: tuple[Fact, ...], catalog: Catalog) -> tuple[Fact, ...]:
+    """One disputed fact, one whose record has a caveat, and one whose source has one."""
+    kinds = (
+        (one for one in facts if one.evidence.conflicts),
+        (one for one in facts if catalog.by_key[one.record].caveat),
+        (one for one in facts if any(source.caveat for source in catalog.sources(one.sources))),
+    )
+    return tuple(filter(None, (next(kind, None) for kind in kinds)))

@@ -93,7 +93,8 @@ class Linker:
             children += self._part(part, fact, origin)
         node = shown_value(children, result, self.catalog, in_cell, origin)
         # The node shows their status, so it must be made again when one of them changes.
-        self.evaluator.reads.update(one.key for one in self.catalog.sources(result.sources()))
+        sources = self.catalog.sources(result.for_marks().sources())
+        self.evaluator.reads.update(one.key for one in sources)
         return node
 
     def record_named(self, name: str, origin: Origin) -> Record:

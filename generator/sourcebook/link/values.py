@@ -17,8 +17,9 @@ def shown_value(
 ) -> n.Shown:
     """`children` is the result's text. Only a table's cell shows a fact's qualifier."""
     qualifier = result.fact.evidence.note("qualifier") if in_cell and result.fact else ""
-    caveat = _caveat(result, catalog)
-    return n.Shown(children, result, qualifier, bool(result.disputed()), caveat, origin=origin)
+    marked = result.for_marks()
+    caveat = _caveat(marked, catalog)
+    return n.Shown(children, result, qualifier, bool(marked.disputed()), caveat, origin=origin)
 
 
 def _caveat(result: Result, catalog: Catalog) -> str:

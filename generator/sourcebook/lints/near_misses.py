@@ -26,7 +26,7 @@ _EVIDENCE_MEANINGS = (
 )
 
 
-class _Use(NamedTuple):
+class _KeyUse(NamedTuple):
     """One group of keys in one record, and the path to it."""
 
     record: Record
@@ -40,7 +40,9 @@ class _Level:
 
     meanings: tuple[str, ...]  # The keys that Sourcebook itself reads here, such as `source`.
     declared: Field  # What the collection's settings declare here.
-    shapes: dict[tuple[str, ...], list[_Use]] = field(default_factory=dict)  # By the group's keys.
+    shapes: dict[tuple[str, ...], list[_KeyUse]] = field(
+        default_factory=dict
+    )  # By the group's keys.
     below: dict[str, "_Level"] = field(default_factory=dict)
 
     def child(self, key: str, meanings: tuple[str, ...]) -> "_Level":
@@ -69,7 +71,7 @@ def _gather(record: Record, path: Keys, group: Group, level: _Level, log: Log) -
     uses = level.shapes.setdefault(tuple(group.items), [])
     # Keep two records at most: that is enough to know that a key is shared.
     if len(uses) < 2 and not (uses and uses[0].record is record):
-        uses.append(_Use(record, path, group))
+        uses.append(_KeyUse(record, path, group))
     for key, item in group.items.items():
         if type(item) is Fact:
             if item.evidence is not NO_EVIDENCE:
@@ -94,7 +96,7 @@ def _check_notes(notes: Mapping[str, object], origin: Origin, declared: Field, l
 
 
 def _check_level(level: _Level, log: Log) -> None:
-    users: dict[str, dict[Record, _Use]] = {}
+    users: dict[str, dict[Record, _KeyUse]] = {}
     for keys, uses in level.shapes.items():
         for key in keys:
             known = users.setdefault(key, {})
@@ -119,7 +121,9 @@ def _check_level(level: _Level, log: Log) -> None:
                 index.add(key)  # If two spellings each occur once, report the later.
 
 
-def _first_absent(keys: Iterable[str], use: _Use, users: dict[str, dict[Record, _Use]]) -> str:
+def _first_absent(
+    keys: Iterable[str], use: _KeyUse, users: dict[str, dict[Record, _KeyUse]]
+) -> str:
     """The first of `keys` that the record lacks. If it has both spellings, both are intended."""
     for key in keys:
         if key not in use.group.items and list(users.get(key, ())) != [use.record]:
@@ -127,7 +131,7 @@ def _first_absent(keys: Iterable[str], use: _Use, users: dict[str, dict[Record, 
     return ""
 
 
-def _lacks_meaning(use: _Use, key: str, meant: str, is_shared: bool) -> bool:
+def _lacks_meaning(use: _KeyUse, key: str, meant: str, is_shared: bool) -> bool:
     if meant in map(str.lower, use.group.items):
         return False
     own = use.record.own

@@ -40,7 +40,7 @@ class Preview:
         self._sound_config: MkDocsConfig | None = None  # The last that loaded.
         self._sound_templates: Templates | None = None  # The last that rendered every page.
         self._theme: _ThemeRun | None = None
-        self._shown: _Shown | None = None
+        self._shown: _ServedFiles | None = None
         self._state: object = None
 
     def refresh(self, progress: Progress = no_progress) -> bool:
@@ -63,7 +63,7 @@ class Preview:
                 site.rehearse_templates(log)
                 self._sound_templates = None if log.fails() else templates
             with log.catching(Span(config_name(self.folder))):
-                shown = None if log.fails() else _Shown(site, self._current_theme(site, log))
+                shown = None if log.fails() else _ServedFiles(site, self._current_theme(site, log))
         state = (
             list(log),
             [*edition.records.values()],
@@ -150,7 +150,7 @@ class _ThemeRun:
         return file.read_bytes() if file.is_relative_to(site_root) and file.is_file() else None
 
 
-class _Shown:
+class _ServedFiles:
     """The site's files for one edition, each made when it is first requested."""
 
     def __init__(self, site: Site, theme: _ThemeRun) -> None:

@@ -128,7 +128,7 @@ def site_settings(
     values: Mapping[str, Any], files: list[ConfigFile], folder: Folder, log: Log
 ) -> SiteSettings:
     """`values` has the keys of `mkdocs.yml`. They come from `files`, or from MkDocs if it runs."""
-    top = _Options(values, files, log)
+    top = _SettingsReader(values, files, log)
     plugins = list(_plugins(top))
     ours = next((one for name, one in plugins if name == PLUGIN_NAME), top.within("plugins", {}))
     theme = top.within("theme", values.get("theme"))
@@ -146,7 +146,7 @@ def site_settings(
 
 
 @dataclass
-class _Options:
+class _SettingsReader:
     """A mapping of settings. A value of the wrong type is logged, and counts as unset."""
 
     values: Mapping[str, Any]
@@ -154,8 +154,10 @@ class _Options:
     log: Log
     parent: str = ""  # The top-level key that holds this mapping, such as `theme`.
 
-    def within(self, key: str, values: object) -> "_Options":
-        return _Options(values if isinstance(values, Mapping) else {}, self.files, self.log, key)
+    def within(self, key: str, values: object) -> "_SettingsReader":
+        return _SettingsReader(
+            values if isinstance(values, Mapping) else {}, self.files, self.log, key
+        )
 
     def get(self, key: str, default: Any) -> Any:
         """The value, if it has the type of `default`. A list must hold only texts."""
@@ -222,7 +224,7 @@ def _merged(parent: Any, child: Any, depth: int = 3) -> Any:
     return parent | {key: _merged(parent.get(key), one, depth - 1) for key, one in child.items()}
 
 
-def _plugins(top: _Options) -> Iterator[tuple[str, _Options]]:
+def _plugins(top: _SettingsReader) -> Iterator[tuple[str, _SettingsReader]]:
     """The plugins that are on. `plugins` is a mapping, or a list of names and mappings."""
     listed = top.values.get("plugins") or []
     for item in listed if isinstance(listed, list) else [listed]:
@@ -237,7 +239,7 @@ def _plugins(top: _Options) -> Iterator[tuple[str, _Options]]:
                 yield str(name).removeprefix("/"), options
 
 
-def _site_url(top: _Options) -> str:
+def _site_url(top: _SettingsReader) -> str:
     if not (url := top.get("site_url", "")):
         return ""
     with suppress(ValueError):
@@ -249,7 +251,10 @@ def _site_url(top: _Options) -> str:
 
 
 def _layout(
-    top: _Options, ours: _Options, plugins: list[tuple[str, _Options]], folder: Folder
+    top: _SettingsReader,
+    ours: _SettingsReader,
+    plugins: list[tuple[str, _SettingsReader]],
+    folder: Folder,
 ) -> ContentLayout:
     given = top.get("docs_dir", default_docs_dir(folder))
     pages = Path(os.path.relpath(folder.root / given, folder.root)).as_posix()
@@ -272,6 +277,6 @@ def _layout(
     )
 
 
-def _posts_folder(blog: _Options) -> str:
+def _posts_folder(blog: _SettingsReader) -> str:
     blog_dir, post_dir = (blog.get(key, default) for key, default in _BLOG_DEFAULTS.items())
     return Path(post_dir.replace("{blog}", blog_dir)).as_posix() + "/"
