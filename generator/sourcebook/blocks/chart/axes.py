@@ -2,18 +2,22 @@
 
 import datetime
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
+from sourcebook.blocks.chart.measures import ends_of
 from sourcebook.expr.ordering import as_date
 from sourcebook.records.dates import Date
 from sourcebook.records.numbers import as_decimal
 from sourcebook.records.units import ONE, Unit, convert
+from sourcebook.records.units.names import SCALE_WORDS
 from sourcebook.records.values import Kind, Value
 
 _DAY = 86400
 _MOST_STEPS = 6
+_WORD_FOR_POWER = {6: "million", 9: "billion", 12: "trillion"}
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,26 @@ class Axis:
     zero: float = 0  # The position at which bars start.
 
 
-def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool = False) -> Axis:
+class AxisStyle(NamedTuple):
+    """How an axis of numbers is titled and scaled."""
+
+    label: str
+    is_log: bool = False
+    # Count in millions or billions in any unit. Charts that released projects can have do not.
+    prefers_words: bool = False
+
+
+def axis_of(style: AxisStyle, values: Sequence[Value], from_zero: bool = False) -> Axis:
     """An axis of numbers or dates. Check the values with `are_amounts` first."""
+    label, is_log, prefers_words = style
     if any(value.kind is Kind.DATE for value in values):
         return _dates(label, [as_date(value) for value in values])
     unit = _unit(values)
-    notes = ", ".join([unit.text] * (unit is not ONE) + ["log scale"] * is_log)
-    title = f"{label} ({notes})" if label and notes else label or notes
 
     def number(value: Value) -> Decimal:
         return as_decimal(convert(value.number, value.unit, unit))
 
-    numbers = [number(value) for value in values]
+    numbers = [number(value) for one in values for value in ends_of(one) or [one]]
     ticks = _powers(numbers, from_zero) if is_log else _steps(numbers, from_zero)
     warp: Callable[[Decimal], Decimal] = Decimal.log10 if is_log else Decimal
     low, span = warp(ticks[0]), warp(ticks[-1]) - warp(ticks[0])
@@ -45,10 +57,22 @@ def axis_of(label: str, values: Sequence[Value], is_log: bool, from_zero: bool =
     def position(one: Decimal) -> float:
         return float((warp(one) - low) / span)
 
-    may_be_years = unit is ONE and ticks[0] >= 1000 and ticks[-1] < 10000
-    marks = [(position(tick), _spelled(tick, not may_be_years)) for tick in ticks]
+    is_year = ticks[0] >= 1000 or label.casefold() == "year"
+    may_be_years = unit is ONE and is_year and ticks[-1] < 10000
+    prefers_words |= unit.is_everyday or any(one.text.split()[-1] in SCALE_WORDS for one in values)
+    word, power = _scale_word(unit, ticks) if prefers_words and not is_log else ("", 0)
+    marks = [(position(tick), _spelled(tick.scaleb(-power), not may_be_years)) for tick in ticks]
+    notes = ", ".join(filter(None, [f"{word} {unit.text}".strip(), "log scale" * is_log]))
+    title = f"{label} ({notes})" if label and notes else label or notes
     zero = position(Decimal(0)) if from_zero and not is_log else 0
     return Axis(title, marks, lambda value: position(number(value)), zero)
+
+
+def position_keys(values: Sequence[Value]) -> list[Hashable]:
+    """Equal for values that share a position on their axis, as 1 kW and 1,000 W do."""
+    if any(value.kind is Kind.DATE for value in values):
+        return [_seconds(as_date(value)) for value in values]
+    return [value.magnitude for value in values]
 
 
 def category_axis(label: str, values: Sequence[Value]) -> Axis:
@@ -61,10 +85,21 @@ def category_axis(label: str, values: Sequence[Value]) -> Axis:
 def _unit(values: Sequence[Value]) -> Unit:
     """The largest unit in use in which the greatest value is at least 1: kW for 900 W, 1.5 kW."""
     used = dict.fromkeys(one.unit for one in values if one.number or one.unit is not ONE)
+    if temperature := next((unit for unit in used if unit.is_temperature), None):
+        return temperature
     units = sorted(used, key=lambda unit: unit.scale) or [ONE]
     top = max(values, key=lambda value: abs(value.magnitude))
     fitting = [unit for unit in units if abs(convert(top.number, top.unit, unit)) >= 1]
     return fitting[-1] if fitting else units[0]
+
+
+def _scale_word(unit: Unit, ticks: Sequence[Decimal]) -> tuple[str, int]:
+    """`("million", 6)`, so that an axis of euros has the tick 20 and not 2e7."""
+    power = max(map(abs, ticks)).adjusted() // 3 * 3
+    has_scale = any(symbol.prefix or not symbol.base.dimension for symbol, _ in unit.terms[:1])
+    return (
+        (_WORD_FOR_POWER[power], power) if power in _WORD_FOR_POWER and not has_scale else ("", 0)
+    )
 
 
 def _steps(numbers: Sequence[Decimal], from_zero: bool) -> list[Decimal]:

@@ -28,15 +28,23 @@ class _Scheme(NamedTuple):
     text: str
     axis: str
     grid: str
-    series: tuple[str, ...]
+    paper: str
+    series: tuple[str, ...]  # For several `y` and for rooflines.
+    many_series: tuple[str, ...]  # For `series` and `stack`, where no colour may repeat.
 
 
 _LIGHT = _Scheme(
-    "#1b1f2a", "#7b8291", "#e1e4ec", ("#3f51b5", "#c2570c", "#00796b", "#ad1457", "#5f6675")
-)
+    "#1b1f2a", "#7b8291", "#e1e4ec", "#ffffff",
+    ("#3f51b5", "#c2570c", "#00796b", "#ad1457", "#5f6675"),
+    ("#3f51b5", "#d9730d", "#00897b", "#ad1457", "#3d9be0",
+     "#6b4423", "#a98f00", "#b56ad8", "#23272f", "#8a919e"),
+)  # fmt: skip
 _DARK = _Scheme(
-    "#e6e9f2", "#8b93a7", "#383d4b", ("#8c9eff", "#ffab5e", "#4dd0b8", "#f48fb1", "#b8bfce")
-)
+    "#e6e9f2", "#8b93a7", "#383d4b", "#1e2129",
+    ("#8c9eff", "#ffab5e", "#4dd0b8", "#f48fb1", "#b8bfce"),
+    ("#7385f5", "#ffab5e", "#2fbfa5", "#f0568c", "#93d8ff",
+     "#a8734a", "#e8e05a", "#dba3f7", "#f4f5f9", "#858c9c"),
+)  # fmt: skip
 # Five colours, six dashes and seven shapes: no two of the first 210 series look alike.
 _DASHES: tuple[list[int], ...] = ([], [7, 4], [2, 3], [10, 3, 2, 3], [4, 6], [14, 4])
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-left")
@@ -44,6 +52,7 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross
 # have the same character widths.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _ENLARGED = 1.15
+_CAP = 4  # Half the length of the line across a whisker's end.
 _KEY = 26  # The length of a line in the legend.
 _TICK_TEXT = 130  # The greatest width of a tick's text.
 
@@ -78,11 +87,11 @@ def _spec(plot: Plot, scheme: _Scheme) -> Spec:
     text = {"font": _FONT, "fontSize": FONT_SIZE, "fill": scheme.text}
     axes = {"x": plot.x} | ({"y": plot.y} if plot.y else {})
     spans = {"x": [0, plot.width], "y": [plot.height, 0]}
-    marks = [mark for at, one in series for mark in _marks(one, at, scheme)]
+    marks = [mark for at, one in series for mark in _marks(one, at, plot, scheme)]
     rows = [{"text": one.text, "align": one.align, **_xy(one.at)} for one in labels]
     marks.append(_mark("text", rows, baseline="middle"))
     # Markers go over every line.
-    marks.sort(key=lambda mark: ("rect", "line", "symbol", "text").index(mark["type"]))
+    marks.sort(key=lambda mark: ("rect", "line", "rule", "symbol", "text").index(mark["type"]))
     data = [{"name": f"d{at}", "values": mark.pop("rows")} for at, mark in enumerate(marks)]
     return {
         "width": plot.width,
@@ -155,23 +164,43 @@ def _with_legend(plot: Plot) -> tuple[list[tuple[int, Series]], list[Label]]:
     for at, (one, (text, left, row)) in enumerate(zip(plot.series, entries, strict=True)):
         y, key = (row - line) * (LINE + 4) - 24, _KEY if one.line else 10
         sample: list[Point] = [(left, y), (left + key, y)] if one.line else []
-        series.append((at, Series(one.name, sample, [(left + key / 2, y)])))
+        if plot.is_stacked:
+            series.append((at, Series(one.name, bars=[((left - 1, y - 6), (left + 11, y + 6))])))
+        else:
+            has_marker = one.markers or not one.line
+            series.append((at, Series(one.name, sample, [(left + key / 2, y)] * bool(has_marker))))
         labels.append(Label(text, (left + key + 5, y), "left"))
     return series, labels
 
 
-def _marks(series: Series, at: int, scheme: _Scheme) -> Iterator[Spec]:
-    colour = scheme.series[at % len(scheme.series)]
+def _marks(series: Series, at: int, plot: Plot, scheme: _Scheme) -> Iterator[Spec]:
+    colours = scheme.many_series if plot.is_split or plot.is_stacked else scheme.series
+    colour = colours[at % len(colours)]
     if series.bars:
-        rows = [_xy(one) | {"x2": round(x, 2), "y2": round(y, 2)} for one, (x, y) in series.bars]
-        yield _mark("rect", rows, fill=colour)
+        rows = [_between(*corners) for corners in series.bars]
+        edge = {"stroke": scheme.paper, "strokeWidth": 0.5} if plot.is_stacked else {}
+        yield _mark("rect", rows, fill=colour, **edge)
     if series.line:
         dash, rows = _DASHES[at % len(_DASHES)], [*map(_xy, series.line)]
         yield _mark("line", rows, stroke=colour, strokeWidth=2, strokeDash=dash or None)
+    if series.whiskers:
+        rows = [_between(*line) for ends in series.whiskers for line in _with_caps(*ends)]
+        # In its bar's colour, half of a whisker could not be seen.
+        yield _mark("rule", rows, stroke=colour if plot.y else scheme.text, strokeWidth=1.5)
     if series.markers:
         size = 80 if len(series.markers) <= 60 else 24
         shape = _SHAPES[at % len(_SHAPES)]
         yield _mark("symbol", [*map(_xy, series.markers)], fill=colour, shape=shape, size=size)
+
+
+def _with_caps(start: Point, end: Point) -> list[tuple[Point, Point]]:
+    """A whisker's line, and a short one across each of its ends."""
+    dx, dy = (_CAP, 0) if start[0] == end[0] and start[1] != end[1] else (0, _CAP)
+    return [(start, end), *(((x - dx, y - dy), (x + dx, y + dy)) for x, y in (start, end))]
+
+
+def _between(start: Point, end: Point) -> Spec:
+    return _xy(start) | {"x2": round(end[0], 2), "y2": round(end[1], 2)}
 
 
 def _mark(kind: str, rows: list[Spec], **fixed: object) -> Spec:

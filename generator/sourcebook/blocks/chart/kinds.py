@@ -1,20 +1,18 @@
-"""Lays out each kind of chart as lines, markers, bars and labels, in pixels."""
+"""The parts of a laid-out chart, in pixels, and the layout of lines, scatters and rooflines."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from sourcebook.blocks.chart.axes import Axis, axis_of, category_axis
-from sourcebook.blocks.chart.labels import LINE, Point, Space, clipped, width_of, wrapped
-from sourcebook.blocks.chart.measures import Measure, known
+from sourcebook.blocks.chart.axes import Axis, AxisStyle, axis_of, category_axis
+from sourcebook.blocks.chart.labels import NAME_WIDTH, Point, Space, clipped
+from sourcebook.blocks.chart.measures import Measure, ends_of, exactly, known
 from sourcebook.records.values import Value
 
 # With its axes a chart is about 450 wide, so that its text is still 10 px on a phone.
 WIDTH, HEIGHT = 380, 250
-_NAME_WIDTH = 130
-_BAR = 18
 _MOST_LABELS = 40  # With more points than this, it is unclear which one a label belongs to.
 
 
@@ -34,6 +32,7 @@ class Series:
     line: list[Point] = field(default_factory=list)
     markers: list[Point] = field(default_factory=list)
     bars: list[tuple[Point, Point]] = field(default_factory=list)  # Opposite corners.
+    whiskers: list[tuple[Point, Point]] = field(default_factory=list)  # The ends of each range.
 
 
 @dataclass
@@ -48,45 +47,17 @@ class Plot:
     has_legend: bool = False
     width: float = WIDTH
     height: float = HEIGHT
-
-
-def bars(x: Measure, ys: Sequence[Measure], is_log: bool) -> Plot:
-    """Bars are horizontal, so that names of any number and length can be read."""
-    axis = _value_axis(ys, is_log, from_zero=True)
-    names = [wrapped(value.text, _NAME_WIDTH) for value in x.values]
-    has_markers = len(ys) > 1
-    gap = 16 if has_markers else 5
-    texts = [clipped(value.text, _NAME_WIDTH) for value in known(ys)]
-    room = max(width_of(line) for name in names for line in name) + max(map(width_of, texts))
-    width = WIDTH + 50 - room - gap
-    series, labels, top = [Series(y.label) for y in ys], [], 0.0
-    for at, name in enumerate(names):
-        height = max(len(ys) * (_BAR + 2), len(name) * LINE) + 10
-        middle = top + height / 2
-        for line, text in enumerate(name):
-            labels.append(Label(text, (-8, middle + (line - (len(name) - 1) / 2) * LINE), "right"))
-        for index, (one, y) in enumerate(zip(series, ys, strict=True)):
-            level, value = middle + (index - (len(ys) - 1) / 2) * (_BAR + 2), y.values[at]
-            start = end = axis.zero * width
-            if not value.is_missing:
-                start, end = sorted((start, axis.position(value) * width))
-                one.bars.append(((start, level - _BAR / 2), (end, level + _BAR / 2)))
-            one.markers += [(end + 8, level)] * has_markers
-            labels.append(Label(clipped(value.text, _NAME_WIDTH), (end + gap, level), "left"))
-        top += height
-    description = f"Bar chart of {_listed(ys)}"
-    return Plot(description, axis, None, series, labels, has_markers, width, top)
+    is_stacked: bool = False
+    is_split: bool = False  # Its series come from the key `series`.
 
 
 def points(
-    x: Measure, ys: Sequence[Measure], log: Container[str], is_line: bool, has_categories: bool
+    x: Measure, ys: Sequence[Measure], x_style: AxisStyle | None, y_style: AxisStyle, is_line: bool
 ) -> Plot:
-    across = (
-        category_axis(x.label, x.values)
-        if has_categories
-        else axis_of(x.label, x.values, "x" in log)
-    )
-    up = _value_axis(ys, "y" in log)
+    """A line or scatter chart. Without an `x_style`, the values of `x` are evenly spaced labels."""
+    has_categories = x_style is None
+    across = axis_of(x_style, x.values) if x_style else category_axis(x.label, x.values)
+    up = axis_of(y_style, known(ys))
     space, series, named = Space(WIDTH, HEIGHT), [], []
     uses = Counter(x.names)
     for y in ys:
@@ -97,53 +68,68 @@ def points(
         ]
         markers = [point for point, _ in found]
         line = sorted(markers, key=lambda point: point[0]) if is_line else []
-        series.append(Series(y.label, line, markers))
-        named += [(point, name) for point, name in found if uses[name] == 1]
+        pairs = zip(x.values, y.values, strict=True)
+        whiskers = [
+            whisker
+            for one, other in pairs
+            if not other.is_missing
+            for whisker in _whiskers(across, one, up, other, has_categories)
+        ]
+        series.append(Series(y.label, line, markers, whiskers=whiskers))
+        named += [(point, name) for point, name in found if name and uses[name] == 1]
     labels = []
     if len(named) <= _MOST_LABELS and not has_categories and not (is_line and len(ys) > 1):
         for one in series:
-            space.add_line(one.line)
+            for line_or_whisker in (one.line, *one.whiskers):
+                space.add_line(line_or_whisker)
             for point in one.markers:
                 space.add_marker(point)
         for point, name in named:
-            text = clipped(name, _NAME_WIDTH)
+            text = clipped(name, NAME_WIDTH)
             if at := space.claim(text, point):
                 labels.append(Label(text, at, "center"))
-    description = f"{'Line' if is_line else 'Scatter'} chart of {_listed(ys)} against {x.label}"
+    description = f"{'Line' if is_line else 'Scatter'} chart of {listed(ys)} against {x.label}"
     return Plot(description, across, up, series, labels, has_legend=len(ys) > 1)
 
 
 def roofline(peak: Measure, ridge: Measure) -> Plot:
     """A line for each record, which rises to its ridge point and then stays at its peak."""
-    least, most = (pick(ridge.values, key=lambda value: value.number) for pick in (min, max))
+    knees = [end for value in ridge.values for end in ends_of(value) or [value]]
+    least, most = (pick(knees, key=lambda value: value.number) for pick in (min, max))
     left, right = _times(least, Fraction("0.2")), _times(most, Fraction(3))
-    across = axis_of("Arithmetic intensity", [left, right], is_log=True)
+    across = axis_of(AxisStyle("Arithmetic intensity", is_log=True), [left, right])
     # The axis starts at a round tick before `left`. Find that value, so that lines start there.
     decades = 1 / (across.position(_times(left, Fraction(10))) - across.position(left))
     start = left.number / Fraction(10 ** (across.position(left) * decades))
     pairs = list(zip(peak.values, ridge.values, strict=True))
     feet = [_times(top, start / knee.number) for top, knee in pairs]
     headroom = [_times(top, Fraction("1.1")) for top in peak.values]
-    up = axis_of("Attainable rate", feet + headroom, is_log=True)
+    ends = [end for top in peak.values for end in ends_of(top)]
+    up = axis_of(AxisStyle("Attainable rate", is_log=True), feet + headroom + ends)
     series = []
     for name, foot, (top, knee) in zip(peak.names, feet, pairs, strict=True):
         corner = _point(across, knee, up, top)
         line = [(0, (1 - up.position(foot)) * HEIGHT), corner, (WIDTH, corner[1])]
-        series.append(Series(name, line, [corner]))
+        series.append(Series(name, line, [corner], whiskers=_whiskers(across, knee, up, top)))
     return Plot(f"Roofline chart of {peak.label}", across, up, series, has_legend=True)
-
-
-def _value_axis(ys: Sequence[Measure], is_log: bool, from_zero: bool = False) -> Axis:
-    return axis_of(ys[0].label if len(ys) == 1 else "", known(ys), is_log, from_zero)
 
 
 def _point(across: Axis, x: Value, up: Axis, y: Value) -> Point:
     return across.position(x) * WIDTH, (1 - up.position(y)) * HEIGHT
 
 
+def _whiskers(
+    across: Axis, x: Value, up: Axis, y: Value, has_categories: bool = False
+) -> list[tuple[Point, Point]]:
+    """A line through a point for each of its values that is a range."""
+    level = [_point(across, end, up, y) for end in ([] if has_categories else ends_of(x))]
+    upright = [_point(across, x, up, end) for end in ends_of(y)]
+    return [(ends[0], ends[1]) for ends in (level, upright) if ends]
+
+
 def _times(value: Value, factor: Fraction) -> Value:
-    return replace(value, number=value.number * factor)
+    return exactly(value, value.number * factor)
 
 
-def _listed(measures: Sequence[Measure]) -> str:
+def listed(measures: Sequence[Measure]) -> str:
     return ", ".join(measure.label for measure in measures)

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 FONT_SIZE = 13
 LINE = 15
+NAME_WIDTH = 130  # The greatest width of a name or a value in the plot.
 Point = tuple[float, float]
 _Box = tuple[float, float, float, float]
 _UNFIT_FOR_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -1,7 +1,8 @@
 """The columns of a chart's data, and checks that their values can be drawn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 from sourcebook.base import words
@@ -14,10 +15,12 @@ from sourcebook.expr.result import Result, facts_of
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.units import ONE
-from sourcebook.records.values import Kind, Value
+from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
 
 _BYTE_RATE = (("B", 1), ("s", -1))
 _NO_WORK = {"B", "J", "m", "g"}  # A peak may count anything but these, such as FLOP or tokens.
+# In a series that has no row at some `x`. Unlike a row with n/d, it has no evidence.
+ABSENT = Result(NOT_ESTABLISHED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +50,29 @@ class Measure:
             [self.names[at] for at in rows],
         )
 
+    def written_at(self, at: int) -> str:
+        """` (records/a.yml:2)` for a value that is written in a file, else nothing."""
+        fact = self.results[at].fact
+        return f" ({fact.origin.span})" if fact and not fact.formula else ""
+
     def problem(self, at: int, problem: Problem) -> Problem:
         """The problem, moved to the chart's line and prefixed with the row's name and file:line."""
-        fact = self.results[at].fact
-        where = f" ({fact.origin.span})" if fact and not fact.formula else ""
-        message = f"{shorten(self.names[at])}{where}: {problem.message}"
+        message = f"{shorten(self.names[at])}{self.written_at(at)}: {problem.message}"
         return Problem(problem.code, message, problem.hint, self.column.origin.span)
 
 
 def known(measures: Sequence[Measure]) -> list[Value]:
     return [value for one in measures for value in one.values if not value.is_missing]
+
+
+def ends_of(value: Value) -> list[Value]:
+    """The two ends of a range, such as `2–4 W`. Any other value has none."""
+    return [exactly(value, end) for end in (value.low, value.high)] if value.spread else []
+
+
+def exactly(value: Value, number: Fraction) -> Value:
+    """That number in the value's unit, for finding a position. Its text is not updated."""
+    return replace(value, number=number, bounds=None, spread="")
 
 
 def are_amounts(
@@ -94,7 +110,10 @@ def _fault(value: Value, sample: Value | None, are_dates: bool, is_log: bool) ->
             hint = "narrow the selector to one row, or use sum, min, max or mean"
         message = f'the {value.kind.value} "{text}" cannot stand on an axis of numbers'
         return Problem("not-a-number", message, hint)
-    if is_log and value.number <= 0:
+    if is_log and value.unit.zero:
+        message = f"{text} is on a scale with no true zero, so its axis cannot be logarithmic"
+        return Problem("bad-block", message, 'convert it with `| to("K")`, or use a linear axis')
+    if is_log and value.low <= 0:
         hint = "leave the record out with `where`, or use a linear axis"
         return Problem("bad-block", f"{text} cannot stand on a logarithmic axis", hint)
     is_bare_zero = value.unit is ONE and not value.number

@@ -1,0 +1,73 @@
+"""The sentence under a drawing that names what is not drawn."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from sourcebook.base import words
+from sourcebook.blocks.chart.data import ChartData
+from sourcebook.blocks.chart.measures import ABSENT
+from sourcebook.blocks.chart.series import WideData, is_ordinal
+from sourcebook.expr.paths import Cursor
+from sourcebook.prose import nodes as n
+
+_MOST_LISTED = 30
+_NO_ROW = "no data"
+
+
+def left_out(
+    data: ChartData, summaries: Sequence[str] = (), summarised: Sequence[Cursor] = ()
+) -> list[n.Inline]:
+    """`Left out: Cedar (Power: n/d).` On the site, the n/d opens its evidence card.
+
+    The `summaries` stand for the rows in `summarised`, whose gaps have their cards in the table.
+    """
+    skipped = set(map(id, summarised))
+    rows = (at for at, row in enumerate(data.rows) if id(row) not in skipped)
+    entries = [entry for at in rows if (entry := list(_gaps(data, at)))]
+    entries += [[n.Text(text)] for text in summaries]
+    if not entries:
+        return []
+    nodes: list[n.Inline] = [n.Text(words.LEFT_OUT)]
+    for at, entry in enumerate(entries[:_MOST_LISTED]):
+        nodes += [n.Text(", "), *entry] if at else entry
+    more = len(entries) - _MOST_LISTED
+    return [*nodes, n.Text(f", and {more:,} more." if more > 0 else ".")]
+
+
+def summaries(wide: WideData, is_stacked: bool) -> list[str]:
+    """An entry for each run of rows with the same gaps: `1965 to 1984 (Coal, Gas: n/d)`.
+
+    A stack also names the series that have no row, which a reader would otherwise take for zero.
+    """
+
+    def gaps_at(at: int) -> str:
+        labels: dict[str, list[str]] = {}
+        for y in wide.ys:
+            is_absent = y.results[at] is ABSENT
+            if y.values[at].is_missing and (is_stacked or not is_absent):
+                labels.setdefault(_NO_ROW if is_absent else y.values[at].text, []).append(y.label)
+        return "; ".join(f"{', '.join(names)}: {gap}" for gap, names in labels.items())
+
+    entries, has_order = [], is_ordinal(wide.x)
+    for gaps, run in groupby(range(len(wide.x.values)), gaps_at):
+        names = [wide.x.values[at].text for at in run]
+        if has_order and len(names) > 2:
+            names = [f"{names[0]} to {names[-1]}"]
+        entries += [f"{name} ({gaps})" for name in names if gaps]
+    return entries
+
+
+def _gaps(data: ChartData, at: int) -> Iterator[n.Inline]:
+    gaps = [one for one in (*data.needed, *data.ys) if one.values[at].is_missing]
+    if not gaps:
+        return
+    row, name = data.rows[at], data.name.names[at]
+    yield n.Text(name) if row.members else n.RecordLink(row.record, name)
+    if row.path and not row.members and data.needed and data.needed[0] not in gaps:
+        yield n.Text(f", {data.needed[0].values[at].text}")
+    for index, gap in enumerate(gaps):
+        # With `series`, the table heads a `y` with its series' name, so use that name here too.
+        label = data.series.values[at].text if data.series and gap in data.ys else gap.label
+        yield n.Text(f"{'; ' if index else ' ('}{label}: ")
+        yield from gap.cells[at]
+    yield n.Text(")")
