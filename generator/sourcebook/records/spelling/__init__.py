@@ -36,6 +36,8 @@ _AMOUNT = re.compile(
     r"(?P<exponent>[eE][-+]?[0-9]+)?(?P<gap> ?)(?P<unit>\S*)"
 )
 _DIGIT = re.compile("[0-9]")
+# A quick test that most names and ids fail: any letters before the first digit are set off from it.
+_STARTS_AN_AMOUNT = re.compile(r"(?:[^0-9]{0,23}[^\w-])?-?(?:[A-Z]{3}-?)?[0-9]")
 _PRICE = re.compile(rf"([^0-9]{{0,3}}?)([{CURRENCY_SIGNS}]) ?([-−]?[0-9][0-9., ]*)(/\S+)?")
 _WEB_URL = re.compile(r"(https?://[^\s/<>\"]|mailto:[^\s<>\"])[^\s<>\"]*", re.I)
 _RELATIVE_URL = re.compile(r"(?![/\\]{2})[^\x00-\x20:]+([/?#][^\x00-\x20]*)?")
@@ -163,7 +165,7 @@ def _unit(match: re.Match[str], dialect: Dialect) -> Unit | None:
 
 def _everyday_amount(text: str, dialect: Dialect) -> Value | None:
     """Any other amount. One that does not fit its field's unit stays text."""
-    if len(text) > _LONGEST_AMOUNT or not _DIGIT.search(text, 0, 24):
+    if len(text) > _LONGEST_AMOUNT or not _STARTS_AN_AMOUNT.match(text):
         return None
     if not (value := read_amount(spaced := _ODD_SPACES.sub(" ", text), dialect)):
         return None

@@ -89,6 +89,8 @@ class _Reading(NamedTuple):
 def read_amount(text: str, dialect: Dialect) -> Value | None:
     """The amount that `text` spells, if any. Its spaces must be plain and single."""
     start = _BOUND.match(text)
+    if not (start or _FIGURE.match(text) or _LOSS.match(text) or _BETWEEN.match(text)):
+        return None
     before, body = (start[0], text[start.end() :]) if start else ("", text)
     words = (start and start["words"]) or ""
     bound = _BOUND_WORDS[words.lower()] if words else before.strip()
