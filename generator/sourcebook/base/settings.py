@@ -66,6 +66,7 @@ FIELD_SHAPE.shape = Options(
         "link": (String(), "The collection whose ids the field holds."),
         "formula": (String(), "An expression that computes the field."),
         "source_from": (_TEXTS, "The key that names the source of the field or of each row."),
+        "unit_from": (String(), "The key beside the field that holds its unit."),
         "basis_from": (_TEXTS, "The key beside the field that holds its basis."),
         "fields": (MapOf(FIELD_SHAPE), "The fields of a group, or of each row."),
     }
@@ -78,6 +79,9 @@ COLLECTION_SHAPE = Options(
         "name_from": (_TEXTS, "The key or keys that hold the name, or none."),
         "notes_from": (_TEXTS, "The key or keys that hold the notes, or none."),
         "sources_from": (_TEXTS, "The key or keys that hold the sources, or none."),
+        "source": (_TEXTS, "The source or sources that back each fact that names none."),
+        "source_text_from": (_TEXTS, "The key or keys whose free text names a source."),
+        "pages": (Flag(), "Whether each record gets a page of its own."),
         "schema": (String(), "A JSON Schema that each record must fit."),
         "encoding": (_EncodingName(), "The encoding of the text files, if it is not UTF-8."),
         "order": (Choice(("id", "file")), "The order of the records in tables and the index."),
@@ -107,6 +111,7 @@ class Field:
     link: str = ""
     formula: str = ""
     source_from: tuple[str, ...] = ()
+    unit_from: str = ""
     basis_from: tuple[str, ...] = ()
     fields: Mapping[str, "Field"] = field(default_factory=dict)
 
@@ -131,6 +136,9 @@ class CollectionSettings:
     name_from: tuple[str, ...] = ()
     notes_from: tuple[str, ...] = ()
     sources_from: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    source_text_from: tuple[str, ...] = ()
+    pages: bool = True
     schema: str = ""
     encoding: str = "UTF-8"
     order: str = "id"

@@ -39,6 +39,7 @@ def pdf_path(main_page: str) -> str:
     return f"{stem}/{posixpath.basename(stem)}.pdf" if stem else "report.pdf"
 
 
+@lru_cache(maxsize=2**10)
 def collection_folder(name: str) -> str:
     return f"records/{portable_path(name)}"
 
@@ -53,6 +54,10 @@ def collection_json(name: str) -> str:
 
 def index_json(name: str) -> str:
     return f"{collection_folder(name)}/index.json"
+
+
+def rows_by_source_json(name: str) -> str:
+    return f"{collection_folder(name)}/rows-by-source.json"
 
 
 def part_json(name: str, number: int) -> str:
@@ -76,13 +81,26 @@ def record_target(record: Record, fact: Fact | None = None) -> Target:
     That is the record's page or, if it has none, the index with only its row selected.
     """
     if not record.has_page:
-        return index_target(record.collection, [("id", record.id)])
+        return _row_target(record.collection, record.id)
     return Target(record_page(record.key), fact_anchor(record, fact) if fact else "")
 
 
-def index_target(collection: str, selection: Sequence[tuple[str, str]] = ()) -> Target:
-    """A collection's index, with rows selected by pairs such as `("id", "ash")`."""
-    return Target(collection_page(collection), query=urlencode(selection))
+@lru_cache(maxsize=2**17)
+def _row_target(collection: str, record_id: str) -> Target:
+    return index_target(collection, [("id", record_id)])
+
+
+def index_target(
+    collection: str, selection: Sequence[tuple[str, str]] = (), source_id: str = ""
+) -> Target:
+    """A collection's index, with only the rows that have these values and rest on this source.
+
+    Each pair is a key and a value as it is shown, such as `("fuel", "Coal")` or `("id", "ash")`.
+    Pairs with one key are alternatives. `assets/index-selection.js` reads the query.
+    """
+    pairs = [(key if key == "id" else f"where.{key}", text) for key, text in selection]
+    pairs += [("source", source_id)] if source_id else []
+    return Target(collection_page(collection), query=urlencode(pairs))
 
 
 # Generated anchors contain a colon, so they never clash with the anchor of a heading.

@@ -14,9 +14,20 @@ def check_fields(collection: Collection, catalog: Catalog, log: Log) -> None:
                 log.error("bad-setting", field.origin.child("link").span, message, hint)
             if not (field.formula or collection.has_key(path, key)):
                 _warn_if_slip(key, declared, path, collection, log)
+            elif field.unit_from and not field.formula:
+                _check_unit_key(field, (*path, key), collection, log)
             visit(field, (*path, key))
 
     visit(collection.settings.root, ())
+
+
+def _check_unit_key(field: Field, path: tuple[str, ...], collection: Collection, log: Log) -> None:
+    """Report a `unit_from` that names no key. It would silently leave every number bare."""
+    keys = collection.written_keys(path[:-1]) | collection.written_keys(path)
+    if field.unit_from.casefold() not in map(str.casefold, keys):
+        message = f'no record in {collection.name} has the key "{field.unit_from}"'
+        hint = did_you_mean(field.unit_from, keys)
+        log.error("unknown-field", field.origin.child("unit_from").span, message, hint)
 
 
 def _warn_if_slip(

@@ -15,12 +15,11 @@ from sourcebook.base.settings import (
     Field,
     Settings,
 )
-from sourcebook.base.spans import Keys, Origin
+from sourcebook.base.spans import Keys
 from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import Dialects
-from sourcebook.records.entries import RawRecord, RecordMaker
+from sourcebook.records.implied_sources import index_sources
 from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
-from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Value
 
 _OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")
@@ -164,10 +163,13 @@ class Catalog:
         for name, origin in record.named_sources.items():
             if not self.find_source(name):
                 problem = self.unknown(name, SOURCES)
-                if len(origin.keys) == len(record.origin.keys) + 2 and problem.hint.startswith(
-                    "add"
-                ):
-                    problem.hint += "; if the key names no source, set `sources_from: none`"
+                is_own = origin.input is record.origin.input  # Not from the setting `source`.
+                is_top_level = is_own and len(origin.keys) == len(record.origin.keys) + 2
+                if is_top_level and problem.hint.startswith("add"):
+                    problem.hint += (
+                        f"; if the key holds free text, set `source_text_from: {origin.keys[-2]}`,"
+                        " and if it names no source, `sources_from: none`"
+                    )
                 log.add(problem, origin.word(name), cause=Cause(name))
 
     def find_source(self, name: str) -> Record | None:
@@ -220,24 +222,13 @@ class Catalog:
         )
 
     def _index_sources(self) -> dict[str, Record]:
-        """Index the sources by id and URL. Create a source for each URL that is not listed."""
-        listed = self.collections[SOURCES].records if SOURCES in self.collections else {}
-        index = {source.text("url"): source for source in reversed(listed.values())} | listed
-        index.pop("", None)
-        bare: dict[str, Origin] = {}
-        for record in self:
-            for name in record.named_sources:
-                if name not in index and is_web_url(name):
-                    bare.setdefault(name, record.named_sources[name])
-        if not bare:
-            return index
-        dialects = Dialects(PLAIN_COLLECTION, (), Log())
-        maker = RecordMaker(SOURCES, PLAIN_COLLECTION, dialects)
-        made = {
-            url: maker.make(RawRecord({"url": url}, at, url), Log(), url)
-            for url, at in bare.items()
-        }
-        known = self.collections.get(SOURCES) or Collection(SOURCES, PLAIN_COLLECTION, dialects, {})
-        known.records = known.records | made
-        self.collections = dict(sorted((self.collections | {SOURCES: known}).items()))
-        return index | made
+        """Index the sources by each name that records use, and add the implied sources."""
+        settings = self.settings.collections.get(SOURCES, PLAIN_COLLECTION)
+        index, implied = index_sources(self.source_ids, self, settings.pages)
+        if implied:
+            known = self.collections.get(SOURCES) or Collection(
+                SOURCES, PLAIN_COLLECTION, Dialects(PLAIN_COLLECTION, (), Log()), {}
+            )
+            known.records = known.records | implied
+            self.collections = dict(sorted((self.collections | {SOURCES: known}).items()))
+        return index

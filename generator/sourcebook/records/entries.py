@@ -11,9 +11,10 @@ from sourcebook.base.names import slug
 from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.base.spans import Origin
-from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD, Dialects
-from sourcebook.records.facts import FactReader, is_flat, key_among, shared
+from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD
+from sourcebook.records.facts import FactReader, is_flat, key_among, shared, source_names
 from sourcebook.records.model import SOURCES, Fact, Record
+from sourcebook.records.unit_columns import RowDialects
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
 
@@ -78,11 +79,12 @@ class RecordMaker:
 
     collection: str
     settings: CollectionSettings
-    dialects: Dialects
+    dialects: RowDialects
     seen_keys: set[str] = field(default_factory=set)
     # The keys that settings such as `name_from` name, and that some record has.
     found_keys: set[str] = field(default_factory=set)
     _chosen: dict[str, tuple[str, ...]] = field(init=False)
+    _default_sources: dict[str, Origin] = field(init=False)  # From the setting `source`.
     # For each key under `fields`, its other spellings in the records.
     _spellings: dict[str, dict[str, None]] = field(default_factory=dict)
 
@@ -92,6 +94,12 @@ class RecordMaker:
             "name": self.settings.name_from,
             "notes": self.settings.notes_from,
             "sources": self.settings.sources_from,
+            "source text": self.settings.source_text_from,
+        }
+        origin = self.settings.origin.child("source")
+        listed = enumerate(self.settings.source)
+        self._default_sources = {
+            name: origin.child(at) for at, text in listed for name in source_names(text.strip())
         }
 
     def make(self, entry: RawRecord, log: Log, given_id: str = "") -> Record:
@@ -107,9 +115,7 @@ class RecordMaker:
         reader = FactReader(f"{self.collection}/{record_id}", entry.origin, self.dialects, log)
         own: dict[str, Fact] = {}
         rest, root = dict(data), self._root_for(data)
-        source_keys = self._source_keys(data, spelled)
-        named = (name for key in source_keys for name in reader.sources(data[key], (key,)))
-        sources = tuple(dict.fromkeys(named))
+        source_keys, sources = self._sources(data, spelled, reader)
 
         def keep(meaning: str, value: Value, keys: list[str], is_backed: bool = False) -> None:
             path, written = shared((meaning,)), shared(tuple(keys[:1]))
@@ -142,6 +148,11 @@ class RecordMaker:
             if key in rest and not rest[key]:
                 del rest[key]
         facts = reader.group(rest, (), root, sources, False)
+        # Keys that hold sources are no facts of the record, but expressions can still read them.
+        beside = (key for one in root.fields.values() for key in one.source_from)
+        for key in (*source_keys, *(key_among(one, data) for one in beside)):
+            if key in data and key not in own and key not in facts.items and is_flat(data[key]):
+                own[key] = reader.source_column(data[key], key, sources)
         shown = name or record_id
         return Record(
             self.collection,
@@ -152,6 +163,8 @@ class RecordMaker:
             own,
             reader.named_sources,
             reader.source_lists,
+            reader.source_texts,
+            self.settings.pages,
         )
 
     def settings_as_used(self) -> CollectionSettings:
@@ -219,6 +232,18 @@ class RecordMaker:
             return [key for key in self._chosen_keys(meaning, data) if self._is_text(data[key])]
         keys = (spelled[word] for word in usual if word in spelled)
         return [key for key in keys if self._is_text(data[key])][:1]
+
+    def _sources(
+        self, data: dict[str, Raw], spelled: dict[str, str], reader: FactReader
+    ) -> tuple[list[str], tuple[str, ...]]:
+        """The keys that hold the record's sources, and those sources: else the collection's."""
+        text_keys = self._chosen_keys("source text", data)
+        keys = [key for key in self._source_keys(data, spelled) if key not in text_keys]
+        names = [name for key in keys for name in reader.sources(data[key], (key,))]
+        names += (name for key in text_keys for name in reader.sources_in_text(data[key], key))
+        if not names:
+            reader.named_sources |= self._default_sources
+        return keys + text_keys, tuple(dict.fromkeys(names or self._default_sources))
 
     def _source_keys(self, data: dict[str, Raw], spelled: dict[str, str]) -> list[str]:
         if self._chosen["sources"]:

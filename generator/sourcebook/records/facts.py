@@ -10,7 +10,7 @@ from sourcebook.base.diagnostics import Cause, Log, Problem, shorten
 from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import PLAIN_FIELD, Field
 from sourcebook.base.spans import Keys, Origin
-from sourcebook.records.dialects import TEXT_FIELD, Dialects
+from sourcebook.records.dialects import TEXT_FIELD
 from sourcebook.records.model import (
     NO_EVIDENCE,
     Conflict,
@@ -21,6 +21,7 @@ from sourcebook.records.model import (
     Item,
     Rows,
 )
+from sourcebook.records.unit_columns import RowDialects
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
@@ -53,7 +54,7 @@ def key_among(key: str, keys: Collection[str]) -> str:
     return fitting[0] if len(fitting) == 1 else key
 
 
-def _names(text: str) -> list[str]:
+def source_names(text: str) -> list[str]:
     """The ids or URLs in one cell of a sheet."""
     return (_URL_BREAK if text.startswith("http") else _ID_BREAK).split(text)
 
@@ -61,11 +62,12 @@ def _names(text: str) -> list[str]:
 class FactReader:
     """Reads the facts of one record, and notes each source that they name."""
 
-    def __init__(self, record: str, origin: Origin, dialects: Dialects, log: Log) -> None:
+    def __init__(self, record: str, origin: Origin, dialects: RowDialects, log: Log) -> None:
         self.record, self.dialects, self.log = record, dialects, log
         self.base = origin
         self.named_sources: dict[str, Origin] = {}
         self.source_lists: list[tuple[Keys, tuple[str, ...]]] = []
+        self.source_texts: tuple[str, ...] = ()
         self._named_alone: dict[str, tuple[str, ...]] = {}
 
     def origin(self, path: Keys) -> Origin:
@@ -82,6 +84,21 @@ class FactReader:
             self.source_lists.append((shared(path), names))
         return names
 
+    def sources_in_text(self, raw: Raw, key: str) -> tuple[str, ...]:
+        """Like `sources`, for free text: a comma is part of a name, and does not separate two."""
+        items = raw if isinstance(raw, list) else [raw]
+        texts = [" ".join(one.split()) if isinstance(one, str) else one for one in items]
+        names = self.sources(texts, (key,))
+        self.source_texts += names
+        return names
+
+    def source_column(self, raw: Raw, key: str, sources: tuple[str, ...]) -> Fact:
+        """The text of a top-level key that names sources, as a fact."""
+        path = shared((key,))
+        value = self.value(raw, path, TEXT_FIELD)
+        backing = () if value is NOT_ESTABLISHED else sources
+        return Fact(self.record, path, value, backing, self.base, path, PLAIN_FIELD)
+
     def _read_sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
         if not is_flat(raw):
             hint = "write an id from records/sources, a URL, or a list of them"
@@ -92,7 +109,7 @@ class FactReader:
             if not isinstance(item, str) or self.dialects.read(item, TEXT_FIELD).is_missing:
                 continue
             for name in map(
-                intern, [item.strip()] if isinstance(raw, list) else _names(item.strip())
+                intern, [item.strip()] if isinstance(raw, list) else source_names(item.strip())
             ):
                 if name and name not in self.named_sources:
                     self.named_sources[name] = self.origin((*path, at))
@@ -124,6 +141,12 @@ class FactReader:
                 backing, here = () if value is NOT_ESTABLISHED else sources, shared((*path, key))
                 items[key] = Fact(self.record, here, value, backing, self.base, here, child)
                 continue
+            if child is PLAIN_FIELD and one is None:  # An empty cell.
+                here = shared((*path, key))
+                items[key] = Fact(self.record, here, NOT_ESTABLISHED, (), self.base, here, child)
+                continue
+            if child.unit_from:
+                child = self._with_own_unit(child, key, raw, path)
             item = items[key] = self._item(one, shared((*path, key)), child, sources, in_row)
             if (child.basis_from or child.source_from) and isinstance(item, Fact):
                 self._take_from_siblings(item, raw, path)
@@ -131,6 +154,20 @@ class FactReader:
             if child.formula or child.required:
                 self._complete(items, key, path, child)
         return Group(items, sources, field)
+
+    def _with_own_unit(self, field: Field, key: str, siblings: dict[str, Raw], path: Keys) -> Field:
+        """The settings of the fact at `key`, with the unit that its `unit_from` key holds."""
+        inner = siblings[key]
+        if isinstance(inner, dict) and key_among(field.unit_from, inner) in inner:
+            siblings, path = inner, (*path, key)  # As in `cost: {value: 5, unit: EUR}`.
+        unit_key = key_among(field.unit_from, siblings)
+        text, origin = siblings.get(unit_key), self.origin((*path, unit_key))
+        if not isinstance(text, str | None):
+            hint = "write one unit, such as kW"
+            self.log.error("bad-record", origin.span, "this is not a unit", hint)
+        if not isinstance(text, str) or self.dialects.read(text, TEXT_FIELD).is_missing:
+            return field
+        return self.dialects.with_unit(field, " ".join(text.split()), origin, self.log)
 
     def _source_keys(self, raw: dict[str, Raw], field: Field) -> list[str]:
         if field.source_from:

@@ -1,43 +1,66 @@
 """Reads a project's collections into a catalog. Later calls read only the changed files."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from sourcebook.base.cache import Cache
 from sourcebook.base.diagnostics import Cause, Log, Problem, did_you_mean
 from sourcebook.base.files import File, Folder
 from sourcebook.base.names import slug
+from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import PLAIN_COLLECTION, CollectionSettings, Settings
 from sourcebook.records.catalog import Catalog, Collection
-from sourcebook.records.dialects import Dialects
 from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.doubts import spread_doubt
 from sourcebook.records.entries import RawRecord, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.own_units import usable_units
 from sourcebook.records.readers import READ_TOGETHER, read_files
+from sourcebook.records.unit_columns import RowDialects
 
 if TYPE_CHECKING:
     from sourcebook.records.schema import Schema
 
 Progress = Callable[[str, int, int], None]  # Takes the step's name, items done and total.
+_DECIMAL = re.compile(r"[-+]?\d*[.,]\d+")
 
 
 def no_progress(step: str, done: int, total: int) -> None:
     """A Progress that shows nothing."""
 
 
-@dataclass(slots=True)
+@dataclass
 class _Batch:
     """The records of one file, or of all files of a format that are read together."""
 
     records: list[Record]
     slugged: dict[Record, RawRecord]  # Ids made from names. A repeated one gets a number.
     unread: str  # If reading failed: the file's name and text, in which to look for ids.
+
+    @cached_property
+    def identifying_keys(self) -> tuple[str, ...]:
+        """One or two of the first keys that tell the records apart, to suggest for `id_from`."""
+        rows = [entry.data for entry in self.slugged.values()]
+        keys = [key for key in [*rows[0]][:5] if all(_is_label(row.get(key)) for row in rows)]
+        # Data files start with their keys, so try (a), (b), (a, b), (c), (a, c) and so on.
+        choices = [*combinations(keys, 1), *combinations(keys, 2)]
+        for chosen in sorted(choices, key=lambda one: (keys.index(one[-1]), len(one))):
+            if len({tuple(str(row[key]).casefold() for key in chosen) for row in rows}) == len(
+                rows
+            ):
+                return chosen
+        return ()
+
+
+def _is_label(raw: Raw) -> bool:
+    """Whether a value could be part of an id: short text, and no measurement such as 2.5."""
+    return isinstance(raw, str) and 0 < len(raw) <= 60 and not _DECIMAL.fullmatch(raw)
 
 
 class RecordLoader:
@@ -65,7 +88,7 @@ class _CollectionLoader:
         self.name, self.folder = name, folder
         self.settings: CollectionSettings = settings.collections.get(name, PLAIN_COLLECTION)
         self.setup_log = Log()
-        self.dialects = Dialects(self.settings, settings.units, self.setup_log)
+        self.dialects = RowDialects(self.settings, settings.units, self.setup_log)
         self.maker = RecordMaker(name, self.settings, self.dialects)
         self.batches = Cache[_Batch]()
         self.schema: Schema | None = None
@@ -139,8 +162,8 @@ class _CollectionLoader:
         unique: dict[str, Record] = {}
         for batch in batches:
             for record in batch.records:
-                if (entry := batch.slugged.get(record)) and _folded(record.id) in seen:
-                    record = self._renumbered(record, entry, seen, last_numbers, log)
+                if record in batch.slugged and _folded(record.id) in seen:
+                    record = self._renumbered(record, batch, seen, last_numbers, log)
                 if seen.setdefault(_folded(record.id), record) is record:
                     unique[record.id] = record
         return unique
@@ -148,7 +171,7 @@ class _CollectionLoader:
     def _renumbered(
         self,
         record: Record,
-        entry: RawRecord,
+        batch: _Batch,
         seen: dict[str, Record],
         last: dict[str, int],
         log: Log,
@@ -159,13 +182,17 @@ class _CollectionLoader:
         last[record.id] = number
         new_id = f"{record.id}-{number}"
         message = f'"{record.name}" has the slug of another record, and becomes {new_id}'
-        hint = "give it an `id`, so that its address does not depend on the order"
-        log.warning("repeated-slug", entry.origin.span, message, hint, Cause(record.key))
+        entry, hint = batch.slugged[record], "give it an `id`"
+        if batch.identifying_keys:
+            hint += f", or set `id_from: [{', '.join(batch.identifying_keys)}]` for the collection"
+        hint += ", so that its address does not depend on the order"
+        cause = Cause(record.origin.path, message)
+        log.warning("repeated-slug", entry.origin.span, message, hint, cause)
         return self.maker.make(entry, Log(), new_id)
 
     def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:
         """Report a setting such as `name_from` that names a key which no record has."""
-        for setting in ("id_from", "name_from", "notes_from", "sources_from"):
+        for setting in ("id_from", "name_from", "notes_from", "sources_from", "source_text_from"):
             for key in getattr(self.settings, setting):
                 if records and key != "none" and key not in self.maker.found_keys:
                     hint = did_you_mean(key, sorted(self.maker.seen_keys))

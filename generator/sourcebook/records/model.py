@@ -124,12 +124,14 @@ class Record:
     origin: Origin
     facts: Group
     # The special keys, such as `id` and `status`. With `name_from: Model`, the name is under
-    # both `name` and `Model`.
+    # both `name` and `Model`. Keys that name sources are here too, for expressions to read.
     own: dict[str, Fact]
     # Each source that the record names anywhere, and where it first does.
     named_sources: dict[str, Origin]
     # Each key that names sources, with the names that it gives.
     source_lists: list[tuple[Keys, tuple[str, ...]]]
+    # The names in `named_sources` that are free text, from the setting `source_text_from`.
+    source_texts: tuple[str, ...] = ()
     has_page: bool = True  # False if it is shown only in the index of its collection.
     key: str = field(init=False)  # `collection/id`.
     leaves: list[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.

@@ -1,67 +1,101 @@
-"""A collection as JSON: one file to download, and small parts for scripts to fetch."""
+"""A collection as JSON: one file to download, and small parts for scripts to fetch.
+
+The download is public, and spells out each fact. The parts are private and packed: a fact is
+`[form, text, value]`, where `form` is a position in the part's `forms`. A form is a key, with the
+JSON text of all else that such facts have, such as a unit and sources. `assets/collection.js`
+unpacks them.
+"""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from sourcebook.base.spans import Keys
 from sourcebook.expr.result import Result, Step
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
-from sourcebook.records.model import Fact
+from sourcebook.prose import tree
+from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.units import ONE, Unit
+from sourcebook.records.values import Value
 from sourcebook.render.html.collection_index import CollectionIndex
 from sourcebook.render.html.data import Json, to_json
 
 RECORDS_IN_PART = 50
+_OWN_KEYS = ("status", "confidence", "updated", "notes")
+_MOST_CACHED = 2**16  # Encoded facts. Past this the cache starts again, to bound its memory.
+
+_FactKey = tuple[Value, tuple[str, ...]]  # A value and its sources.
+
+
+class _EncodedFact(NamedTuple):
+    """A fact as JSON text."""
+
+    full: str  # `{"text":"5 W","value":5,"unit":"W"}`
+    text_and_value: str  # `"5 W",5`. Only the number, if JavaScript spells it as the text does.
+    rest: str  # `{"unit":"W"}`
 
 
 def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
     """Yield the path of each of a collection's JSON files, with its content in chunks."""
-    name, whole = index.collection.name, _Legend(index)
+    name, encoded = index.collection.name, dict[_FactKey, _EncodedFact]()
+    whole = _Legend(index, encoded)
     rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
     yield addresses.index_json(name), [rows.encode()]
+    yield addresses.rows_by_source_json(name), [to_json(index.rows_by_source()).encode()]
     pieces: list[bytes] = []
     for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
-        legend = _Legend(index)
-        records = [legend.record(one) for one in index.records[start : start + RECORDS_IN_PART]]
-        listed = ",\n".join(map(to_json, records)).encode()
-        pieces += [b",\n", listed]
+        if len(encoded) > _MOST_CACHED:
+            encoded.clear()
+        legend = _Legend(index, encoded)
+        records = map(legend.record, index.records[start : start + RECORDS_IN_PART])
+        full, packed = (",\n".join(texts).encode() for texts in zip(*records, strict=True))
+        pieces += [b",\n", full]
         whole.take(legend)
         cells: dict[str, Json] = {}
         for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
             cells.setdefault(record_id, {})[key] = legend.cell(cell)
-        yield addresses.part_json(name, number), legend.around([listed], cells=cells)
+        content = legend.around([packed], cells=cells, forms=[*legend.forms])
+        yield addresses.part_json(name, number), content
     yield addresses.collection_json(name), whole.around(pieces[1:])
 
 
 class _Legend:
     """Turns records into JSON, and collects the fields, units and sources that they use."""
 
-    def __init__(self, index: CollectionIndex) -> None:
+    def __init__(self, index: CollectionIndex, encoded: dict[_FactKey, _EncodedFact]) -> None:
         self.collection, self.context = index.collection, index.context
         self.fields: dict[str, Json] = {}
         self.units: dict[Unit, None] = {}
         self.sources: dict[str, Json] = {}
+        self.forms: dict[tuple[str, str], int] = {}
+        self._encoded = encoded  # A table repeats its values, so each is encoded once.
+        self._quoted_keys: dict[Keys, tuple[str, str]] = {}
 
     def take(self, other: "_Legend") -> None:
         self.fields |= other.fields
         self.units |= other.units
         self.sources |= other.sources
 
-    def record(self, linked: LinkedRecord) -> Json:
+    def record(self, linked: LinkedRecord) -> tuple[str, str]:
+        """The record as JSON text: in full, and packed for a part."""
         record, describer = linked.record, self.context.describer
         data: Json = {
             "id": record.id,
             "name": record.name,
             "page": self.context.urls.of_record(record),
         }
-        for key in ("status", "confidence", "updated", "notes"):
+        for key in _OWN_KEYS:
             if key in record.own:
                 data[key] = record.own[key].value.text
         data["sources"] = describer.source_ids(record.sources)
-        data["facts"] = {fact.field_name: self._fact(fact, linked) for fact in linked.facts()}
+        full, packed = self._facts(linked)
         for source in self.context.edition.sources_behind(linked):
             if source.id not in self.sources:
                 self.sources[source.id] = describer.source(source)
-        return data
+        return (
+            f'{to_json(data)[:-1]},"facts":{{{",".join(full)}}}}}',
+            f'{to_json(data | _for_scripts(linked))[:-1]},"facts":[{",".join(packed)}]}}',
+        )
 
     def cell(self, result: Result) -> Json:
         describer = self.context.describer
@@ -70,7 +104,7 @@ class _Legend:
         data = {"text": result.value.text, "formula": result.formula, "sources": sources}
         return data | {"inputs": [self._input(one) for one in result.inputs]}
 
-    def around(self, records: list[bytes], **more: Json) -> list[bytes]:
+    def around(self, records: list[bytes], **more: object) -> list[bytes]:
         """A whole JSON file: the collected fields, units and sources, then `records`."""
         units = {
             unit.text: {
@@ -89,12 +123,33 @@ class _Legend:
         }
         return [to_json(head | more)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
 
-    def _fact(self, fact: Fact, linked: LinkedRecord) -> Json:
+    def _facts(self, linked: LinkedRecord) -> tuple[Iterable[str], list[str]]:
+        """The record's facts as JSON text: in full with their keys, and packed."""
+        full, packed = {}, []
+        cache, forms, has_verdicts = self._encoded, self.forms, self.context.edition.verdicts
+        for fact in linked.facts():
+            name, quoted = self._quoted_keys.get(fact.path) or self._add_field(fact, linked)
+            if fact.evidence is not NO_EVIDENCE or fact.formula or fact.field.link or has_verdicts:
+                one = _encode(self._fact(fact))
+            elif (cached := cache.get(key := (fact.value, fact.sources))) is None:
+                one = cache[key] = _encode(self._fact(fact))
+            else:
+                one = cached
+            if (form := forms.get((name, one.rest))) is None:
+                form = forms[name, one.rest] = len(forms)
+                self.units[fact.value.unit] = None
+            full[name] = f"{quoted}:{one.full}"
+            packed.append(f"[{form},{one.text_and_value}]")
+        return full.values(), packed
+
+    def _add_field(self, fact: Fact, linked: LinkedRecord) -> tuple[str, str]:
+        name, anchor = fact.field_name, addresses.fact_anchor(linked.record, fact)
+        label = self.context.catalog.fact_label(fact)
+        self.fields.setdefault(name, {"label": label, "anchor": anchor})
+        return self._quoted_keys.setdefault(fact.path, (name, to_json(name)))
+
+    def _fact(self, fact: Fact) -> Json:
         catalog, data = self.context.catalog, self.context.describer.fact(fact)
-        if fact.field_name not in self.fields:
-            anchor = addresses.fact_anchor(linked.record, fact)
-            self.fields[fact.field_name] = {"label": catalog.fact_label(fact), "anchor": anchor}
-        self.units[fact.value.unit] = None
         if fact.formula:
             data["inputs"] = [self._input(one) for one in fact.inputs]
             self._note_sources(data.get("sources", ()))
@@ -124,3 +179,26 @@ class _Legend:
         for one in ids:
             if one not in self.sources:
                 self.sources[one] = self.context.describer.source(self.context.catalog.source(one))
+
+
+def _encode(data: Json) -> _EncodedFact:
+    text, number = to_json(data.pop("text")), data.pop("value", None)
+    rest = to_json(data) if data else "{}"
+    end = f",{rest[1:]}" if data else "}"
+    if number is None:
+        return _EncodedFact(f'{{"text":{text}{end}', text, rest)
+    spelled = str(number)
+    is_same = text[1:-1] == spelled and len(spelled) < 16 and "e" not in spelled
+    packed = spelled if is_same else f"{text},{spelled}"
+    return _EncodedFact(f'{{"text":{text},"value":{spelled}{end}', packed, rest)
+
+
+def _for_scripts(linked: LinkedRecord) -> Json:
+    """What only a part says of a record: its id and source columns, and its notes as plain text."""
+    own = linked.record.own
+    usual = ("id", "name", *_OWN_KEYS)
+    columns = {key: one.value.text for key, one in own.items() if key not in usual}
+    data: Json = {"columns": columns} if columns else {}
+    if "notes" in own and not linked.record.has_page:
+        data["notes"] = tree.plain_text(linked.prose[own["notes"]])
+    return data

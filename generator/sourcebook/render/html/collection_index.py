@@ -73,10 +73,19 @@ class CollectionIndex:
             "names": [record.name for record in records],
             "nameRanks": ranks([text_value(record.name) for record in records]),
             "pages": pages,
+            "hasPages": self.collection.settings.pages,
             "statuses": [record.status for record in records],
             "columns": [self._column_data(column) for column in self.columns.shown],
             "facets": [facet._asdict() for facet in self.columns.facets()],
         }
+
+    def rows_by_source(self) -> dict[str, list[int]]:
+        """For the id of a source: the positions of the records that rest on it."""
+        rows: dict[str, list[int]] = {}
+        for at, linked in enumerate(self.records):
+            for source in self.context.edition.sources_behind(linked):
+                rows.setdefault(source.id, []).append(at)
+        return rows
 
     def derived_cells(self, start: int, stop: int) -> Iterator[tuple[str, str, Result]]:
         """Yield the record id, column key and result of each cell that an expression computes."""
@@ -90,6 +99,10 @@ class CollectionIndex:
                     yield record.id, column.key, cell
 
     def _rest(self, writer: HtmlWriter) -> str:
+        """For readers without scripts: list items that lead to the records past the table."""
+        if not self.collection.settings.pages and len(self.records) > ROWS_IN_PAGE:
+            url = writer.href(addresses.collection_json(self.collection.name))
+            return f'<li><a href="{url}">All {len(self.records):,} records, as JSON</a></li>'
         return "".join(
             f"<li>{writer.record_link(one.record)}</li>" for one in self.records[ROWS_IN_PAGE:]
         )
@@ -111,12 +124,19 @@ class CollectionIndex:
 
     def _column_data(self, column: IndexColumn) -> Json:
         values = [cell.value for cell in column.cells]
+        texts = [self._text(cell) for cell in column.cells]
+        distinct = list(dict.fromkeys(values))  # Columns repeat their values, and sorting is slow.
+        rank_of = dict(zip(distinct, ranks(distinct), strict=True))
         return {
             "key": column.key,
             "label": column.label,
             "numeric": is_numeric(values),
-            "texts": [self._text(cell) for cell in column.cells],
-            "ranks": ranks(values),
+            "texts": texts,
+            # If each text is one whole value, rows can be selected without fetching the parts.
+            "isExact": all(
+                text == one.text and not one.items for text, one in zip(texts, values, strict=True)
+            ),
+            "ranks": [rank_of[one] for one in values],
             "qualifiers": {
                 at: text
                 for at, cell in enumerate(column.cells)

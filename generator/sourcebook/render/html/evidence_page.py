@@ -27,6 +27,7 @@ _CONTENTS = [
 ]
 # The most records listed for one field. Without a limit the page grows with records times fields.
 _MOST_NAMED = 200
+_MOST_ROWS_NAMED = 10  # The same for records without pages. More get one link to the index.
 
 
 class Gap(NamedTuple):
@@ -77,11 +78,15 @@ def evidence_body(context: PageContext) -> PageBody:
 
 def _gap(collection: Collection, path: Keys, settled: set[Record], writer: HtmlWriter) -> Gap:
     count = len(collection.records) - len(settled)
+    label = writer.catalog.label(collection.settings.root, path)
+    if not collection.settings.pages and count > _MOST_ROWS_NAMED and len(path) == 1:
+        target = addresses.index_target(collection.name, [(str(path[0]), "n/d")])
+        return Gap(label, count, Markup(f'<a href="{writer.href(*target)}">Show in the index</a>'))
     lacking = (record for record in collection.records.values() if record not in settled)
     names = ", ".join(map(writer.record_link, islice(lacking, _MOST_NAMED)))
     if count > _MOST_NAMED:
         names += f" and {count - _MOST_NAMED:,} more"
-    return Gap(writer.catalog.label(collection.settings.root, path), count, Markup(names))
+    return Gap(label, count, Markup(names))
 
 
 def _conflict(fact: Fact, writer: HtmlWriter) -> list[Markup]:

@@ -1,7 +1,9 @@
 """The columns and facets of a collection's index: from its settings, else from its data."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sourcebook.base.names import natural_key
@@ -11,7 +13,7 @@ from sourcebook.expr.result import Result, of_fact
 from sourcebook.link.records import LinkedRecord, index_columns
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import SOURCES, Fact, Formula
-from sourcebook.records.values import NOT_ESTABLISHED, Kind
+from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
 
 _MOST_CANDIDATES, _MOST_COLUMNS, _MOST_FACETS = 80, 6, 5
 _MOST_CHOICES, _MOST_TAGS, _SHORT_TEXT = 60, 1200, 60
@@ -48,17 +50,19 @@ class IndexColumns:
     def shown(self) -> list[IndexColumn]:
         if self.collection.settings.index and self.records:
             return self._from_settings()
-        usual = [self._candidates[key] for key in _SOURCE_COLUMNS if key in self._candidates]
-        return (
-            usual[: _MOST_COLUMNS - 1]
-            if self.collection.name == SOURCES and usual
-            else self._fullest()
-        )
+        usual = [key for key in _SOURCE_COLUMNS if key in self._candidates][: _MOST_COLUMNS - 1]
+        keys = usual if self.collection.name == SOURCES and usual else self._fullest()
+        return list(map(self._column, keys))
 
     def facets(self) -> list[Facet]:
         """The status, and each field with a few text values that many records share."""
-        columns = self._candidates | {column.key: column for column in self.shown}
-        return list(filter(None, map(self._facet, columns.values())))[:_MOST_FACETS]
+        shown = {column.key: column for column in self.shown}
+        columns = (
+            shown.get(key) or self._column(key)
+            for key in self._candidates | shown
+            if key in shown or _are_words(self._candidates[key])
+        )
+        return list(islice(filter(None, map(self._facet, columns)), _MOST_FACETS))
 
     def names_in(self, cell: Result) -> list[str]:
         """The known values of a cell, with the name of a linked record for its id."""
@@ -78,32 +82,39 @@ class IndexColumns:
         return columns
 
     @cached_property
-    def _candidates(self) -> dict[str, IndexColumn]:
-        """The status, and each top-level fact that at least a fifth of the records have."""
-        counts = Counter(key for linked in self.records for key in linked.record.facts.items)
-        common = [key for key, count in counts.items() if count * 5 >= len(self.records)]
-        candidates = {}
-        for key in ["status", *common[:_MOST_CANDIDATES]]:
-            cells = [_top_level(linked, key) for linked in self.records]
-            if not all(cell.value.is_missing for cell in cells):
-                label = self.collection.settings.root.child(key).label_for(key)
-                candidates[key] = IndexColumn(key, label, cells)
-        return candidates
+    def _candidates(self) -> dict[str, list[Value]]:
+        """The known values of the status, and of each top-level fact that a fifth of records have.
 
-    def _fullest(self) -> list[IndexColumn]:
-        """The columns with short values that most records have, in file order."""
+        A table of data may have 50 of these, so only the chosen ones become columns of results.
+        """
+        counts = Counter(chain.from_iterable(one.record.facts.items for one in self.records))
+        common = [key for key, count in counts.items() if count * 5 >= len(self.records)]
+        known: dict[str, list[Value]] = {key: [] for key in ["status", *common[:_MOST_CANDIDATES]]}
+        for linked in self.records:
+            items = linked.record.facts.items
+            for key, values in known.items():
+                fact = one if type(one := items.get(key)) is Fact else _top_level(linked, key)
+                if fact and not fact.value.is_missing:
+                    values.append(fact.value)
+        return {key: values for key, values in known.items() if values}
+
+    def _column(self, key: str) -> IndexColumn:
+        facts = (_top_level(linked, key) for linked in self.records)
+        label = self.collection.settings.root.child(key).label_for(key)
+        return IndexColumn(key, label, [of_fact(fact) if fact else _UNKNOWN for fact in facts])
+
+    def _fullest(self) -> list[str]:
+        """The keys with short values that most records have, in file order."""
         fifths_filled = {}
-        for key, column in self._candidates.items():
-            known = [cell.value for cell in column.cells if not cell.value.is_missing]
-            is_short = sum(len(value.text) for value in known) <= _SHORT_TEXT * len(known)
-            if is_short and sum(value.kind is Kind.URL for value in known) * 2 < len(known):
+        for key, known in self._candidates.items():
+            is_short = sum([len(value.text) for value in known]) <= _SHORT_TEXT * len(known)
+            if is_short and [value.kind for value in known].count(Kind.URL) * 2 < len(known):
                 fifths_filled[key] = round(5 * len(known) / len(self.records))
         fullest = sorted(fifths_filled, key=lambda key: -fifths_filled[key])[:_MOST_COLUMNS]
-        return [column for key, column in self._candidates.items() if key in fullest]
+        return [key for key in self._candidates if key in fullest]
 
     def _facet(self, column: IndexColumn) -> Facet | None:
-        parts = (part for cell in column.cells for part in cell.value.parts)
-        if not all(part.is_missing or part.kind in (Kind.TEXT, Kind.BOOLEAN) for part in parts):
+        if not _are_words(cell.value for cell in column.cells):
             return None
         held = [self.names_in(cell) for cell in column.cells]
         counts = Counter(name for names in held for name in set(names))
@@ -125,7 +136,12 @@ class IndexColumns:
         )
 
 
-def _top_level(linked: LinkedRecord, key: str) -> Result:
+def _are_words(values: Iterable[Value]) -> bool:
+    parts = (part for value in values for part in value.parts)
+    return all(part.is_missing or part.kind in (Kind.TEXT, Kind.BOOLEAN) for part in parts)
+
+
+def _top_level(linked: LinkedRecord, key: str) -> Fact | None:
     item = linked.record.facts.items.get(key) or linked.record.own.get(key)
     fact = linked.derived[item] if isinstance(item, Formula) else item
-    return of_fact(fact) if isinstance(fact, Fact) else _UNKNOWN
+    return fact if isinstance(fact, Fact) else None

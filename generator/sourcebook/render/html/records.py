@@ -19,6 +19,8 @@ from sourcebook.render.html.neighbours import draw_neighbours
 from sourcebook.render.html.parts import parts_of
 from sourcebook.render.html.sources import ReferenceView
 
+_MOST_LISTED = 500  # The most records of one collection that a source's page lists one by one.
+
 
 class RecordView(NamedTuple):
     """The header of a record page, as templates see it."""
@@ -111,23 +113,41 @@ def _uses(
 def _backed_by(
     source: Record, writer: HtmlWriter, context: PageContext
 ) -> list[tuple[Markup, Markup]]:
-    """For each record that uses the source: a link to it, and the facts that it backs."""
-    catalog, ids = context.catalog, context.describer.source_ids
-    backed = []
+    """For each record that uses the source: a link to it, and the facts that it backs.
+
+    Records without pages, and very many records, get one line with a link to their index.
+    """
+    by_collection: dict[str, list[LinkedRecord]] = {}
     for linked in context.edition.resting_on.get(source.id, ()):
-        lines = []
-        for fact in linked.facts():
-            said = [escape(shorten(fact.value.text))] if source.id in ids(fact.sources) else []
-            if fact.evidence is not NO_EVIDENCE:
-                said += ["searched, n/d"] * (source.id in ids(fact.evidence.searched))
-                conflicts = (
-                    one for one in fact.evidence.conflicts if source.id in ids(one.sources)
-                )
-                said += [f"{escape(shorten(one.value.text))} (not used)" for one in conflicts]
-            if said:
-                lines.append(
-                    f"<li><span>{escape(catalog.fact_label(fact))}</span> {', '.join(said)}</li>"
-                )
-        facts = f'<ul class="sb-backed">{"".join(lines)}</ul>' if lines else ""
-        backed.append((Markup(writer.record_link(linked.record)), Markup(facts)))
+        by_collection.setdefault(linked.record.collection, []).append(linked)
+    backed: list[tuple[Markup, Markup]] = []
+    for name, resting in by_collection.items():
+        collection = context.catalog.collections[name]
+        if collection.settings.pages and len(resting) <= _MOST_LISTED:
+            backed += (_backed_facts(source, one, writer) for one in resting)
+            continue
+        count, total = len(resting), len(collection.records)
+        target = addresses.index_target(name, source_id=source.id if count < total else "")
+        link = f'<a href="{writer.href(*target)}">{escape(collection.title)}</a>'
+        share = f"{count:,} of " * (count < total) + f"{total:,} record" + "s" * (total > 1)
+        backed.append((Markup(link), Markup(share)))
     return backed
+
+
+def _backed_facts(
+    source: Record, linked: LinkedRecord, writer: HtmlWriter
+) -> tuple[Markup, Markup]:
+    catalog, ids = writer.catalog, writer.context.describer.source_ids
+    lines = []
+    for fact in linked.facts():
+        said = [escape(shorten(fact.value.text))] if source.id in ids(fact.sources) else []
+        if fact.evidence is not NO_EVIDENCE:
+            said += ["searched, n/d"] * (source.id in ids(fact.evidence.searched))
+            conflicts = (one for one in fact.evidence.conflicts if source.id in ids(one.sources))
+            said += [f"{escape(shorten(one.value.text))} (not used)" for one in conflicts]
+        if said:
+            lines.append(
+                f"<li><span>{escape(catalog.fact_label(fact))}</span> {', '.join(said)}</li>"
+            )
+    facts = f'<ul class="sb-backed">{"".join(lines)}</ul>' if lines else ""
+    return Markup(writer.record_link(linked.record)), Markup(facts)

@@ -36,7 +36,7 @@ export async function collectionNamed(name) {
 
 function collectionOf(index, url) {
   const positions = new Map(index.ids.map((id, at) => [id, at]));
-  const pageUrl = (at) => new URL(index.pages[at], url).href;
+  const pageUrl = (at) => new URL(`./${index.pages[at]}`, url).href;
   let positionsByPage;
   return {
     ...index,
@@ -46,9 +46,25 @@ function collectionOf(index, url) {
     summary: (at) => ({ name: index.names[at], page: pageUrl(at), status: index.statuses[at] }),
     async load(at) {
       const part = await fetchJson(new URL(`part-${Math.floor(at / index.partSize)}.json`, url).href);
-      return { part, record: part.records[at % index.partSize] };
+      return { part, record: unpacked(part.records[at % index.partSize], part) };
+    },
+    async positionsOfSource(id) {
+      return own(await fetchJson(new URL("rows-by-source.json", url).href), id) ?? [];
     },
   };
+}
+
+/** Turns a record's packed `facts` into facts by key, on first use. See collection_data.py. */
+function unpacked(record, part) {
+  if (Array.isArray(record.facts)) {
+    part.parsedForms ??= part.forms.map(([key, rest]) => [key, JSON.parse(rest)]);
+    const facts = record.facts.map(([form, text, value]) => {
+      const [key, rest] = part.parsedForms[form];
+      return [key, { text: String(text), value: typeof text === "number" ? text : value, ...rest }];
+    });
+    record.facts = Object.fromEntries(facts);
+  }
+  return record;
 }
 
 /** Looks up a key without inherited properties: an author may name a record or field `constructor`. */

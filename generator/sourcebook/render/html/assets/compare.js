@@ -85,7 +85,7 @@ class ComparePage {
 }
 
 /** The records and the rows that compare them. Each cell also gets what `trace` finds behind it. */
-async function loadComparison(collection, positions) {
+export async function loadComparison(collection, positions) {
   const loaded = await Promise.all(positions.map(collection.load));
   const rows = compare(loaded);
   const tracing = rows.flatMap(({ key, cells }) =>

@@ -1,5 +1,5 @@
 // Which records an index shows, and how that is kept in the address:
-// `?q=hbm&f.vendor=AWS&sort=-memory&page=2&pick=trainium3`.
+// `?q=hbm&f.vendor=AWS&sort=-memory&page=2&pick=trainium3`. See also index-selection.js.
 
 import { MOST_COMPARED } from "./collection.js";
 import { folded, setQuery } from "./dom.js";
@@ -8,10 +8,11 @@ import { byRank } from "./table-tools.js";
 export class IndexView {
   #texts;
 
-  constructor(collection) {
+  constructor(collection, selections) {
     const query = new URLSearchParams(location.search);
     const sort = query.get("sort") ?? "";
     this.collection = collection;
+    this.selections = selections;
     this.columns = [{ key: "name", label: "Name", ranks: collection.nameRanks }, ...collection.columns];
     this.text = query.get("q") ?? "";
     this.page = Math.max(1, parseInt(query.get("page"), 10) || 1);
@@ -32,7 +33,8 @@ export class IndexView {
       ["page", this.page > 1 && this.page],
       ...[...this.picked].map((at) => ["pick", this.collection.ids[at]]),
     ];
-    setQuery(new URLSearchParams(pairs.filter(([, value]) => value)));
+    const selected = this.selections.flatMap(({ name, values }) => values.map((value) => [name, value]));
+    setQuery(new URLSearchParams([...selected, ...pairs.filter(([, value]) => value)]));
   }
 
   /** The positions of the records to show, in order. */
@@ -54,6 +56,7 @@ export class IndexView {
     if (words.length) this.#texts ??= this.collection.ids.map((_, at) => this.#textOf(at));
     return [...this.collection.ids.keys()].filter(
       (at) =>
+        this.selections.every(({ rows }) => rows.has(at)) &&
         facets.every(({ picks, chosen }) => picks[at].some((choice) => chosen.has(choice))) &&
         words.every((word) => this.#texts[at].includes(word)),
     );

@@ -4,6 +4,7 @@
 import { MOST_COMPARED, loadCollection } from "./collection.js";
 import { counted, el, failure, fill } from "./dom.js";
 import { facetMenu } from "./facets.js";
+import { loadSelections, selectingNames } from "./index-selection.js";
 import { downloadIndex, indexRow } from "./index-table.js";
 import { IndexView } from "./index-view.js";
 import { addTools, markSorted, sortOnClick } from "./table-tools.js";
@@ -11,15 +12,20 @@ import { addTools, markSorted, sortOnClick } from "./table-tools.js";
 const ROWS_IN_PAGE = 100;
 
 export async function enhance(root) {
+  const query = new URLSearchParams(location.search);
+  // The built table has the first rows, which must not pass for the selected ones while these load.
+  root.hidden = selectingNames(query).length > 0;
   const collection = await loadCollection(root.dataset.index).catch(() => null);
-  if (!collection) root.prepend(failure("The full index"));
-  else if (root.isConnected) new Index(root, collection);
+  const selections = collection && (await loadSelections(collection, query).catch(() => null));
+  root.hidden = false;
+  if (!selections) root.prepend(failure("The full index"));
+  else if (root.isConnected) new Index(root, collection, selections);
 }
 
 class Index {
-  constructor(root, collection) {
+  constructor(root, collection, selections) {
     this.collection = collection;
-    this.view = new IndexView(collection);
+    this.view = new IndexView(collection, selections);
     this.compareUrl = new URL(root.dataset.compare, location);
     this.table = root.querySelector("table");
     this.count = el("span.sb-count", { role: "status" });
@@ -34,7 +40,8 @@ class Index {
     });
     const menus = this.view.facets.map((facet) => facetMenu(facet, this.view, () => this.change()));
     root.prepend(el("div.sb-bar.sb-filters", {}, this.field, menus, this.count), this.chips);
-    root.append(this.tray);
+    this.facts = el("div");
+    root.append(this.facts, this.tray);
 
     const box = root.querySelector(".sb-table");
     addTools(box, () => downloadIndex(collection, this.view.rows()));
@@ -89,9 +96,22 @@ class Index {
     this.pager.hidden = pages === 1;
     this.drawChosen();
     this.drawPicked();
+    this.drawFacts(!collection.hasPages && rows.length === 1 ? rows[0] : undefined);
+  }
+
+  async drawFacts(at) {
+    if (at === this.onlyRow) return;
+    this.onlyRow = at;
+    fill(this.facts);
+    if (at === undefined) return;
+    const loading = import("./row-facts.js").then(({ rowFacts }) => rowFacts(this.collection, at));
+    const content = await loading.catch(() => failure("The record"));
+    if (at === this.onlyRow) fill(this.facts, content);
   }
 
   drawChosen() {
+    const { selections } = this.view;
+    const selected = selections.map((one) => chip(one.label, () => this.change({ selections: selections.filter((other) => other !== one) })));
     const chips = this.view.facets.flatMap((facet) =>
       [...facet.chosen].map((choice) =>
         chip(`${facet.label}: ${facet.choices[choice]}`, () => {
@@ -100,7 +120,7 @@ class Index {
         }),
       ),
     );
-    fill(this.chips, chips).hidden = !chips.length;
+    fill(this.chips, selected, chips).hidden = !selected.length && !chips.length;
   }
 
   pickBox(at) {

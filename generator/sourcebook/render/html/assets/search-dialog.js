@@ -77,7 +77,8 @@ async function batch(numbers, query) {
   const entries = await Promise.all(numbers.slice(0, RESULTS_AT_ONCE).map(entry));
   // The index drops punctuation, so it cannot tell `Command R` from `Command R+`.
   const typed = folded(query.trim());
-  const isExact = ({ title, url }) => folded(title) === typed || url.replace(/index\.html$/, "").endsWith(`/${typed}/`);
+  const hasId = (url) => url.replace(/index\.html$/, "").endsWith(`/${typed}/`) || url.endsWith(`?${new URLSearchParams({ id: typed })}`);
+  const isExact = ({ title, url }) => folded(title) === typed || hasId(url);
   const rest = numbers.slice(RESULTS_AT_ONCE);
   const showMore = async ({ target }) => {
     const links = await batch(rest, query).catch(() => [failure("The search index")]);

@@ -1,0 +1,51 @@
+"""Sources that no file lists: URLs that records name, and the texts under `source_text_from`."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+
+from sourcebook.base.diagnostics import Log
+from sourcebook.base.names import slug
+from sourcebook.base.parsed import Raw
+from sourcebook.base.settings import CollectionSettings
+from sourcebook.base.spans import Origin
+from sourcebook.records.entries import RawRecord, RecordMaker
+from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.spelling import is_web_url
+from sourcebook.records.unit_columns import RowDialects
+
+
+def index_sources(
+    listed: Mapping[str, Record], records: Iterable[Record], have_pages: bool
+) -> tuple[dict[str, Record], dict[str, Record]]:
+    """Every source by each id, URL or text that names it, and the implied sources by id."""
+    index = {source.text("url"): source for source in reversed([*listed.values()])} | dict(listed)
+    index.pop("", None)
+    unknown: dict[str, Origin] = {}
+    for record in records:
+        for name, origin in record.named_sources.items():
+            is_known = name in index or name.removeprefix(SOURCES + "/") in index
+            if not is_known and (name in record.source_texts or is_web_url(name)):
+                unknown.setdefault(name, origin)
+    by_name = {source.name: source for source in reversed([*listed.values()])}
+    settings = CollectionSettings(pages=have_pages)
+    maker = RecordMaker(SOURCES, settings, RowDialects(settings, (), Log()))
+    implied: dict[str, Record] = {}
+    for name, origin in unknown.items():
+        is_url = is_web_url(name)
+        source_id = name if is_url else _id_of_text(name)
+        source = None if is_url else listed.get(source_id) or by_name.get(name)
+        if source is None:
+            data: dict[str, Raw] = {"url" if is_url else "name": name}
+            source = implied[source_id] = maker.make(RawRecord(data, origin, ""), Log(), source_id)
+        index[name] = source
+    return index | implied, implied
+
+
+def _id_of_text(text: str) -> str:
+    """`Own estimate` gives `own-estimate-` and a digest.
+
+    The id depends on the text alone, so it stays the same when other rows change. The digest keeps
+    `WRI` apart from `wri`, and from any record with that id.
+    """
+    digest = hashlib.sha256(text.encode()).hexdigest()[:8]
+    return f"{slug(text)[:48].rstrip('-')}-{digest}".lstrip("-")

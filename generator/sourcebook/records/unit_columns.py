@@ -1,0 +1,60 @@
+"""The setting `unit_from`: each record or row gives the unit of a field in another key."""
+
+from dataclasses import replace
+
+from sourcebook.base.diagnostics import Log, shorten
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
+from sourcebook.base.spans import Origin, Span
+from sourcebook.records.dialects import Dialects
+from sourcebook.records.units import ONE, parse_unit
+from sourcebook.records.values import Kind, Value, text_value
+
+
+class RowDialects(Dialects):
+    """Dialects that also parse a field in the unit that its row gives."""
+
+    def __init__(self, settings: CollectionSettings, units: tuple[str, ...], log: Log) -> None:
+        super().__init__(settings, units, log)
+        self._with_unit: dict[tuple[Field, str], Field] = {}
+        self._unusable: dict[Field, str] = {}  # For a copy of a field: the unit that it cannot use.
+
+    def with_unit(self, field: Field, text: str, cell: Origin, log: Log) -> Field:
+        """A copy of the field whose `unit` is `text`. Reports `cell` if that unit is unusable."""
+        if (field, text) not in self._with_unit:
+            self._with_unit[field, text] = self._copy(field, text)
+        copy = self._with_unit[field, text]
+        if copy in self._unusable:
+            self._report(field, text, cell.span, log)
+        return copy
+
+    def read(self, text: str, field: Field) -> Value:
+        if field not in self._unusable:
+            return super().read(text, field)
+        # As a bare number, it could silently be added to amounts of other things.
+        value = super().read(text, PLAIN_FIELD)
+        is_bare = value.kind is Kind.AMOUNT and value.unit is ONE
+        return text_value(f"{value.text} {self._unusable[field]}") if is_bare else value
+
+    def _report(self, field: Field, text: str, span: Span, log: Log) -> None:
+        if parse_unit(text, self[field].units):
+            message = f"{text} cannot be converted to {field.unit or field.show}"
+            hint = f"correct it, or the field's `{'unit' if field.unit else 'show'}`"
+            log.error("unit-mismatch", span, message, hint)
+        else:
+            message = f'"{shorten(text)}" is no unit, so the value beside it stays text'
+            hint = (
+                "correct it, or add it under `units` in sourcebook.yml; "
+                "if it means no unit, list it under the collection's `missing`"
+            )
+            log.warning("wrong-type", span, message, hint)
+
+    def _copy(self, field: Field, text: str) -> Field:
+        dialect = self[field]
+        unit, wanted = parse_unit(text, dialect.units), dialect.unit or dialect.show
+        if unit and (not wanted or wanted.dimension == unit.dimension):
+            copy = replace(field, unit=text)
+        else:
+            copy = replace(field, unit="", show="")
+            self._unusable[copy] = text
+        self._declare(copy, Log())
+        return copy
