@@ -107,18 +107,6 @@ def _is_like_a_code(value: Value) -> bool:
     return value.is_inferred and _CODE.fullmatch(value.text) is not None
 
 
-def are_labels(values: Sequence[Value]) -> bool:
-    """Whether the values name categories: all are text, or amounts that may be meant as text.
-
-    `Low, 10 A` and `0–5, 5–10` are labels, but `5 V, 12 V` are amounts.
-    """
-    known = [value for value in values if not value.is_missing]
-    if not all(one.is_inferred or (one.kind is Kind.TEXT and not one.doubt) for one in known):
-        return False
-    has_one_unit = len({value.unit.dimension for value in known}) == 1
-    return not has_one_unit or any(value.kind is Kind.TEXT or value.bounds for value in known)
-
-
 def sort_order(values: Sequence[Value], descending: bool = False, strict: bool = True) -> list[int]:
     """The positions of `values` in sorted order: dates, amounts, text, then n/d and n/a.
 
