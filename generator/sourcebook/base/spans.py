@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -10,6 +10,8 @@ from sourcebook.base.alignment import align
 
 # The path to a value in a data file, such as `("prices", 0, "hourly")`.
 Keys: TypeAlias = tuple[str | int, ...]
+# The first line of a YAML block scalar, if it has a comment: `> # why`.
+_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*[ \t]+#.*\n")
 
 
 class Offsets(NamedTuple):
@@ -101,6 +103,8 @@ class InputText:
             outer, whole = self.parent.input, self.parent.extent().value
             if isinstance(whole, Span):
                 return whole
+            if self.parent.keys and (header := _BLOCK_HEADER.match(outer.text, *whole)):
+                whole = Offsets(header.end(), whole.end)
             self._in_parent = self._in_parent or align(self.text, outer.text, *whole)
             return outer.span(Offsets(*self._in_parent(offsets)))
         starts = self._starts()
@@ -112,6 +116,26 @@ class InputText:
         if self._line_starts is None:
             self._line_starts = [0, *(match.end() for match in re.finditer("\n", self.text))]
         return self._line_starts
+
+
+class JoinedText(InputText):
+    """Several texts of one file as paragraphs of one, such as notes from two columns."""
+
+    __slots__ = ("_parts",)
+
+    def __init__(self, parts: Sequence[InputText]) -> None:
+        super().__init__(parts[0].path, "\n\n".join(part.text for part in parts))
+        self._parts = parts
+
+    def span(self, offsets: Offsets) -> Span:
+        """The span in the part where `offsets` starts, cut off at the end of that part."""
+        start, end = offsets
+        for part in self._parts:
+            if start <= len(part.text):
+                break
+            step = len(part.text) + len("\n\n")
+            start, end = max(start - step, 0), max(end - step, 0)
+        return part.span(Offsets(min(start, len(part.text)), min(end, len(part.text))))
 
 
 class Origin(NamedTuple):
@@ -138,12 +162,22 @@ class Origin(NamedTuple):
         whole = self.extent().value
         return self.input.text[whole.start : whole.end] if isinstance(whole, Offsets) else ""
 
-    def word(self, word: str) -> "Origin":
-        """The origin of one word in this value, such as `b` in `a, b`; else of the whole value."""
-        whole = self.extent().value
-        pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
-        match = isinstance(whole, Offsets) and pattern.search(self.input.text, *whole)
-        return self.input.at(*match.span()) if match else self
+    def word(self, word: str, after: str = "") -> "Origin":
+        """The origin of one word in this value, such as `b` in `a, b`; else of the whole value.
+
+        If the word occurs more than once, prefer one that follows the pattern `after`, and then
+        one that is not part of a longer id such as `a/b` or `b.2`.
+        """
+        whole, escaped = self.extent().value, re.escape(word)
+        if isinstance(whole, Span):
+            return self
+        for pattern in (
+            rf"{after}(?<![\w./-])({escaped})(?![\w/-]|\.\w)",
+            rf"(?<![\w-])({escaped})(?![\w-])",
+        ):
+            if match := re.compile(pattern).search(self.input.text, *whole):
+                return self.input.at(*match.span(1))
+        return self
 
     @property
     def span(self) -> Span:

@@ -40,7 +40,7 @@ def assign_anchors(
         if node.anchor:
             if (first := written.setdefault(node.anchor, node)) is not node:
                 message = f'the id "{node.anchor}" is already used at {first.origin.span}'
-                span = node.origin.word(node.anchor).span
+                span = node.origin.word(node.anchor, after=r"""(?:#|\bid:\s*["']?)""").span
                 log.error("repeated-anchor", span, message, "rename one of them")
             of_node[node], names[page][node.anchor] = node.anchor, name
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Problem, Problems, Severity, shorten
-from sourcebook.base.spans import InputText, Origin
+from sourcebook.base.spans import InputText, JoinedText, Origin
 from sourcebook.blocks import build_block
 from sourcebook.expr.assertions import check_assertion
 from sourcebook.expr.evaluator import Evaluator
@@ -18,7 +18,7 @@ from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
-from sourcebook.prose.citations import cited_keys
+from sourcebook.prose.citations import AT, cited_keys
 from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Fact, Record
@@ -74,6 +74,8 @@ class Linker:
     def markdown(self, fact: Fact) -> Sequence[n.Block]:
         """The blocks of a record's notes, or of a field of type `markdown`."""
         written = fact.origin.inside("\n\n".join(part.written for part in fact.value.parts))
+        if self.record and self.record.note_texts and fact is self.record.own["notes"]:
+            written = JoinedText(self.record.note_texts)
         return self.prose(parse_notes(written, self.log, self.catalog.source_ids))
 
     def inline(self, written: InputText, scope: Cursor | None = None) -> Sequence[n.Inline]:
@@ -210,7 +212,8 @@ class Linker:
         cited, problems, end = [], [], 0
         typed = mark.origin.inside(mark.text)
         for prefix, key, locator in cited_keys(mark.inner.text, self.catalog.find_source):
-            start = max(mark.text.find(key, mark.text.find("@", end)), 0)
+            at = AT.search(mark.text, end)
+            start = max(mark.text.find(key, at.start() if at else end), 0)
             origin = typed.at(start, end := start + len(key))
             try:
                 cited.append(

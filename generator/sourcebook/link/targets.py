@@ -63,9 +63,10 @@ class Targets:
                 return self._cross_reference(link.url, self.owners.get(page))
             return Destination(*self._linked(link, "" if link.is_from_record else page))
         except Problem as problem:
-            log.add(
-                problem, link.origin.word(link.url), "warning" if link.is_from_record else "error"
-            )
+            # The parser has percent-encoded the URL, and the link's text may repeat it.
+            typed = link.url if link.url in link.origin.text else unquote(link.url)
+            origin = link.origin.word(typed, after=r"\]\(\s*<?")
+            log.add(problem, origin, "warning" if link.is_from_record else "error")
         return None
 
     def _cross_reference(self, typed: str, own: Document | None) -> Destination:

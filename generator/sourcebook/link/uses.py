@@ -32,7 +32,13 @@ def index_uses(
         uses += _in_settings(collection, paths)
     for link, found in destinations.items():
         if found and (anchor := found.target.anchor):
-            uses.append(Use("anchor", f"{found.target.path}#{anchor}", link.origin.word(anchor)))
+            uses.append(
+                Use(
+                    "anchor",
+                    f"{found.target.path}#{anchor}",
+                    link.origin.word(anchor, after="[#@]"),
+                )
+            )
     index: dict[tuple[str, str], set[Span]] = {}
     for kind, name, origin in uses:
         if origin.path:

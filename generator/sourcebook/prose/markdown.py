@@ -10,7 +10,7 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from sourcebook.base import limits
 from sourcebook.prose.blanking import blanked
-from sourcebook.prose.offsets import note_offsets
+from sourcebook.prose.offsets import note_column, note_offsets
 from sourcebook.prose.rules.autolinks import autolinks
 from sourcebook.prose.rules.boxes import box
 from sourcebook.prose.rules.citation import citation, mention
@@ -47,6 +47,7 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
     parser.block.ruler.before("table", "box", box, {"alt": interrupts})
     parser.block.ruler.before("reference", "footnote", footnote_def, {"alt": interrupts[:2]})
     parser.block.ruler.before("table", "tex_block", tex_block, {"alt": interrupts[:1]})
+    parser.block.ruler.before(parser.block.ruler.get_all_rules()[0], "column", note_column)
     ruler = parser.inline.ruler
     for name, theirs in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if _SPANNED.fullmatch(name):
@@ -66,7 +67,11 @@ def markdown_parser(allows_html: bool) -> MarkdownIt:
 
 def _annotate(state: StateCore) -> None:
     """Record offsets and masked text. This must run before escapes are merged into text tokens."""
-    for token in state.tokens:
+    columns = state.env.get("columns", {})
+    for at, token in enumerate(state.tokens):
+        # A link's definition leaves a column but no token, so check that the line fits.
+        if at in columns and token.map and token.map[0] == columns[at][0]:
+            token.meta["column"] = columns[at][1]
         if token.type == "inline":
             token.meta["blanked"] = blanked(token.content, token.children or ())
             note_offsets(token.content, token.children or ())

@@ -1,11 +1,23 @@
-"""Computes the offsets of inline tokens. markdown-it gives only the line numbers of blocks."""
+"""Computes the offsets of tokens. markdown-it gives only the line numbers of blocks."""
 
 import re
 from collections.abc import Sequence
 
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 _LINE_END = re.compile(r"[^\n]*\n?[ \t]*")
+
+
+def note_column(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A block rule that never matches. It records the column at which the next token starts.
+
+    That is after the markers of enclosing blocks: 4 for the heading in `> - # Title`.
+    """
+    start = state.bMarks[line] + state.tShift[line]
+    line_start = state.eMarks[line - 1] + 1 if line else 0
+    state.env.setdefault("columns", {})[len(state.tokens)] = line, start - line_start
+    return False
 
 
 def note_offsets(source: str, tokens: Sequence[Token], at: int = 0) -> None:

@@ -20,6 +20,9 @@ from sourcebook.prose.simple import simple_blocks
 
 BLOCK_KINDS = ("table", "stack", "chart", "mermaid")
 _HEADING_ID = re.compile(r"(?<!\\)\{:? *#([\w:.-]+) *\}$")
+_QUOTE_MARKS = re.compile(r"[ \t>]*")
+_HEADING_MARKS = re.compile(r"#+[ \t]*")
+_DEFINITION_MARK = re.compile(r"\n[ \t>]*(?=[:~]\s)")
 _CONTAINERS: dict[str, Any] = {
     "blockquote_open": n.Quote,
     "dl_open": n.Definitions,
@@ -85,6 +88,7 @@ class _TokenReader:
         self.written, self.log, self.in_record = written, log, in_record
         self.footnotes: dict[str, Footnote] = {}
         self.line = 0  # The line of the latest token that had one, counting from 0.
+        self._block_start = 0  # The offset of the latest block.
         self._cell_end = 0  # In a table, where the search for the next cell's text starts.
 
     def lines(self, first: int, stop: int) -> Origin:
@@ -93,6 +97,28 @@ class _TokenReader:
         text = self.written.text[start:end]
         start = end - len(text.lstrip())
         return self.written.at(start, start + len(text.strip()))
+
+    def extent(self, token: Token) -> Origin:
+        """A block's lines, without the markers of the quotes and lists that enclose it."""
+        first, stop = token.map or (self.line, self.line + 1)
+        start = self.written.line_start(first)
+        if "column" in token.meta:
+            start += token.meta["column"]
+        elif token.type == "dd_open":  # Its lines may start at the term.
+            mark = _DEFINITION_MARK.search(self.written.text, max(start - 1, self._block_start))
+            start = mark.end() if mark else start
+        elif marks := _QUOTE_MARKS.match(self.written.text, start):  # A list item, term or row.
+            start = max(marks.end(), self._block_start)
+        self._block_start = start
+        end = self.written.line_start(max(stop, first + 1))
+        return self.written.at(start, start + len(self.written.text[start:end].rstrip()))
+
+    def reaching(self, node: Any, children: Sequence[n.Node]) -> Any:
+        """The container, extended to the end of its last child if markdown-it ends it sooner."""
+        own, last = node.origin.offsets, children[-1].origin.offsets if children else None
+        if last and last.end > own.end:
+            return replace(node, origin=self.written.at(own.start, last.end))
+        return node
 
     def blocks(self, tokens: Iterator[Token]) -> list[Any]:
         """The nodes up to the token that closes the enclosing block."""
@@ -104,7 +130,7 @@ class _TokenReader:
             # markdown-it silently drops text that is nested too deeply, so report it first.
             if token.level >= limits.NESTING:
                 raise too_deep()
-            origin = self.lines(*token.map or (self.line, self.line + 1))
+            origin = self.extent(token)
             if token.type == "inline":
                 found += self.inlines(token, self.content(token))
             elif token.type in ("thead_open", "tbody_open"):
@@ -115,7 +141,8 @@ class _TokenReader:
                 title = self.inlines(inline := next(tokens), self.content(inline))
                 tab = n.Tab(self.blocks(tokens), title, origin=origin)
                 if found and isinstance(found[-1], n.Tabs) and token.markup != "===!":
-                    found[-1] = replace(found[-1], children=[*found[-1].children, tab])
+                    tabs = replace(found[-1], children=[*found[-1].children, tab])
+                    found[-1] = self.reaching(tabs, [tab])
                 else:
                     found.append(n.Tabs([tab], origin=origin))
             else:
@@ -159,7 +186,8 @@ class _TokenReader:
                 return raw_html(html)
             case "hr":
                 return n.Rule(origin=origin)
-        return _CONTAINERS[token.type](self.blocks(tokens), origin=origin)
+        children = self.blocks(tokens)
+        return self.reaching(_CONTAINERS[token.type](children, origin=origin), children)
 
     def content(self, inline: Token) -> Origin:
         """The origin of an inline token's text, which starts after any `>`, `-` or `#` marker."""
@@ -167,7 +195,7 @@ class _TokenReader:
         start, end = self.lines(first, max(stop, first + 1)).offsets or (0, 0)
         opening = inline.content.partition("\n")[0]
         found = self.written.text.rfind(opening, start, self.written.line_start(first + 1))
-        return self.written.at(max(found, start), end)
+        return self.written.at(max(found, start, self._block_start), end)
 
     def inlines(self, token: Token, origin: Origin, setting: Setting = "phrase") -> list[n.Inline]:
         written = origin.inside(token.content)
@@ -178,14 +206,22 @@ class _TokenReader:
         inline, _ = next(tokens), next(tokens)
         if match := _HEADING_ID.search(inline.content):
             inline.meta["blanked"] = inline.meta["blanked"][: match.start()].rstrip()
-        children, anchor = self.inlines(inline, self.content(inline)), ""
+        text, (start, end) = self.content(inline), origin.offsets or (0, 0)
+        # Searching for the text from the right would find the closing marks in `## # ##`.
+        marks = _HEADING_MARKS.match(self.written.text, start)
+        if marks and "\n" not in origin.text:
+            text = self.written.at(marks.end(), end)
+        children, anchor = self.inlines(inline, text), ""
         if match and children and type(last := children[-1]) is n.Text:
             anchor = match[1]
-            children[-1] = replace(last, text=last.text.removesuffix(match[0]).rstrip())
+            kept = last.text.removesuffix(match[0]).rstrip()
+            start, end = last.origin.offsets or (0, 0)
+            shorter = last.origin.input.at(start, max(start, end - len(last.text) + len(kept)))
+            children[-1] = replace(last, text=kept, origin=shorter)
         return n.Heading(children, level, anchor, origin=origin)
 
     def row(self, is_cut: bool, tokens: Iterator[Token], origin: Origin) -> n.Row:
-        self._cell_end = self.written.line_start(self.line)
+        self._cell_end = self._block_start
         if is_cut:
             report = self.log.warning if self.in_record else self.log.error
             message = "a | cuts this row into more cells than meant"

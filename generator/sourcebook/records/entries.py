@@ -133,8 +133,10 @@ class RecordMaker:
                 keep(meaning, replace(figure, text=text), keys, keys[0].lower() not in _LABELS)
             else:
                 keep(meaning, text_value(text or record_id), keys)
-        if note_keys := self._text_keys("notes", data, spelled, "notes"):
-            notes = "\n\n".join(str(data[key]).strip("\n") for key in note_keys)
+        note_keys = self._text_keys("notes", data, spelled, "notes")
+        texts = [entry.origin.child(key).inside(str(data[key]).strip("\n")) for key in note_keys]
+        if note_keys:
+            notes = "\n\n".join(one.text for one in texts)
             keep("notes", Value(Kind.MARKDOWN, notes, notes), note_keys)
             own["notes"].field = MARKDOWN_FIELD
             for key in note_keys:
@@ -165,6 +167,7 @@ class RecordMaker:
             reader.source_lists,
             reader.source_texts,
             self.settings.pages,
+            note_texts=tuple(texts) if len(note_keys) > 1 else (),
         )
 
     def settings_as_used(self) -> CollectionSettings:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from sourcebook.base.settings import Field
-from sourcebook.base.spans import Keys, Origin
+from sourcebook.base.spans import InputText, Keys, Origin
 from sourcebook.records.values import Value
 
 SOURCES = "sources"
@@ -133,6 +133,7 @@ class Record:
     # The names in `named_sources` that are free text, from the setting `source_text_from`.
     source_texts: tuple[str, ...] = ()
     has_page: bool = True  # False if it is shown only in the index of its collection.
+    note_texts: tuple[InputText, ...] = ()  # Each key's text, if the notes join several keys.
     key: str = field(init=False)  # `collection/id`.
     leaves: list[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.
 

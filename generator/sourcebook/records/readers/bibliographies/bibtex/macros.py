@@ -1,11 +1,12 @@
 """The `@string` macros of a collection's BibTeX files, whichever file defines them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Hints, Log, Problem, shorten
-from sourcebook.base.spans import Span
+from sourcebook.base.spans import InputText, Offsets, Span
 from sourcebook.records.readers.bibliographies.bibtex.blocks import BibFile, BibValue
 from sourcebook.records.readers.bibliographies.source_text import MONTHS
 
@@ -17,6 +18,7 @@ class Macros:
 
     def __init__(self, files: Sequence[BibFile], log: Log) -> None:
         self._log = log
+        self._inputs = {file.path: InputText(file.path, file.text) for file in files}
         self._definitions: dict[str, dict[str, list[BibValue]]] = {}  # By name, then by file.
         for file in files:
             for name, written in file.macros:
@@ -83,5 +85,9 @@ class Macros:
         hint = "define it with @string in a .bib file of this collection, or put the text in braces"
         hint = self._hints.give(name, self._definitions, hint)
         message = f'the macro "{shorten(name)}" is not defined, and shows as typed'
+        written = self._inputs[span.path]
+        use = re.compile(rf"[=#]\s*({re.escape(name)})\s*(?:[#,}})%]|$)", re.M)
+        if match := use.search(written.text, written.line_start(span.line - 1)):
+            span = written.span(Offsets(*match.span(1)))
         self._log.warning("unknown-macro", span, message, hint)
         return name
