@@ -127,7 +127,7 @@ def test_annotations_for_github(project):
 
 def test_a_flood_of_warnings_is_cut_short_in_the_terminal_only(empty):
     empty.write(
-        {"records/a.yml": "".join(f"r{at}: {{notes: '[[nobody]]'}}\n" for at in range(300))}
+        {"records/a.yml": "".join(f"r{at}: {{notes: '[[nobody{at}]]'}}\n" for at in range(300))}
     )
     err = empty.run("check").err
     assert err.count("warning[unknown-record]:") == 10

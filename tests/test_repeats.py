@@ -28,6 +28,10 @@ ONE_CAUSE = {
         {f"records/p/r{n:02}.yml": "source: gone\n" for n in ROWS},
         "records/p/r01.yml:1 unknown-source",
     ),
+    "a missing record in many notes": (
+        {f"records/p/r{n:02}.yml": "notes: See [[gone]].\n" for n in ROWS},
+        "records/p/r01.yml:1 unknown-record",
+    ),
     "a formula that divides by zero": (
         sheet("a,b", lambda n: f"{n},0") | {SETTINGS: "fields: {c: {formula: a / b}}"},
         f"{SETTINGS}:1 division-by-zero",

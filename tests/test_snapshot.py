@@ -316,6 +316,14 @@ def test_a_change_tells_which_figures_are_no_longer_found(empty, serve):
     assert err.count("records/pumps/a.yml:") == 1
 
 
+def test_a_changed_page_that_gives_the_inputs_instead_of_the_result_loses_nothing(empty, serve):
+    record = "power: {value: 450 W, formula: 900 W / 2, source: s}\n"
+    empty.write({"records/pumps/a.yml": record, "snapshots/s.txt": "Each draws 450 W.\n"})
+    point(empty, serve((200, {}, "Both draw 900 W.")).url)
+    assert "no longer found" not in take(empty, "--force").err
+    assert saved(empty) == "Both draw 900 W.\n"
+
+
 def test_a_named_file_outside_the_folder_is_replaced_only_on_request(empty, serve):
     url = serve((200, {}, "New")).url
     empty.write({"requirements.txt": "Old", "Makefile": "Old"})

@@ -115,3 +115,16 @@ def test_each_status_is_told_apart_without_colour(visit, workshop):
         "values => values.map(value => getComputedStyle(value).textDecorationStyle)"
     )
     assert len(set(lines[:4])) == 4
+
+
+def test_a_card_shows_a_working_and_the_input_that_is_missing(visit, publish):
+    files = {
+        "records/p.yml": "a: {link: {value: 450 GB/s, formula: 900 GB/s / 2, source: s}}\n",
+        "records/sources.yml": "s: {name: Guide}\n",
+        "snapshots/s.txt": "Both ways: 800 GB/s.\n",
+        "content/a.md": "# A\n\n{{ a.link }}\n",
+    }
+    reader = visit(publish("working", files), "a/").settle()
+    reader.value("450 GB/s").hover()
+    expect(reader.card).to_contain_text("900 GB/s / 2")
+    expect(reader.card).to_contain_text("Worked out from 900 GB/s, which is not found")

@@ -19,7 +19,7 @@ class Cause(NamedTuple):
     the `varying` text: `"5 zz" is not a number` and `"7 zz" is not a number` in one column.
     """
 
-    subject: str = ""  # Such as a field or an unknown id. By default, the diagnostic's span.
+    subject: str = ""  # Such as a field. By default, the diagnostic's span.
     varying: str = ""  # Text in the message that differs for each record, such as its key.
 
 

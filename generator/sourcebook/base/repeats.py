@@ -8,6 +8,8 @@ from typing import NamedTuple
 from sourcebook.base.diagnostics import Diagnostic
 
 MOST_UNGROUPED = 20  # Diagnostics of one code. So few are easier to fix when each shows its line.
+# These messages name what is missing, so equal ones have one cause in any file.
+_MISSING_NAME = ("unknown-source", "unknown-record")
 # A number, but not the digits in a name such as `fp8` or `CO2`.
 _NUMBER = re.compile(r"(?<!\w)[-+−]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?")
 
@@ -36,9 +38,10 @@ def by_cause(diagnostics: Iterable[Diagnostic]) -> list[Repeated]:
 
 
 def _cause_key(one: Diagnostic) -> Hashable:
-    """Without a Cause, only equal messages in the same file count as repeats."""
+    """Without a Cause, only equal messages count as repeats, and most only in the same file."""
     if one.cause is None:
-        return one.severity, one.code, one.span.path, one.message, one.hint
+        path = "" if one.code in _MISSING_NAME else one.span.path
+        return one.severity, one.code, path, one.message, one.hint
     message = one.message.replace(one.cause.varying, "")
     pattern = _NUMBER.sub("#", f"{message}\n{one.hint}")
     return one.severity, one.code, one.cause.subject or one.span, pattern

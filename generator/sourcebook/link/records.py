@@ -111,7 +111,7 @@ def _follow_links(fact: Fact, linked: LinkedRecord, linker: Linker) -> None:
             linked.links.setdefault(target.key, fact.field.label_for(key))
         elif not part.is_missing and fact.field.link in catalog.collections:
             problem = catalog.unknown(part.written, fact.field.link)
-            linker.log.add(problem, fact.origin.word(part.written), "warning", Cause(part.written))
+            linker.log.add(problem, fact.origin.word(part.written), "warning")
 
 
 def _fill_index(linked: LinkedRecord, linker: Linker) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from sourcebook.base.codes import Code
-from sourcebook.base.diagnostics import Cause, FollowOnProblem, Hints, Log, Problem, shorten
+from sourcebook.base.diagnostics import FollowOnProblem, Hints, Log, Problem, shorten
 from sourcebook.base.names import natural_key, slug
 from sourcebook.base.settings import (
     PLAIN_COLLECTION,
@@ -170,7 +170,7 @@ class Catalog:
                         f"; if the key holds free text, set `source_text_from: {origin.keys[-2]}`,"
                         " and if it names no source, `sources_from: none`"
                     )
-                log.add(problem, origin.word(name), cause=Cause(name))
+                log.add(problem, origin.word(name))
 
     def find_source(self, name: str) -> Record | None:
         return self._sources.get(name) or self._sources.get(name.removeprefix(SOURCES + "/"))
