@@ -47,6 +47,14 @@ def test_the_site_has_real_spanning_headings_and_a_footer(plants):
     assert Html(html).values("data-best") == ["highest"]
 
 
+def test_the_names_in_a_group_are_links(plants):
+    plants.say("```table\nfrom: plants\ngroup: fuel\nlimit: 1\ncolumns: [fuel, rows.name]\n```")
+    page = Html(plants.build().html("a"))
+    assert "| Fuel | Name | | Coal | Ash, Cove |" in page.text
+    links = [one["href"] for _, one in page.tags if one.get("class") == "sb-record"]
+    assert links[:2] == ["../records/plants/ash/", "../records/plants/cove/"]
+
+
 def test_a_totals_card_has_its_formula_its_inputs_and_what_it_left_out(plants):
     columns = "[{value: mw, total: sum}, {label: C, value: known(cost), total: sum}]"
     found = cards(plants.say(f"```table\nfrom: plants\ncolumns: {columns}\n```").build())

@@ -8,7 +8,7 @@ from sourcebook.base.spans import InputText, Origin
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.ordering import as_date
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.paths import GROUP_ROWS, Cursor
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Filter, Key, Path
 from sourcebook.records.catalog import Catalog
@@ -37,12 +37,17 @@ class Column:
     def result(self, row: Cursor, evaluator: Evaluator) -> Result:
         if found := evaluator.paths.field_named(self.text, row):
             return evaluator.field(self.written, *found)
-        return evaluator.evaluate(self.written, row)
+        result = evaluator.evaluate(self.written, row)
+        if result.formula and len(result.value.items) == 1:  # Such as `known(cost)` in one row.
+            result.value = result.value.items[0]
+        return result
 
     def label(self, row: Cursor, evaluator: Evaluator) -> str:
         """The label of the field that the column shows, else the column as written."""
-        paths, row = evaluator.paths, row.members[0] if row.members else row
+        paths, is_group = evaluator.paths, bool(row.members)
+        row = row.members[0] if is_group else row
         keys = [self.text] if paths.field_named(self.text, row) else self._keys(evaluator)
+        keys = keys[1:] if is_group and keys[:1] == [GROUP_ROWS] else keys
         found = paths.field_named(keys[0], row) if keys else None
         if not found:
             return self.text

@@ -8,10 +8,10 @@ from sourcebook.base import words
 from sourcebook.base.spans import Origin
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Context
+from sourcebook.blocks.table.formats import ColumnFormat
 from sourcebook.blocks.table.marks import best_positions
 from sourcebook.blocks.table.settings import ColumnSettings, OuterHeading
 from sourcebook.blocks.table.totals import total_cell
-from sourcebook.blocks.table.units import ColumnUnit
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
@@ -60,11 +60,12 @@ def _with_values(
     settings: ColumnSettings, heading: Sequence[n.Inline], rows: Sequence[Cursor], context: Context
 ) -> TableColumn:
     column, options, evaluator = settings.column, settings.options, context.evaluator
-    unit = ColumnUnit.of(settings, evaluator.own_units)
+    column_format = ColumnFormat(settings, rows[0] if rows else None, evaluator)
+    unit = column_format.unit
     # By position. A pivot's cell that no row falls in has no result, and stays empty.
-    results = {
-        at: column.result(row, evaluator) for at, row in enumerate(rows) if column.scope(row)
-    }
+    filled = {at: row for at, row in enumerate(rows) if column.scope(row)}
+    exact = [column_format.exact.result(row, evaluator) for row in filled.values()]
+    results = dict(zip(filled, map(column_format.cell, exact), strict=True))
     cells = [
         unit.without_unit(_value_cell(results[at], column.origin, context)) if at in results else ()
         for at in range(len(rows))
@@ -75,9 +76,7 @@ def _with_values(
     made = TableColumn(heading, cells, settings.above)
     if "total" in options:
         with context.log.catching(settings.origin.child("total")):
-            total = total_cell(
-                settings, name, [rows[at] for at in results], list(results.values()), context
-            )
+            total = total_cell(settings, column_format, name, [*filled.values()], exact, context)
             made = replace(made, total=total)
     if "best" in options:
         with context.log.catching(origin := settings.origin.child("best")):
@@ -88,10 +87,16 @@ def _with_values(
 
 
 def _value_cell(result: Result, origin: Origin, context: Context) -> Sequence[n.Inline]:
-    owner = context.evaluator.catalog.by_key[result.fact.record] if result.fact else None
-    if owner and result.fact in (owner.own["name"], owner.own["id"]):
-        return [n.RecordLink(owner, result.value.text, origin=origin)]
-    return [context.shown(result, origin, in_cell=True)]
+    """The value with its evidence. A record's name is a link, as is each one in `rows.name`."""
+    links: list[n.Inline] = []
+    is_plain = not result.formula and len(result.facts) == len(result.value.parts)
+    for fact in result.facts if is_plain else ():
+        owner = context.evaluator.catalog.by_key[fact.record]
+        if fact not in (owner.own["name"], owner.own["id"]):
+            links = []
+            break
+        links += [n.Text(", "), n.RecordLink(owner, fact.value.text, origin=origin)]
+    return links[1:] or [context.shown(result, origin, in_cell=True)]
 
 
 def _default_heading(column: Column, rows: Sequence[Cursor], context: Context) -> list[n.Inline]:

@@ -9,15 +9,14 @@ from sourcebook.base import words
 from sourcebook.base.diagnostics import shorten
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Context
+from sourcebook.blocks.table.formats import ColumnFormat
 from sourcebook.blocks.table.settings import ColumnSettings
-from sourcebook.blocks.table.units import ColumnUnit
 from sourcebook.expr import arithmetic
-from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result, Step, step
-from sourcebook.expr.syntax import Call, Expression, Filter, Invalid, operands_of
+from sourcebook.expr.syntax import Call, Expression, Invalid, operands_of
 from sourcebook.prose import nodes as n
 from sourcebook.records.model import Fact
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value
@@ -28,32 +27,27 @@ _FIELD_OF_ROWS = re.compile(r"""\((rows(?:\.[\w.-]+|\["[^"]*"\]))\)""")
 
 def total_cell(
     settings: ColumnSettings,
+    column_format: ColumnFormat,
     name: str,
     rows: Sequence[Cursor],
-    cells: Sequence[Result],
+    exact: Sequence[Result],
     context: Context,
 ) -> Sequence[n.Inline]:
-    """The total of a column's `cells`, one for each of `rows`. `name` is the column's heading.
-
-    The column's final filters apply to the total of the exact numbers, so shares that are shown
-    as 33%, 33% and 33% add up to 100%.
-    """
+    """The total of a column, given its `exact` result in each of `rows`, and its heading's text."""
     if not rows:
         return ()
-    evaluator, function = context.evaluator, settings.options["total"]
-    column, filters, skips_gaps = _before_filters(settings.column, rows[0], evaluator)
-    exact = [column.result(row, evaluator) for row in rows] if filters else cells
+    column, unit, own_units = column_format.exact, column_format.unit, context.evaluator.own_units
+    function = settings.options["total"]
+    skips_gaps = _uses_known(parse(column.text, own_units))
     used = [one for one in exact if not (skips_gaps and one.value.is_missing)]
     value = NOT_ESTABLISHED
     if used:
         call = Call(function, (), at=column.written.whole)
-        value = apply(call, [one.value for one in used], evaluator.own_units)
-    for one in filters:
-        value = apply(one, [value], evaluator.own_units)
+        value = column_format.applied(apply(call, [one.value for one in used], own_units))
     if value.is_missing and not skips_gaps:
         _warn_of_gaps(settings, column, value, exact, context)
-    unit = ColumnUnit.of(settings, evaluator.own_units)
-    shown = [unit.converted(part) for one in cells for part in one.value.parts]
+    cells = (unit.converted(column_format.applied(one.value)) for one in used)
+    shown = [part for cell in cells for part in cell.parts]
     value = _with_decimals_of(shown, unit.converted(value), is_sum=function == "sum")
 
     count = words.ROWS.format(count=f"{len(rows):,}") if len(rows) > 1 else words.ONE_ROW
@@ -88,22 +82,6 @@ def _inputs(
             else:
                 facts[fact] = None
     return step(formula, total, tuple(facts), left_out) if left_out else tuple(facts)
-
-
-def _before_filters(
-    column: Column, row: Cursor, evaluator: Evaluator
-) -> tuple[Column, list[Filter], bool]:
-    """The column without its final filters, those filters, and whether it uses `known`."""
-    if evaluator.paths.field_named(column.text, row):
-        return column, [], False
-    node, filters = parse(column.text, evaluator.own_units), list[Filter]()
-    while isinstance(node, Filter):
-        filters.insert(0, node)
-        node = node.subject
-    if filters:
-        text = column.text[node.at.start : node.at.end]
-        column = replace(column, written=column.written.at(*node.at).inside(text))
-    return column, filters, _uses_known(node)
 
 
 def _uses_known(node: Expression) -> bool:

@@ -55,7 +55,7 @@ class ColumnUnit:
         """The cell with only a number as its text. Its card still shows the value as written."""
         if not self.written:
             return cell
-        [node] = cell
+        node = cell[0]
         if not isinstance(node, n.Shown):
             message = "the column holds names, which have no unit"
             raise Problem("not-a-number", message, "remove `unit`").within(self.written)
