@@ -107,9 +107,9 @@ d: {country: {value: S, source: birch-sheet}, year: 2020, twh: 4}
 
 
 def test_series_that_share_no_x_keep_their_names_in_the_table(empty):
-    rows(empty, "name,maker,mass,power", "Ash,P,1,5", "Box,Q,2,6", "Elm,P,3,7")
+    rows(empty, "name,maker,mass,power", "Ash,P,9,5", "Box,Q,2,6", "Elm,P,3,7")
     chart(empty, "kind: scatter", "from: r", "x: mass", "y: power", "series: maker")
-    assert "| Name | Mass | Maker | Power | | Ash | 1 | P | 5 |" in empty.export()
+    assert "| Name | Mass | Maker | Power | | Ash | 9 | P | 5 |" in empty.export()
     assert texts(specs(empty)[0]) == ["Ash", "Elm", "Box", "P", "Q"]
 
 
@@ -207,6 +207,12 @@ def test_a_run_of_gaps_is_named_once_and_a_total_keeps_its_decimals(empty):
     assert text.endswith("r000 (A: n/d; B: n/d; C: n/d), 2001 to 2008 (A, B: n/d).")
 
 
+def test_years_out_of_order_make_no_run(empty):
+    rows(empty, "year,a,b", "2001,,1", "2009,,2", "2003,,3", "2002,1,4")
+    chart(empty, "kind: bar", "from: r", "x: year", "y: [a, b]", "stack: true")
+    assert "2001 (A: n/d), 2009 (A: n/d), 2003 (A: n/d)." in empty.export()
+
+
 def test_a_condition_as_series_is_named_in_the_legend(output):
     lines = ["kind: bar", "from: r", "group: country", "y: sum(rows.twh)"]
     chart(output, *lines, "series: {label: Recent, value: year > 2015}")
@@ -242,6 +248,7 @@ def test_a_unit_in_all_the_headings_titles_the_axis(empty):
     rows(empty, "Coal (TWh),Gas (TWh)", "1,2")
     chart(empty, "kind: bar", "from: r", "y: [Coal (TWh), Gas (TWh)]", "stack: true")
     assert specs(empty)[0]["axes"][0]["title"] == ["TWh"]
+    assert "| Total (TWh) |" in empty.export()
 
 
 def test_groups_are_named_by_their_keys(output):

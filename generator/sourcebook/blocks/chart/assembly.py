@@ -113,6 +113,8 @@ class _Assembly:
             raise Problem("limit", message, hint, ys[MOST_SERIES].column.origin.span)
         labels = [y.column.label(data.rows[0], context.evaluator) for y in ys]
         title, totals = stacks.unit_in_labels(ys, labels, context), stacks.totals(ys, context)
+        if title:  # The parts' own labels may lack the unit.
+            totals = replace(totals, heading=[*totals.heading, n.Text(f" ({title})")])
         wide = WideData(data.x, ys)
         plot, table = self._plot(wide, title, totals), self._long_table(data, totals)
         return _Parts(plot, table, gaps.summaries(wide, is_stacked=True), data.rows)
@@ -132,7 +134,8 @@ class _Assembly:
         if self.kind == "scatter":
             is_wide &= len(slots) * len(members) < 2 * len(keys)
         if not is_wide:
-            slots = [[row] for slot in slots for row in slot]
+            rows = [row for slot in slots for row in slot]
+            slots = [[row] for row in (sorted(rows) if self.kind == "scatter" else rows)]
         slots = [slot for slot in slots if any(map(data.is_drawn, slot))]
         wide = series.widened(data, slots, members, context)
         totals = stacks.totals(wide.ys, context) if self.is_stacked else None
@@ -147,8 +150,8 @@ class _Assembly:
         columns = [TableColumn(wide.x.heading, wide.x.cells)]
         columns += [TableColumn(one.heading, one.cells, above) for one in (*wide.ys, totals) if one]
         table = table_of([data.rows[slot[0]] for slot in slots], columns, context)
-        rows = [data.rows[at] for slot in slots for at in slot]
-        return _Parts(plot, table, gaps.summaries(wide, self.is_stacked), rows)
+        in_table = [data.rows[at] for slot in slots for at in slot]
+        return _Parts(plot, table, gaps.summaries(wide, self.is_stacked), in_table)
 
     def _in_order(
         self, slots: list[RowSet], members: list[RowSet], data: ChartData

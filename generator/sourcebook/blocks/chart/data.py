@@ -12,7 +12,7 @@ from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.table import value_column, written_column
 from sourcebook.expr.paths import Cursor
-from sourcebook.expr.result import Result
+from sourcebook.expr.result import Result, facts_of
 from sourcebook.prose import nodes as n
 from sourcebook.records.values import text_value
 
@@ -81,7 +81,10 @@ def _group_names(settings: BlockSettings, chosen: ChartRows, context: Context) -
             Column(settings.origin.child("group").inside(", ".join(key.text for key in keys))),
             [*first.heading, comma, *other.heading],
             [[*a, comma, *b] for a, b in zip(first.cells, other.cells, strict=True)],
-            [Result(text_value(name)) for name in names],
+            [
+                Result(text_value(name), facts_of(pair))
+                for name, *pair in zip(names, first.results, other.results, strict=True)
+            ],
             names,
         )
     return first

@@ -188,7 +188,8 @@ def _marks(series: Series, at: int, plot: Plot, scheme: _Scheme) -> Iterator[Spe
         # In its bar's colour, half of a whisker could not be seen.
         yield _mark("rule", rows, stroke=colour if plot.y else scheme.text, strokeWidth=1.5)
     if series.markers:
-        size = 80 if len(series.markers) <= 60 else 24
+        most_large = 12 if plot.is_split and series.line else 60
+        size = 80 if len(series.markers) <= most_large else 24
         shape = _SHAPES[at % len(_SHAPES)]
         yield _mark("symbol", [*map(_xy, series.markers)], fill=colour, shape=shape, size=size)
 

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from sourcebook.base import words
 from sourcebook.blocks.chart.data import ChartData
-from sourcebook.blocks.chart.measures import ABSENT
+from sourcebook.blocks.chart.measures import ABSENT, Measure
 from sourcebook.blocks.chart.series import WideData, is_ordinal
+from sourcebook.expr.ordering import sort_order
 from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 
@@ -48,13 +49,19 @@ def summaries(wide: WideData, is_stacked: bool) -> list[str]:
                 labels.setdefault(_NO_ROW if is_absent else y.values[at].text, []).append(y.label)
         return "; ".join(f"{', '.join(names)}: {gap}" for gap, names in labels.items())
 
-    entries, has_order = [], is_ordinal(wide.x)
+    entries, has_order = [], _is_in_order(wide.x)
     for gaps, run in groupby(range(len(wide.x.values)), gaps_at):
         names = [wide.x.values[at].text for at in run]
         if has_order and len(names) > 2:
             names = [f"{names[0]} to {names[-1]}"]
         entries += [f"{name} ({gaps})" for name in names if gaps]
     return entries
+
+
+def _is_in_order(x: Measure) -> bool:
+    """Whether `2001 to 2004` would name the rows between those two, and no others."""
+    order = sort_order(x.values, strict=False)
+    return is_ordinal(x) and sorted(order) in (order, order[::-1])
 
 
 def _gaps(data: ChartData, at: int) -> Iterator[n.Inline]:
