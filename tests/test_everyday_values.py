@@ -327,8 +327,14 @@ def test_verify_with_quotes(empty):
     assert verdicts(empty, values, PAGE) == ["missing", "found", "missing"]
 
 
+def test_a_figure_with_a_scale_word_may_be_rounded(empty):
+    page = "Sales were €4,187 million among 1,412,000,000 people."
+    values = ["€4.2 bn", "€4.3 bn", "1.4 billion", "1.5 billion"]
+    assert verdicts(empty, values, page) == ["weak", "missing", "weak", "missing"]
+
+
 def test_a_listed_currency_is_not_found_in_its_millions(empty):
-    assert verdicts(empty, ["€5", "5 M€"], PAGE, "€") == ["missing", "found"]
+    assert verdicts(empty, ["€5", "5 M€", "5"], PAGE, "€") == ["missing", "found", "weak"]
 
 
 def test_everyday_words_in_a_source_hide_no_other_figure(empty):

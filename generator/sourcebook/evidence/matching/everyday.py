@@ -4,6 +4,7 @@ Such a value has many spellings in print, so it is `weak`, not `missing`, if onl
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -37,10 +38,18 @@ class EverydayAmounts:
                     self._by_size.setdefault(_size(number, unit), []).append((at, figure))
                 if not _SCALE_AFTER.match(passage.text, figure.end):
                     self._by_digits.setdefault(figure.number, []).append((at, figure, unit))
+        self._sizes = sorted(self._by_size)
         self.dimensions = {dimension for dimension, _ in self._by_size}
 
     def equal_to(self, number: Fraction, unit: Unit) -> list[tuple[int, Figure]]:
         return self._by_size.get(_size(number, unit), [])
+
+    def rounding_to(self, number: Fraction, unit: Unit) -> list[tuple[int, Figure]]:
+        """Figures that give `number` when rounded to its digits: 4,187 for 4,200."""
+        margin = Fraction(10) ** int(as_decimal(number).normalize().as_tuple().exponent) / 2
+        at = bisect_left(self._sizes, _size(number - margin, unit))
+        is_near = at < len(self._sizes) and self._sizes[at] < _size(number + margin, unit)
+        return self._by_size[self._sizes[at]] if is_near else []
 
     def with_digits(self, number: Fraction, unit: Unit) -> Iterator[tuple[int, Figure]]:
         """Figures with the same number, except those whose unit shows that they differ."""

@@ -50,7 +50,7 @@ def read_figures(text: str, own_units: tuple[str, ...] = (), decimal: str = ".")
         if larger := scaled(text, numeral):
             figures[-1] = _figure(text, numeral, own_units, most_words=0)
             if _price(text, numeral, own_units):  # `€5 million` does not say €5.
-                figures.pop()
+                figures[-1] = Figure(numeral.number, (), numeral.start, numeral.end)
             figures.append(_figure(text, larger, own_units))
     _share_units(text, figures)
     if figures and any(mark in text for mark in "([:"):

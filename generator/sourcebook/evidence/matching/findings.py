@@ -16,6 +16,8 @@ from sourcebook.evidence.matching.snapshot_index import (
 )
 from sourcebook.records.numbers import as_decimal
 from sourcebook.records.units import ONE
+from sourcebook.records.units.names import SCALE_WORDS
+from sourcebook.records.units.products import without_scale_words
 from sourcebook.records.values import Kind, Value
 
 Outcome = Literal["found", "weak", "missing", "unchecked"]
@@ -92,11 +94,20 @@ def _judge_everyday(page: SnapshotIndex, value: Value, topic: str) -> tuple[Outc
             alike = page.everyday.with_digits(number, unit)
             digits = [Hit(at, one.start, one.end) for at, one in alike]
             hits = [hit for hit in digits if unit_in_heading.search(page.heading(hit))]
+            if not digits and _is_rounded(value):
+                near = page.everyday.rounding_to(number, unit)
+                digits = [Hit(at, one.start, one.end) for at, one in near]
             if not digits:
                 return "missing", page.nearest(as_decimal(number), unit)
             if not hits:
                 verdict, hits = "weak", digits
     return verdict, _on_topic(page, hits, topic)
+
+
+def _is_rounded(value: Value) -> bool:
+    """A scale word implies rounding: `€4.2 bn` is a fair way to write €4,187 million."""
+    has_scale = without_scale_words(value.unit) is not value.unit
+    return has_scale or value.text.endswith(tuple(SCALE_WORDS))
 
 
 def _quote_differs(page: SnapshotIndex, quote: str, value: Value) -> bool:
