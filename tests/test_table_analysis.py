@@ -152,6 +152,12 @@ def test_column(plants, values, column, cells):
     assert " ".join(row.partition(" | ")[2] for row in rows_of(plants)[1:]) == cells
 
 
+def test_rounding_does_not_decide_which_rows_are_the_top_ones(plants):
+    body = "sort: -X\nlimit: 1\nrank: true\ncolumns: [name, {label: X, value: x | round(0)}]"
+    assert things(plants, body, "9.6", "10.4").problems() == []
+    assert rows_of(plants)[1:] == ["1 | b | 10"]
+
+
 def test_a_bound_that_may_or_may_not_be_the_best_marks_no_cell(plants):
     things(plants, "columns: [name, {value: x, best: max}]", "'>5 W'", "6 W")
     assert plants.problems() == ["content/a.md:7 ambiguous-value"]

@@ -1,7 +1,6 @@
 """Builds a `table` block: chooses its rows, then works out each column."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import takewhile
 
 from sourcebook.base import words
@@ -12,6 +11,7 @@ from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context, read_settings
 from sourcebook.blocks.grouping import Grouping, KeyColumn
 from sourcebook.blocks.table.cells import TableColumn, table_column
+from sourcebook.blocks.table.formats import split_filters
 from sourcebook.blocks.table.layout import table_of, transposed
 from sourcebook.blocks.table.marks import rank_cells
 from sourcebook.blocks.table.pivot import pivot_columns
@@ -32,7 +32,15 @@ def _table(settings: BlockSettings, context: Context) -> list[n.Table]:
     # With nothing to show, one row is still needed to check and name each column.
     grouping = selection.grouped(chosen or everything[:1], settings, context)
     listed = _columns(settings, grouping, context)
-    column_named = partial(_sort_column, listed=listed, grouping=grouping)
+
+    def column_named(name: InputText) -> Column:
+        if not (found := _labelled(name.text, listed)):
+            return grouping.column(name)
+        if not (settings.options.keys() & {"rank", "limit"} or "unit" in found.options):
+            return found.column
+        # Rounding must not decide which row ranks higher, or is cut.
+        return split_filters(found.column, next(iter(grouping.rows), None), context.evaluator)[0]
+
     order = selection.in_order(grouping.rows if chosen else [], settings, context, column_named)
     rows = [one.row for one in order[: selection.row_limit(settings, context)]]
 
@@ -73,23 +81,23 @@ def _columns(settings: BlockSettings, grouping: Grouping, context: Context) -> l
     return first + rest
 
 
-def _sort_column(name: InputText, listed: Sequence[ColumnSettings], grouping: Grouping) -> Column:
-    """The column that has this label, else the name as a key or an expression."""
+def _labelled(name: str, listed: Sequence[ColumnSettings]) -> ColumnSettings | None:
+    """The column that a key of `sort` names by its label, if any."""
     values = [one for one in listed if not (one.is_text or one.is_sources)]
-    found = [one for one in values if name.text in _labels(one)]
+    found = [one for one in values if name in _labels(one)]
     if len(found) > 1 and all(one.above for one in found):
-        message = f'{len(found)} columns have the label "{shorten(name.text)}"'
+        message = f'{len(found)} columns have the label "{shorten(name)}"'
         raise Problem(
             "bad-block", message, f'name one in full, in quotes: "{_labels(found[0])[-1]}"'
         )
     if found:
-        return next((one for one in reversed(found) if not one.above), found[0]).column
+        return next((one for one in reversed(found) if not one.above), found[0])
     headings = [_labels(one)[0] for one in values if one.heading is not None]
-    if headings and name.text[:1].isdigit() and " " not in name.text:
+    if headings and name[:1].isdigit() and " " not in name:
         # As an expression, `2021` would be the same in every row, and so sort nothing.
-        message = f'there is no column "{shorten(name.text)}" to sort by'
+        message = f'there is no column "{shorten(name)}" to sort by'
         raise Problem("bad-block", message, did_you_mean("", headings))
-    return grouping.column(name)
+    return None
 
 
 def _labels(column: ColumnSettings) -> list[str]:

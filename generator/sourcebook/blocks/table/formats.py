@@ -25,17 +25,9 @@ class ColumnFormat:
     def __init__(self, settings: ColumnSettings, row: Cursor | None, evaluator: Evaluator) -> None:
         self._written, self._own_units = settings.column.written, evaluator.own_units
         self.unit = ColumnUnit.of(settings, evaluator.own_units)
-        self.exact: Column = settings.column  # The column without those filters.
-        self._filters: list[Filter] = []
-        text, is_needed = self._written.text, settings.options.keys() & {"total", "unit"}
-        if is_needed and not evaluator.paths.field_named(text, row):
-            node = parse(text, evaluator.own_units)
-            while isinstance(node, Filter):
-                self._filters.insert(0, node)
-                node = node.subject
-            if self._filters:
-                part = self._written.at(*node.at).inside(text[node.at.start : node.at.end])
-                self.exact = replace(self.exact, written=part)
+        self.exact, self._filters = settings.column, list[Filter]()
+        if settings.options.keys() & {"total", "unit"}:
+            self.exact, self._filters = split_filters(settings.column, row, evaluator)
 
     def cell(self, exact: Result) -> Result:
         if not self._filters:
@@ -52,3 +44,17 @@ class ColumnFormat:
             except Problem as problem:
                 raise problem.in_part(one.at).within(self._written) from None
         return value
+
+
+def split_filters(
+    column: Column, row: Cursor | None, evaluator: Evaluator
+) -> tuple[Column, list[Filter]]:
+    """The column without its final filters, and those filters. `row` is any of its rows."""
+    node, filters = parse(column.text, evaluator.own_units), list[Filter]()
+    while isinstance(node, Filter):
+        filters.insert(0, node)
+        node = node.subject
+    if not filters or evaluator.paths.field_named(column.text, row):
+        return column, []
+    part = column.written.at(*node.at).inside(column.text[node.at.start : node.at.end])
+    return replace(column, written=part), filters
