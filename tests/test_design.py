@@ -3,7 +3,9 @@
 import ast
 import re
 from collections import Counter
+from dataclasses import fields
 
+from sourcebook.prose import nodes as n
 from support import REPOSITORY
 
 PACKAGE = REPOSITORY / "generator/sourcebook"
@@ -22,6 +24,16 @@ def test_no_two_classes_share_a_name():
 
 def test_every_public_class_has_a_docstring():
     assert [one.name for one in CLASSES if one.name[0] != "_" and not ast.get_docstring(one)] == []
+
+
+def test_each_field_that_holds_nodes_is_a_branch():
+    """Or its values would print, but their sources would be lost."""
+    kinds = [one for one in vars(n).values() if isinstance(one, type) and issubclass(one, n.Node)]
+    names = re.compile(rf"\b({'|'.join(['Inline', 'Block', *(one.__name__ for one in kinds)])})\b")
+    for kind in kinds:
+        types = {field.name: re.sub(r"Literal\[.*?\]", "", str(field.type)) for field in fields(kind)}
+        holders = {name for name, written in types.items() if names.search(written)}
+        assert holders == set(kind.branches), kind
 
 
 def test_each_file_that_the_architecture_names_exists():

@@ -78,12 +78,12 @@ def _venue_and_pages(source: Record) -> str:
     parts = [venue + _subtitle(source, "booksubtitle", venue)]
     pages = re.sub(r"(?<=\w) ?(-+|–) ?(?=\w)", "–", source.text("pages") or source.text("page"))
     if pages.isdigit() and source.text("kind") == "book":
-        pages += " pp."  # A whole book gives how many it has.
+        pages += " pp."  # For a book, `pages` is the page count.
     labels = {"vol.": ["volume"], "no.": ["number", "issue"]}
     numbers = [(label, source.text(key)) for label, keys in labels.items() for key in keys]
     numbers.append(("pp." if re.search("[–,]", pages) else "p.", pages))
     for label, text in dict.fromkeys(numbers):
-        # Text such as "Spring", "Vol. 3" or "TR-12" says what it is.
+        # Put vol., no. or p. only before a bare number, not before "Spring" or "Vol. 3".
         is_bare = re.fullmatch(r"([A-Za-z]?\d[\w.:]*+|[ivxlcIVXLC]+|[A-Z]$|[-–/+]|, ?)++", text)
         if not text.lower().startswith("arxiv:"):
             parts.append(f"{label} {text}" if is_bare else text)
@@ -110,7 +110,7 @@ def _web_link(text: str, url: str, source: Record) -> n.Link:
 
 
 def _run_on(nodes: Iterable[n.Node]) -> list[n.Inline]:
-    """A source's notes as one line. What they cite has no label here, so it is named."""
+    """A source's notes as one line. A source that they cite may have no label, so it is named."""
     line: list[n.Inline] = []
     for node in nodes:
         if isinstance(node, n.Citation):

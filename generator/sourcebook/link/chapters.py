@@ -54,7 +54,7 @@ def parse_chapter(chapter: Chapter, catalog: Catalog, log: Log) -> Prose:
 def link_chapter(
     chapter: Chapter, prose: Prose, is_main: bool, catalog: Catalog, log: Log
 ) -> LinkedChapter:
-    """Link a parsed chapter. `is_main` marks a document's first, whose subtitle is shown."""
+    """Link a parsed chapter. `is_main` is true for a document's first chapter."""
     linker, origin = Linker(catalog, log), chapter.file.front.origin
     given = _front_matter(chapter, log)
     subtitle = linker.inline(origin.child("subtitle").inside(given.get("subtitle", "") * is_main))

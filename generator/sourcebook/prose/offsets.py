@@ -23,8 +23,8 @@ def note_column(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 def note_offsets(source: str, tokens: Sequence[Token], at: int = 0) -> None:
     """Put each token's start and end into its `meta["at"]`.
 
-    The tokens follow one another without gaps. Text and emphasis are as long as they were typed,
-    and every other token has its end in `meta["end"]`.
+    The tokens follow one another without gaps. A text or emphasis token has the length of its
+    content or markup. Most other tokens have their end in `meta["end"]`.
     """
     link_ends: list[int] = []
     run: Token | None = None  # The first of adjacent text tokens, which are merged into it later.

@@ -145,7 +145,8 @@ class HtmlInlineWriter:
         if not result.facts:
             return f'<span class="sb-missing">{text}</span>' if missing else text
         flag = status_flag(node.caveat)
-        kind = missing or " sb-brief" * (len(text) <= 20)  # A number stays with its unit.
+        # A short value does not wrap, so a number and its unit stay on one line.
+        kind = missing or " sb-brief" * (len(text) <= 20)
         attributes = f'class="sb-value{kind}" data-card="{self.cards.number(result)}"{flag}'
         if self.in_link:  # A click must follow the link, so the value opens no card.
             html = f'<span class="sb-value"{flag}>{text}</span>' if flag else text

@@ -11,7 +11,7 @@ from sourcebook.records.model import Fact, Record
 from sourcebook.records.values import Kind
 from sourcebook.render.html.data import Describer, Json
 
-_LONGEST_IDS = 4_000  # In characters. Servers refuse addresses of about twice that.
+_LONGEST_IDS = 4_000  # The most characters of ids in a link. Servers refuse URLs over 8,000.
 
 
 class RowSummaries:
@@ -77,7 +77,7 @@ class RowSummaries:
 
 
 def doubtful(facts: Sequence[Fact], describer: Describer) -> Iterator[Fact]:
-    """The facts beneath these that a summary must not hide."""
+    """The underlying facts that are disputed, have a caveat, or were not found in their source."""
     for fact in _written(facts):
         verdict = describer.edition.verdict(fact)
         is_not_found = verdict and verdict.verdict == "missing"

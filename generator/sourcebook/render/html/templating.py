@@ -67,7 +67,7 @@ class Templates:
 def _check_syntax(text: str, path: str) -> None:
     """Check every template up front, since rendering would miss one that no page uses yet."""
     try:
-        # The folder may also hold overrides of the theme, in which MkDocs allows `trans`.
+        # The folder may also hold overrides of the theme, which may use `{% trans %}`.
         jinja2.Environment(extensions=["jinja2.ext.i18n"]).parse(text)
     except jinja2.TemplateSyntaxError as error:
         message, span = f"the template fails: {error.message}", Span(path, error.lineno)

@@ -13,7 +13,7 @@ class Bookmarks:
 
     def __init__(self, document: ComposedDocument) -> None:
         self._document = document
-        # Each is a page and an anchor. The appendices belong to no page.
+        # Link targets as (page, anchor). The page is "" for appendices and references.
         points = [
             (section.page, node.anchor)
             for section, node in document.walk()

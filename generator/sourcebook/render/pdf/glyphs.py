@@ -14,7 +14,7 @@ class Glyphs:
     """The non-ASCII characters of a document, each with the origins of its first use."""
 
     def __init__(self, start: Origin) -> None:
-        # For each character outside ASCII: where its first use may be written, likeliest first.
+        # For each character outside ASCII: the origins to search for it, likeliest first.
         self.origins: dict[str, tuple[Origin, ...]] = {}
         self._current: tuple[Origin, ...] = (start,)
 
