@@ -31,7 +31,9 @@ def test_each_field_that_holds_nodes_is_a_branch():
     kinds = [one for one in vars(n).values() if isinstance(one, type) and issubclass(one, n.Node)]
     names = re.compile(rf"\b({'|'.join(['Inline', 'Block', *(one.__name__ for one in kinds)])})\b")
     for kind in kinds:
-        types = {field.name: re.sub(r"Literal\[.*?\]", "", str(field.type)) for field in fields(kind)}
+        types = {
+            field.name: re.sub(r"Literal\[.*?\]", "", str(field.type)) for field in fields(kind)
+        }
         holders = {name for name, written in types.items() if names.search(written)}
         assert holders == set(kind.branches), kind
 

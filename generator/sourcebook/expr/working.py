@@ -6,6 +6,7 @@ is arithmetic on written figures, and its result is the same kind of quantity as
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def check_workings(record: Record, catalog: Catalog, log: Log) -> None:
             if (working := working_of(fact, claim, catalog)) and not working.agrees:
                 gives = f"{shorten(working.text)} gives {working.result.text}"
                 message = f"{fact.field_name} is {shorten(claim.value.text)}, but {gives}"
-                hint = "correct the value or the formula; if you rounded 333 to 330, write ~330"
+                hint = "correct the value or the formula; if you rounded 451 to 450, write ~450"
                 log.warning("wrong-working", claim.origin.child(working.key).span, message, hint)
 
 
@@ -104,7 +105,11 @@ def _agrees(result: Value, value: Value) -> bool:
     pairs: list[tuple[Extended, Extended]] = [(result.number, value.number)]
     if value.bounds and result.bounds:
         pairs = [(got.low, allowed.low), (got.high, allowed.high)]
-    half = _last_digit(value) / 2
+    step = _last_digit(value)
+    # If the result had to be rounded anyway, the zero of `330` may come from rounding too.
+    if not value.bounds and result.number % step:
+        step = _last_digit(replace(value, rough=True))
+    half = step / 2
     return all(b - half <= a <= b + half for a, b in pairs)
 
 
@@ -120,8 +125,8 @@ def _has_same_digits(number: Fraction, value: Value) -> bool:
 def _last_digit(value: Value) -> Fraction:
     """What the last digit written is worth: 0.1 in `4.5`, 1 in `450`, and 10 in `~450`."""
     digits = _digits(value)
-    if value.rough and not value.bounds and digits.isdigit():
-        digits = digits.rstrip("0")
+    if value.rough and not value.bounds and re.fullmatch(r"[0-9]+|[0-9]{1,3}(,[0-9]{3})+", digits):
+        digits = digits.replace(",", "").rstrip("0")
     # The digits of a range such as `2.5–4 W` are those of its lower end.
     low = value.interval.low
     first = low if isinstance(low, Fraction) and not re.search(r"±|\+/?-", value.written) else None
