@@ -70,7 +70,7 @@ def test_links_land(page):
 
 def test_every_code_command_template_and_page_is_listed():
     assert re.findall(r"^\| `([a-z-]+)` \|", read("diagnostics.md"), re.M) == list(CODES)
-    commands = read("commands.md").partition("\n## ")[0]
+    commands = read("commands.md").partition("The exit status")[0]
     assert re.findall(r"^\| `([a-z]+)", commands, re.M) == list(COMMANDS)
     assert {*re.findall(r"^\| `(\S+)` \|", read("templates.md"), re.M)} == {
         one.name for one in BUILT_IN.iterdir()

@@ -108,7 +108,7 @@ def test_a_typed_table_marks_what_it_names_cites_and_computes_with(download):
         "Cited": {LEAFLET},
         "Dissenter cited": {POWER},
         "Negative": {POWER},
-        "In a link": {"† Sources disagree on “1.5 kW”."},
+        "In a link": {POWER},
         "Sound": set(),
     }
     assert list(rows["Sum"].values())[1:4] == ["675 W†", "mine", "[S1] Data sheet"]

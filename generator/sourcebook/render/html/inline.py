@@ -147,9 +147,11 @@ class HtmlInlineWriter:
         flag = status_flag(node.caveat)
         # A short value does not wrap, so a number and its unit stay on one line.
         kind = missing or " sb-brief" * (len(text) <= 20)
-        attributes = f'class="sb-value{kind}" data-card="{self.cards.number(result)}"{flag}'
-        if self.in_link:  # A click must follow the link, so the value opens no card.
-            html = f'<span class="sb-value"{flag}>{text}</span>' if flag else text
+        card = self.cards.number(result)
+        attributes = f'class="sb-value{kind}" data-card="{card}"{flag}'
+        if self.in_link:  # A click must follow the link, so only the CSV reads the card.
+            mark = flag and f' class="sb-value"{flag}'
+            html = f'<span data-facts="{card}"{mark}>{text}</span>'
         elif "<a " in text:
             html = f'<span {attributes} tabindex="0">{text}</span>'
         else:

@@ -31,8 +31,8 @@ export function sourceIds(fact) {
 
 /** The facts behind the values in `elements`, as a flat list (see doubts.js). `page` is `pageEvidence()`. */
 export function factsIn(elements, page) {
-  const values = elements.flatMap((element) => [...element.querySelectorAll(".sb-value[data-card]")]);
-  const numbers = new Set(values.map((value) => Number(value.dataset.card)));
+  const values = elements.flatMap((element) => [...element.querySelectorAll(".sb-value[data-card], [data-facts]")]);
+  const numbers = new Set(values.map((value) => Number(value.dataset.card ?? value.dataset.facts)));
   // The loop also visits the numbers that it adds.
   for (const number of numbers) for (const input of page.cards[number].inputs ?? page.cards[number].doubts ?? []) numbers.add(input);
   return [...numbers].map((number) => pageFact(page, number));

@@ -1,7 +1,7 @@
 // Adds sorting and a CSV download to a table in a built page.
 
 import { downloadCsv } from "./csv.js";
-import { DISPUTED_MARK, backingOf, dissentingIds, isDisputed, supportingIds } from "./doubts.js";
+import { backingOf, dissentingIds, supportingIds } from "./doubts.js";
 import { factsIn, pageEvidence } from "./evidence.js";
 import { addTools, byRank, headerOf, sortOnClick } from "./table-tools.js";
 
@@ -41,12 +41,12 @@ function download(table, box) {
   const lines = rows.map((row) => {
     const parts = [row, ...shared];
     const labels = within(parts, ".sb-label[data-source]").filter((label) => !omitted.has(label));
-    const links = within(parts, ".sb-record[data-status]").map((link) => ({ name: link.textContent, page: link.href, status: link.dataset.status }));
+    const links = within(parts, ".sb-record[data-status]").map((link) => ({ name: link.textContent, page: link.href ?? link.textContent, status: link.dataset.status }));
     const { sources, doubts } = backingOf(factsIn(parts, page), page.sources, {
       named: pageRecord ? [pageRecord, ...links] : links,
       cited: labels.map((label) => page.sources[label.dataset.source]),
     });
-    return { texts: texts(row), sources, doubts: [...doubts, ...disputesWithoutCard(row, page)] };
+    return { texts: texts(row), sources, doubts };
   });
   downloadCsv(box.id || table.parentElement.getAttribute("aria-label").slice(0, 60), flatHeadings(table, omitted), lines);
 }
@@ -81,13 +81,6 @@ function nonSupportingLabels(table, page) {
     }
   }
   return labels;
-}
-
-/** A value inside a link has a † but no evidence card, so the other figures are not in the page. */
-function disputesWithoutCard(row, page) {
-  return [...row.cells]
-    .filter((cell) => cell.querySelector(".sb-disputed") && !isDisputed(factsIn([cell], page)))
-    .map((cell) => `${DISPUTED_MARK} Sources disagree on “${plainText(cell).replaceAll(DISPUTED_MARK, "")}”.`);
 }
 
 function plainText(cell, omittedLabels = new Set()) {
