@@ -264,6 +264,32 @@ def test_scores_and_model_names_sort_as_text(empty, labels):
     assert " | | ".join(labels) in empty.export()
 
 
+def test_amounts_among_text_still_sort_chart_and_filter(empty):
+    rows = "a,on request,5 V,1\nb,2 weeks,5 V,2\nc,3 days,5 V,3\nd,1 day,9 V,4\n"
+    empty.write({SHEET: "id,wait,supply,y\n" + rows})
+    table = "```table\nfrom: things\nsort: wait\ncolumns: [wait]\n```"
+    empty.say(table + "\n\n```chart\nkind: line\nfrom: things\nx: wait\ny: y\n```")
+    assert "| 1 day | | 3 days | | 2 weeks | | on request |" in empty.export()
+    index = (empty.build("--strict").site / "records/things/index.json").read_text("utf-8")
+    assert '["5 V","9 V"]' in index
+
+
+@pytest.mark.parametrize(
+    ("written", "hint"),
+    [
+        ("312 TF", 'did you mean "TFLOPS"'),
+        ("5 V", "V does not convert to TFLOPS"),
+        ("312 (dense)", "`note` or `qualifier`"),
+        ("unknown", "under `missing`"),
+    ],
+)
+def test_the_hint_for_text_in_a_field_with_a_unit_fits_its_mistake(empty, written, hint):
+    with_values(empty, [written])
+    empty.write({"site_config/collections/things.yml": "fields: {x: {unit: TFLOPS}}"})
+    (problem,) = empty.diagnostics()
+    assert hint in problem["hint"]
+
+
 def test_cells_of_a_workbook(empty):
     book = openpyxl.Workbook()
     for row in (["id", "x"], ["a", "€4.2bn"], ["b", 12.34], ["c", 4.2]):

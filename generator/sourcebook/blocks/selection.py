@@ -163,7 +163,8 @@ def _sorted(
             context.log.add(warning, column.origin.span, "warning")
     values = [result.value for result in results]
     text = next((value for value in values if value.kind is Kind.TEXT and not value.doubt), None)
-    if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in values):
+    sure = (value for value in values if not value.is_inferred)  # `10 A` may be a label.
+    if text and any(value.kind in (Kind.AMOUNT, Kind.DATE) for value in sure):
         message = f'"{shorten(text.text)}" is text, so it sorts after every amount and date'
         hint = "correct its spelling, list it under `missing`, or give the field `type: text`"
         context.log.warning("mixed-sort", column.origin.span, message, hint)

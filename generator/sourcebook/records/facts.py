@@ -21,6 +21,7 @@ from sourcebook.records.model import (
     Item,
     Rows,
 )
+from sourcebook.records.spelling.misspellings import hint_for_text
 from sourcebook.records.unit_columns import RowDialects
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
@@ -230,7 +231,7 @@ class FactReader:
                 return text_value(raw.strip())
             if field.unit and value.kind is Kind.TEXT and not (value.doubt or field.type):
                 message = f'"{shorten(raw)}" is not an amount of {field.unit}, so it stays text'
-                hint = "if it means not known, list it under `missing` in the collection's settings"
+                hint = hint_for_text(value.text, self.dialects[field])
                 self.log.warning(
                     "wrong-type", self.origin(path).span, message, hint, self._cause(path)
                 )

@@ -67,7 +67,7 @@ _TOKEN = re.compile(r"(?:[^\s,;:()\[\]|\"'<>=!]|,(?=[0-9]))+")
 _MOST_WORDS = 8
 
 
-class _Figure(NamedTuple):
+class _TypedNumber(NamedTuple):
     """One number with the words around it: the whole of `€4.2bn`, or one end of a range."""
 
     number: Fraction
@@ -76,12 +76,12 @@ class _Figure(NamedTuple):
     rest: str  # All that follows the number, with any space before it.
 
 
-class _Reading(NamedTuple):
+class _AmountReading(NamedTuple):
     """An amount or a range, without any bound before it."""
 
     number: Fraction
     unit: Unit
-    figures: tuple[_Figure, ...]
+    figures: tuple[_TypedNumber, ...]
     spread: Spread = ""
     bounds: Interval | None = None
 
@@ -145,11 +145,11 @@ def longest_amount(text: str, start: int, dialect: Dialect) -> tuple[Value, int]
     return None
 
 
-def _names_unit(figure: _Figure) -> bool:
+def _names_unit(figure: _TypedNumber) -> bool:
     return bool(figure.currency) or figure.rest.strip() not in ("", *SCALE_WORDS)
 
 
-def _figure(text: str, dialect: Dialect) -> _Figure | None:
+def _figure(text: str, dialect: Dialect) -> _TypedNumber | None:
     if loss := _LOSS.fullmatch(text):
         text = f"-{loss[1]}{loss[2]}{loss[3]}"
     if not (match := _FIGURE.fullmatch(text)):
@@ -168,10 +168,12 @@ def _figure(text: str, dialect: Dialect) -> _Figure | None:
         if (currency not in CURRENCY_CODES and currency != "RMB") or (is_name and not is_sure):
             return None
     is_negative = match["minus"] or match["sign"] in ("-", "−", "–")
-    return _Figure(-number if is_negative else number, match["digits"], currency, match["rest"])
+    return _TypedNumber(
+        -number if is_negative else number, match["digits"], currency, match["rest"]
+    )
 
 
-def _quantity(figure: _Figure, dialect: Dialect) -> tuple[Fraction, Unit] | None:
+def _quantity(figure: _TypedNumber, dialect: Dialect) -> tuple[Fraction, Unit] | None:
     """The figure's number and unit."""
     spelled = _PER.sub("/", _PERCENT.sub("%", figure.rest)).strip()
     if figure.currency:
@@ -198,13 +200,13 @@ def _quantity(figure: _Figure, dialect: Dialect) -> tuple[Fraction, Unit] | None
     return figure.number, unit
 
 
-def _single(text: str, dialect: Dialect) -> _Reading | None:
+def _single(text: str, dialect: Dialect) -> _AmountReading | None:
     figure = _figure(text, dialect)
     quantity = figure and _quantity(figure, dialect)
-    return _Reading(*quantity, (figure,)) if figure and quantity else None
+    return _AmountReading(*quantity, (figure,)) if figure and quantity else None
 
 
-def _range(text: str, dialect: Dialect) -> _Reading | None:
+def _range(text: str, dialect: Dialect) -> _AmountReading | None:
     if between := _BETWEEN.fullmatch(text):
         text = f"{between[1]} to {between[2]}"
     for mark in _RANGE_MARK.finditer(text):
@@ -223,7 +225,7 @@ def _range(text: str, dialect: Dialect) -> _Reading | None:
 
 
 def _ends(
-    left: _Figure, right: _Figure, dialect: Dialect
+    left: _TypedNumber, right: _TypedNumber, dialect: Dialect
 ) -> tuple[Fraction, Unit, Fraction, Unit] | None:
     """Both figures as quantities. In `$5–8 million` they share the sign and the scale word."""
     first = _quantity(left._replace(rest=left.rest or right.rest), dialect)
@@ -233,7 +235,7 @@ def _ends(
     return *first, *second
 
 
-def _between(left: _Figure, right: _Figure, dialect: Dialect) -> _Reading | None:
+def _between(left: _TypedNumber, right: _TypedNumber, dialect: Dialect) -> _AmountReading | None:
     is_padded = any(re.match("0[0-9]", figure.digits) for figure in (left, right))
     if is_padded or not (ends := _ends(left, right, dialect)):
         return None
@@ -243,10 +245,10 @@ def _between(left: _Figure, right: _Figure, dialect: Dialect) -> _Reading | None
         low, high = high, low
     if low >= high:
         return None
-    return _Reading((low + high) / 2, unit, (left, right), "–", Interval(low, high))
+    return _AmountReading((low + high) / 2, unit, (left, right), "–", Interval(low, high))
 
 
-def _around(left: _Figure, right: _Figure, dialect: Dialect) -> _Reading | None:
+def _around(left: _TypedNumber, right: _TypedNumber, dialect: Dialect) -> _AmountReading | None:
     """`1.1 ± 0.1 W`, or `5 W ± 10%`, where the percentage is a share of the 5 W."""
     own = _quantity(left, dialect)
     if own and right.rest.strip() == "%" and own[1] is not PERCENT and own[1] is not ONE:
@@ -258,4 +260,6 @@ def _around(left: _Figure, right: _Figure, dialect: Dialect) -> _Reading | None:
         return None
     if margin < 0:
         return None
-    return _Reading(middle, unit, (left, right), "±", Interval(middle - margin, middle + margin))
+    return _AmountReading(
+        middle, unit, (left, right), "±", Interval(middle - margin, middle + margin)
+    )

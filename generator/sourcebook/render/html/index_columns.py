@@ -138,7 +138,8 @@ class IndexColumns:
 
 def _are_words(values: Iterable[Value]) -> bool:
     parts = (part for value in values for part in value.parts)
-    return all(part.is_missing or part.kind in (Kind.TEXT, Kind.BOOLEAN) for part in parts)
+    kinds = {part.kind for part in parts if not (part.is_missing or part.is_inferred)}
+    return kinds <= {Kind.TEXT, Kind.BOOLEAN}
 
 
 def _top_level(linked: LinkedRecord, key: str) -> Fact | None:

@@ -18,7 +18,7 @@ _SAMPLE_CHARACTERS = 2**16
 _SAMPLE_ROWS = 60
 
 
-class _Fit(NamedTuple):
+class _SeparatorFit(NamedTuple):
     """How well a separator explains the first rows. Earlier fields weigh more."""
 
     has_columns: bool = False
@@ -67,7 +67,7 @@ def _separator(sample: InputText, is_tsv: bool) -> str:
     return ranked[-1]
 
 
-def _fit(sample: InputText, separator: str) -> _Fit:
+def _fit(sample: InputText, separator: str) -> _SeparatorFit:
     rows: list[SheetRow] = []
     # A wrong separator, or the end of the sample, may cut a quoted cell. The rows before count.
     with suppress(Problem):
@@ -76,11 +76,11 @@ def _fit(sample: InputText, separator: str) -> _Fit:
             if len(rows) == _SAMPLE_ROWS:
                 break
     if not rows:
-        return _Fit()
+        return _SeparatorFit()
     at = find_header(rows)
     header, last = rows[at], max(rows[at].cells)
     header_line = sample.text[sample.line_start(header.line - 1) :].partition("\n")[0]
-    return _Fit(
+    return _SeparatorFit(
         has_columns=last > 0 or header_line.rstrip(" ").endswith(separator),
         names_records=names_records(header),
         fitting_rows=sum(0 < max(row.cells) <= last for row in rows[at:]),
