@@ -30,6 +30,8 @@ def test_the_report_is_whole_and_arrives_at_its_figures(example):
         "-21.4%",
         " 1 MB",
         "0.004634 B/FLOP",
+        "| Ridge point: BF16 (FLOP/B) |",
+        "| Inferentia2, Trainium1 | Inf2, Trn1 | NeuronCore-v2 |",
     ):
         assert figure in markdown
     assert not re.search(r"\{\{|\[\[|\[@|@(sec|tbl|fig)-|\{#|^!!!", markdown, re.M)
