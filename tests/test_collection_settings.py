@@ -7,9 +7,14 @@ import json
 import openpyxl
 import pytest
 import yaml
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from git_support import commit, replace_in
+from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
+from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings
+from sourcebook.records.row_dialects import RowDialects
 from sourcebook.workspace import Workspace
 
 SETTINGS = "site_config/collections/motors.yml"
@@ -176,3 +181,14 @@ def test_a_workspace_follows_edits_of_texts_and_of_listed_sources(project):
     assert references() == [("The second", "")]
     project.write({"records/sources/s.yml": "name: The second\nurl: https://example.org/s\n"})
     assert references() == [("The second", "https://example.org/s")]
+
+
+@given(st.from_regex(r"[-+ ]?[0-9]{0,20}([.,][0-9]{0,20})?", fullmatch=True))
+@example("-0.5")
+@example("-999")
+@example("1.250")
+def test_the_shortcut_for_bare_numbers_agrees_with_the_parser(text):
+    for settings in ({}, {"decimal": ","}, {"decimal": "."}, {"missing": ("-999",)}):
+        quick, full = (RowDialects(CollectionSettings(**settings), (), Log()) for _ in range(2))
+        if value := quick.bare_number(text):
+            assert repr(value) == repr(full.read(text, PLAIN_FIELD))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from sourcebook.base.diagnostics import Log, Problem, shorten
 from sourcebook.base.names import slug
@@ -14,7 +15,7 @@ from sourcebook.base.spans import Origin
 from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD
 from sourcebook.records.facts import FactReader, is_flat, key_among, shared, source_names
 from sourcebook.records.model import SOURCES, Fact, Record
-from sourcebook.records.unit_columns import RowDialects
+from sourcebook.records.row_dialects import RowDialects
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
 
@@ -66,6 +67,12 @@ def _wraps_list(data: dict[str, Raw]) -> bool:
     """Whether the data is one key with a list of records, as in `{"chips": [{…}, {…}]}`."""
     only = next(iter(data.values()), None)
     return len(data) == 1 and isinstance(only, list) and not is_flat(only)
+
+
+@lru_cache(maxsize=2**10)  # All rows of a table have the same keys.
+def _special_keys(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Those of `keys` that have a meaning, each in lower case and as written."""
+    return [(key.lower(), key) for key in keys if key.lower() in MEANINGS]
 
 
 def _not_a_record(origin: Origin, log: Log) -> None:
@@ -216,9 +223,8 @@ class RecordMaker:
     def _meaningful_keys(self, entry: RawRecord, log: Log) -> dict[str, str]:
         """The special keys that the record has, by lower-case name: `{"name": "Name"}`."""
         spelled: dict[str, str] = {}
-        for key in entry.data:
-            word = key.lower()
-            if word in MEANINGS and spelled.setdefault(word, key) != key:
+        for word, key in _special_keys(tuple(entry.data)):
+            if spelled.setdefault(word, key) != key:
                 message = f'"{spelled[word]}" and "{key}" are the same key'
                 span = entry.origin.child(key).key_span
                 log.error("repeated-key", span, message, "remove or rename one of them")
@@ -280,5 +286,5 @@ class RecordMaker:
         return slug(name) or "record"
 
     def has_own_id(self, entry: RawRecord) -> bool:
-        spelled = {key.lower(): key for key in entry.data}
+        spelled = dict(_special_keys(tuple(entry.data)))
         return bool(entry.implied_id or self._text_keys("id", entry.data, spelled, "id"))

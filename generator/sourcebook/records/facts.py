@@ -22,7 +22,7 @@ from sourcebook.records.model import (
     Rows,
 )
 from sourcebook.records.spelling.misspellings import hint_for_text
-from sourcebook.records.unit_columns import RowDialects
+from sourcebook.records.row_dialects import RowDialects
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
@@ -38,6 +38,11 @@ _ID_BREAK = re.compile(r"\s*[,;\n]\s*")
 def shared(path: Keys) -> Keys:
     """Intern a path, so that all facts with that path share one tuple and save memory."""
     return path
+
+
+@lru_cache(maxsize=2**10)
+def _paths_under(path: Keys, keys: tuple[str, ...]) -> dict[str, Keys]:
+    return {key: shared((*path, key)) for key in keys}
 
 
 def is_flat(raw: Raw) -> bool:
@@ -133,22 +138,21 @@ class FactReader:
                 taken.update(key_among(one, raw) for one in child.basis_from + child.source_from)
         items: dict[str, Item] = {}
         known = self.dialects.known_values[PLAIN_FIELD]
+        bare_number, paths = self.dialects.bare_number, _paths_under(path, tuple(raw))
         for key, one in raw.items():
             if key in taken:
                 continue
             child = declared.get(key, PLAIN_FIELD)
-            # Fast path: the field has no settings, and this text has been parsed before.
-            if child is PLAIN_FIELD and type(one) is str and (value := known.get(one)):
-                backing, here = () if value is NOT_ESTABLISHED else sources, shared((*path, key))
-                items[key] = Fact(self.record, here, value, backing, self.base, here, child)
-                continue
-            if child is PLAIN_FIELD and one is None:  # An empty cell.
-                here = shared((*path, key))
-                items[key] = Fact(self.record, here, NOT_ESTABLISHED, (), self.base, here, child)
-                continue
+            # Fast path for most cells of a table: an empty one, a number, or a text seen before.
+            if child is PLAIN_FIELD and (one is None or type(one) is str):
+                value = NOT_ESTABLISHED if one is None else known.get(one) or bare_number(one)
+                if value:
+                    backing, here = () if value is NOT_ESTABLISHED else sources, paths[key]
+                    items[key] = Fact(self.record, here, value, backing, self.base, here, child)
+                    continue
             if child.unit_from:
                 child = self._with_own_unit(child, key, raw, path)
-            item = items[key] = self._item(one, shared((*path, key)), child, sources, in_row)
+            item = items[key] = self._item(one, paths[key], child, sources, in_row)
             if (child.basis_from or child.source_from) and isinstance(item, Fact):
                 self._take_from_siblings(item, raw, path)
         for key, child in declared.items():

@@ -10,8 +10,8 @@ from sourcebook.base.settings import CollectionSettings
 from sourcebook.base.spans import Origin
 from sourcebook.records.entries import RawRecord, RecordMaker
 from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.row_dialects import RowDialects
 from sourcebook.records.spelling import is_web_url
-from sourcebook.records.unit_columns import RowDialects
 
 
 def index_sources(

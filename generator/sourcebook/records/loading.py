@@ -22,7 +22,7 @@ from sourcebook.records.entries import RawRecord, RecordMaker, entries
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.own_units import usable_units
 from sourcebook.records.readers import READ_TOGETHER, read_files
-from sourcebook.records.unit_columns import RowDialects
+from sourcebook.records.row_dialects import RowDialects
 
 if TYPE_CHECKING:
     from sourcebook.records.schema import Schema

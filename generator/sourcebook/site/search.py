@@ -21,13 +21,16 @@ from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
+from sourcebook.records.model import NO_EVIDENCE
 from sourcebook.records.values import Kind
 from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.data import to_json
 
 FOLDER = f"{addresses.ASSETS}/search"
 _TERM_FILE_BYTES, _ENTRY_FILE_BYTES = 24_000, 12_000
-_LONGEST_WORD, _SECTION_EXCERPT, _RECORD_EXCERPT, _ROW_EXCERPT = 40, 4000, 240, 100
+_LONGEST_WORD, _SECTION_EXCERPT = 40, 4000
+# The most facts and characters shown of a record that has a page, and of one that has none.
+_RECORD_EXCERPT, _ROW_EXCERPT = (8, 240), (4, 100)
 _ASCII_WORDS = bytes(
     c + 32 if 65 <= c <= 90 else c if chr(c).isalnum() and c < 128 else 32 for c in range(256)
 )
@@ -150,17 +153,14 @@ def _records(context: PageContext) -> Iterator[SearchEntry]:
 def _record_entry(linked: LinkedRecord, where: str, context: PageContext) -> SearchEntry:
     record, notes = linked.record, " ".join(map(tree.plain_text, linked.prose.values()))
     facts = [fact for fact in linked.facts() if not fact.value.is_missing]
-    # Nobody searches a table of data for a bare figure, and figures would be most of the index.
-    sought = (
-        facts if record.has_page else [one for one in facts if one.value.kind is not Kind.AMOUNT]
-    )
-    texts = [notes, *(fact.value.text for fact in sought)]
+    # Nobody searches a table of data for a figure, and figures would be most of the index.
+    skipped = None if record.has_page else Kind.AMOUNT
+    texts = [notes, *[fact.value.text for fact in facts if fact.value.kind is not skipped]]
     for fact in facts:
-        if fact.evidence.notes:
+        if fact.evidence is not NO_EVIDENCE:
             texts += (note.text for note in fact.evidence.notes.values())
-    first_facts = (f"{context.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:8])
-    excerpt = shorten(
-        notes or " · ".join(first_facts), _RECORD_EXCERPT if record.has_page else _ROW_EXCERPT
-    )
+    count, length = _RECORD_EXCERPT if record.has_page else _ROW_EXCERPT
+    first = (f"{context.catalog.fact_label(fact)}: {fact.value.text}" for fact in facts[:count])
+    excerpt = shorten(notes or " · ".join(first), length)
     url, names = context.urls.of_record(record), (record.name, record.id)
     return SearchEntry(record.name, where, url, excerpt, record.status, " ".join(texts), names)

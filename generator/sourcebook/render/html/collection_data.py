@@ -7,7 +7,6 @@ unpacks them.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from sourcebook.base.spans import Keys
 from sourcebook.expr.result import Result, Step
@@ -16,37 +15,24 @@ from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import tree
 from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.units import ONE, Unit
-from sourcebook.records.values import Value
 from sourcebook.render.html.collection_index import CollectionIndex
 from sourcebook.render.html.data import Json, to_json
+from sourcebook.render.html.fact_encoder import FactEncoder, encode
 
 RECORDS_IN_PART = 50
 _OWN_KEYS = ("status", "confidence", "updated", "notes")
-_MOST_CACHED = 2**16  # Encoded facts. Past this the cache starts again, to bound its memory.
-
-_FactKey = tuple[Value, tuple[str, ...]]  # A value and its sources.
-
-
-class _EncodedFact(NamedTuple):
-    """A fact as JSON text."""
-
-    full: str  # `{"text":"5 W","value":5,"unit":"W"}`
-    text_and_value: str  # `"5 W",5`. Only the number, if JavaScript spells it as the text does.
-    rest: str  # `{"unit":"W"}`
 
 
 def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
     """Yield the path of each of a collection's JSON files, with its content in chunks."""
-    name, encoded = index.collection.name, dict[_FactKey, _EncodedFact]()
-    whole = _Legend(index, encoded)
+    name, encoder = index.collection.name, FactEncoder(index.context.describer)
+    whole = _Legend(index, encoder)
     rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
     yield addresses.index_json(name), [rows.encode()]
     yield addresses.rows_by_source_json(name), [to_json(index.rows_by_source()).encode()]
     pieces: list[bytes] = []
     for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
-        if len(encoded) > _MOST_CACHED:
-            encoded.clear()
-        legend = _Legend(index, encoded)
+        legend = _Legend(index, encoder)
         records = map(legend.record, index.records[start : start + RECORDS_IN_PART])
         full, packed = (",\n".join(texts).encode() for texts in zip(*records, strict=True))
         pieces += [b",\n", full]
@@ -54,7 +40,7 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
         cells: dict[str, Json] = {}
         for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
             cells.setdefault(record_id, {})[key] = legend.cell(cell)
-        content = legend.around([packed], cells=cells, forms=[*legend.forms])
+        content = legend.around([packed], cells=cells, forms=legend.forms)
         yield addresses.part_json(name, number), content
     yield addresses.collection_json(name), whole.around(pieces[1:])
 
@@ -62,14 +48,15 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
 class _Legend:
     """Turns records into JSON, and collects the fields, units and sources that they use."""
 
-    def __init__(self, index: CollectionIndex, encoded: dict[_FactKey, _EncodedFact]) -> None:
+    def __init__(self, index: CollectionIndex, encoder: FactEncoder) -> None:
         self.collection, self.context = index.collection, index.context
         self.fields: dict[str, Json] = {}
         self.units: dict[Unit, None] = {}
         self.sources: dict[str, Json] = {}
-        self.forms: dict[tuple[str, str], int] = {}
-        self._encoded = encoded  # A table repeats its values, so each is encoded once.
-        self._quoted_keys: dict[Keys, tuple[str, str]] = {}
+        self.forms: list[tuple[str, str]] = []
+        self._encoder = encoder
+        # For each field: its `"key":` in the download, and for each of its forms `[position,`.
+        self._keys: dict[Keys, tuple[str, dict[str, str]]] = {}
 
     def take(self, other: "_Legend") -> None:
         self.fields |= other.fields
@@ -126,27 +113,30 @@ class _Legend:
     def _facts(self, linked: LinkedRecord) -> tuple[Iterable[str], list[str]]:
         """The record's facts as JSON text: in full with their keys, and packed."""
         full, packed = {}, []
-        cache, forms, has_verdicts = self._encoded, self.forms, self.context.edition.verdicts
+        sources, cache = linked.record.sources, self._encoder.cache_for(linked.record.sources)
+        has_verdicts = self.context.edition.verdicts
         for fact in linked.facts():
-            name, quoted = self._quoted_keys.get(fact.path) or self._add_field(fact, linked)
+            key, starts = self._keys.get(fact.path) or self._add_field(fact, linked)
             if fact.evidence is not NO_EVIDENCE or fact.formula or fact.field.link or has_verdicts:
-                one = _encode(self._fact(fact))
-            elif (cached := cache.get(key := (fact.value, fact.sources))) is None:
-                one = cache[key] = _encode(self._fact(fact))
+                whole, end, rest = encode(self._fact(fact))
+            elif fact.sources is sources:
+                whole, end, rest = cache.get(fact.value) or self._encoder.plain(fact)
             else:
-                one = cached
-            if (form := forms.get((name, one.rest))) is None:
-                form = forms[name, one.rest] = len(forms)
-                self.units[fact.value.unit] = None
-            full[name] = f"{quoted}:{one.full}"
-            packed.append(f"[{form},{one.text_and_value}]")
+                whole, end, rest = self._encoder.plain(fact)
+            full[key] = key + whole
+            packed.append((starts.get(rest) or self._add_form(fact, rest)) + end)
         return full.values(), packed
 
-    def _add_field(self, fact: Fact, linked: LinkedRecord) -> tuple[str, str]:
+    def _add_field(self, fact: Fact, linked: LinkedRecord) -> tuple[str, dict[str, str]]:
         name, anchor = fact.field_name, addresses.fact_anchor(linked.record, fact)
         label = self.context.catalog.fact_label(fact)
         self.fields.setdefault(name, {"label": label, "anchor": anchor})
-        return self._quoted_keys.setdefault(fact.path, (name, to_json(name)))
+        return self._keys.setdefault(fact.path, (f"{to_json(name)}:", {}))
+
+    def _add_form(self, fact: Fact, rest: str) -> str:
+        self.units[fact.value.unit] = None
+        self.forms.append((fact.field_name, rest))
+        return self._keys[fact.path][1].setdefault(rest, f"[{len(self.forms) - 1},")
 
     def _fact(self, fact: Fact) -> Json:
         catalog, data = self.context.catalog, self.context.describer.fact(fact)
@@ -179,18 +169,6 @@ class _Legend:
         for one in ids:
             if one not in self.sources:
                 self.sources[one] = self.context.describer.source(self.context.catalog.source(one))
-
-
-def _encode(data: Json) -> _EncodedFact:
-    text, number = to_json(data.pop("text")), data.pop("value", None)
-    rest = to_json(data) if data else "{}"
-    end = f",{rest[1:]}" if data else "}"
-    if number is None:
-        return _EncodedFact(f'{{"text":{text}{end}', text, rest)
-    spelled = str(number)
-    is_same = text[1:-1] == spelled and len(spelled) < 16 and "e" not in spelled
-    packed = spelled if is_same else f"{text},{spelled}"
-    return _EncodedFact(f'{{"text":{text},"value":{spelled}{end}', packed, rest)
 
 
 def _for_scripts(linked: LinkedRecord) -> Json:

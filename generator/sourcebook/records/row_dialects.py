@@ -1,6 +1,8 @@
-"""The setting `unit_from`: each record or row gives the unit of a field in another key."""
+"""Parses the cells of tables: bare numbers quickly, and values in the unit of their row."""
 
+import re
 from dataclasses import replace
+from fractions import Fraction
 
 from sourcebook.base.diagnostics import Log, shorten
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
@@ -9,14 +11,29 @@ from sourcebook.records.dialects import Dialects
 from sourcebook.records.units import ONE, parse_unit
 from sourcebook.records.values import Kind, Value, text_value
 
+_BARE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:\.([0-9]{1,18}))?")
+
 
 class RowDialects(Dialects):
-    """Dialects that also parse a field in the unit that its row gives."""
+    """Dialects, with the additions that tables of data need."""
 
     def __init__(self, settings: CollectionSettings, units: tuple[str, ...], log: Log) -> None:
         super().__init__(settings, units, log)
         self._with_unit: dict[tuple[Field, str], Field] = {}
         self._unusable: dict[Field, str] = {}  # For a copy of a field: the unit that it cannot use.
+
+    def bare_number(self, text: str) -> Value | None:
+        """What `read` gives for a number such as `-12.5` in a plain field. None for other text.
+
+        It is several times faster, and a table of data may hold 100,000 different numbers.
+        """
+        dialect, match = self._plain, _BARE_NUMBER.fullmatch(text)
+        if not match or dialect.decimal == "," or text in dialect.missing:
+            return None
+        whole, decimals = match.groups("")
+        number = Fraction(int(whole + decimals), 10 ** len(decimals))
+        value = self.known_values[PLAIN_FIELD][text] = Value(Kind.AMOUNT, text, text, number)
+        return value
 
     def with_unit(self, field: Field, text: str, cell: Origin, log: Log) -> Field:
         """A copy of the field whose `unit` is `text`. Reports `cell` if that unit is unusable."""
