@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from git_support import commit, replace_in
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
-from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings
+from sourcebook.base.settings import CollectionSettings, Field
+from sourcebook.records.dialects import Dialects
 from sourcebook.records.row_dialects import RowDialects
 from sourcebook.workspace import Workspace
 
@@ -187,8 +188,16 @@ def test_a_workspace_follows_edits_of_texts_and_of_listed_sources(project):
 @example("-0.5")
 @example("-999")
 @example("1.250")
+@example("-12345.60")
 def test_the_shortcut_for_bare_numbers_agrees_with_the_parser(text):
     for settings in ({}, {"decimal": ","}, {"decimal": "."}, {"missing": ("-999",)}):
-        quick, full = (RowDialects(CollectionSettings(**settings), (), Log()) for _ in range(2))
-        if value := quick.bare_number(text):
-            assert repr(value) == repr(full.read(text, PLAIN_FIELD))
+        fields = {unit: Field(unit=unit) for unit in ("", "W", "TWh", "%", "°C", "$", "bn €")}
+        arguments = CollectionSettings(**settings, root=Field(fields=fields)), (), Log()
+        quick, full = RowDialects(*arguments), Dialects(*arguments)
+        for field in fields.values():
+            assert repr(quick.read(text, field)) == repr(full.read(text, field))
+
+
+def test_an_empty_column_of_sources_called_notes_gives_no_notes(project):
+    motors(project, "id,x,notes\na,1,\n", "source_text_from: notes\n")
+    assert "n/d" not in project.build().page("records/motors/a")

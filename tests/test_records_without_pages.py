@@ -88,3 +88,12 @@ def test_sources_can_do_without_pages_too(project):
     project.write({"records/t.yml": "a: {x: 1, source: 'https://example.org/bare'}\n"})
     assert_sound(project.say("{{ a.x }} [@review]").build("--strict").site)
     assert not [path for path in (project.site / "records/sources").iterdir() if path.is_dir()]
+
+
+def test_the_index_of_a_wide_table_prefers_ids_and_declared_fields(empty):
+    text = "same,a,b,c,d,e,f,land,year\n" + "".join(
+        f"x,{n},{n},{n},{n},{n},{n},L,{n}\n" for n in "12"
+    )
+    settings = "pages: false\nid_from: [land, year]\nfields: {f: {unit: W}}\n"
+    empty.write({"records/t.csv": text, "site_config/collections/t.yml": settings})
+    assert "| Name | A | B | C | F | Land | Year |" in empty.build().page("records/t")

@@ -19,10 +19,8 @@ from sourcebook.base.spans import Keys
 from sourcebook.records.dates import is_serial
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.implied_sources import index_sources
-from sourcebook.records.model import SOURCES, Fact, Group, Item, Record, Rows
+from sourcebook.records.model import OWN_KEYS, SOURCES, Fact, Group, Item, Record, Rows
 from sourcebook.records.values import Value
-
-_OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")
 
 
 @dataclass(eq=False)
@@ -57,7 +55,7 @@ class Collection:
             declared = self.settings.root
             for key in path:
                 declared = declared.child(key)
-            usual = () if path else _OWN_KEYS
+            usual = () if path else OWN_KEYS
             self._keys[path] = self.written_keys(path) | dict.fromkeys([*declared.fields, *usual])
         return self._keys[path]
 

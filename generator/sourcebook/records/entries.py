@@ -13,9 +13,10 @@ from sourcebook.base.parsed import Parsed, Raw
 from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.base.spans import Origin
 from sourcebook.records.dialects import MARKDOWN_FIELD, TEXT_FIELD
-from sourcebook.records.facts import FactReader, is_flat, key_among, shared, source_names
-from sourcebook.records.model import SOURCES, Fact, Record
+from sourcebook.records.facts import FactReader, key_among
+from sourcebook.records.model import OWN_KEYS, SOURCES, Fact, Record
 from sourcebook.records.row_dialects import RowDialects
+from sourcebook.records.source_reader import is_flat, shared, source_names
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
 
@@ -160,7 +161,8 @@ class RecordMaker:
         # Keys that hold sources are no facts of the record, but expressions can still read them.
         beside = (key for one in root.fields.values() for key in one.source_from)
         for key in (*source_keys, *(key_among(one, data) for one in beside)):
-            if key in data and key not in own and key not in facts.items and is_flat(data[key]):
+            is_free = key not in own and key not in facts.items and key not in OWN_KEYS
+            if is_free and key in data and is_flat(data[key]):
                 own[key] = reader.source_column(data[key], key, sources)
         shown = name or record_id
         return Record(

@@ -1,15 +1,13 @@
 """Turns the values of one record into facts, groups and rows."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
-from sys import intern
 
-from sourcebook.base.diagnostics import Cause, Log, Problem, shorten
+from sourcebook.base.diagnostics import Cause, Problem, shorten
 from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import PLAIN_FIELD, Field
-from sourcebook.base.spans import Keys, Origin
+from sourcebook.base.spans import Keys
 from sourcebook.records.dialects import TEXT_FIELD
 from sourcebook.records.model import (
     NO_EVIDENCE,
@@ -23,33 +21,18 @@ from sourcebook.records.model import (
 )
 from sourcebook.records.spelling.misspellings import hint_for_text
 from sourcebook.records.row_dialects import RowDialects
+from sourcebook.records.source_reader import ID_BREAK, SourceReader, is_flat, shared
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
 _SOURCE_KEYS = frozenset({"source", "sources", "Source", "Sources", "SOURCE", "SOURCES"})
 _NOTE_KEYS = frozenset({"at", "quote", "basis", "qualifier", "note", "unchecked"})
 _EVIDENCE_KEYS = _NOTE_KEYS | {"value", "source", "sources", "conflicts", "searched"}
-# A comma or semicolon inside a URL is part of it, unless a space or another URL follows.
-_URL_BREAK = re.compile(r"[,;]?\s+|[,;](?=https?://)")
-_ID_BREAK = re.compile(r"\s*[,;\n]\s*")
-
-
-@lru_cache(maxsize=2**14)
-def shared(path: Keys) -> Keys:
-    """Intern a path, so that all facts with that path share one tuple and save memory."""
-    return path
 
 
 @lru_cache(maxsize=2**10)
 def _paths_under(path: Keys, keys: tuple[str, ...]) -> dict[str, Keys]:
     return {key: shared((*path, key)) for key in keys}
-
-
-def is_flat(raw: Raw) -> bool:
-    """Whether `raw` is one value or a list of values."""
-    if isinstance(raw, list):
-        return all(item is None or isinstance(item, str) for item in raw)
-    return not isinstance(raw, dict)
 
 
 def key_among(key: str, keys: Collection[str]) -> str:
@@ -60,43 +43,13 @@ def key_among(key: str, keys: Collection[str]) -> str:
     return fitting[0] if len(fitting) == 1 else key
 
 
-def source_names(text: str) -> list[str]:
-    """The ids or URLs in one cell of a sheet."""
-    return (_URL_BREAK if text.startswith("http") else _ID_BREAK).split(text)
-
-
-class FactReader:
+class FactReader(SourceReader):
     """Reads the facts of one record, and notes each source that they name."""
-
-    def __init__(self, record: str, origin: Origin, dialects: RowDialects, log: Log) -> None:
-        self.record, self.dialects, self.log = record, dialects, log
-        self.base = origin
-        self.named_sources: dict[str, Origin] = {}
-        self.source_lists: list[tuple[Keys, tuple[str, ...]]] = []
-        self.source_texts: tuple[str, ...] = ()
-        self._named_alone: dict[str, tuple[str, ...]] = {}
-
-    def origin(self, path: Keys) -> Origin:
-        return Origin(self.base.input, self.base.keys + path)
 
     def _cause(self, path: Keys) -> Cause:
         """Groups a mistake with the same one in this field of other records and rows."""
         keys = (key for key in path if isinstance(key, str))
         return Cause(".".join((self.record.partition("/")[0], *keys)), self.record)
-
-    def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
-        known = self._named_alone.get(raw) if isinstance(raw, str) else None
-        if names := known or self._read_sources(raw, path):
-            self.source_lists.append((shared(path), names))
-        return names
-
-    def sources_in_text(self, raw: Raw, key: str) -> tuple[str, ...]:
-        """Like `sources`, for free text: a comma is part of a name, and does not separate two."""
-        items = raw if isinstance(raw, list) else [raw]
-        texts = [" ".join(one.split()) if isinstance(one, str) else one for one in items]
-        names = self.sources(texts, (key,))
-        self.source_texts += names
-        return names
 
     def source_column(self, raw: Raw, key: str, sources: tuple[str, ...]) -> Fact:
         """The text of a top-level key that names sources, as a fact."""
@@ -104,24 +57,6 @@ class FactReader:
         value = self.value(raw, path, TEXT_FIELD)
         backing = () if value is NOT_ESTABLISHED else sources
         return Fact(self.record, path, value, backing, self.base, path, PLAIN_FIELD)
-
-    def _read_sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
-        if not is_flat(raw):
-            hint = "write an id from records/sources, a URL, or a list of them"
-            self.log.error("bad-record", self.origin(path).span, "this is not a source", hint)
-            return ()
-        found = []
-        for at, item in enumerate(raw if isinstance(raw, list) else [raw]):
-            if not isinstance(item, str) or self.dialects.read(item, TEXT_FIELD).is_missing:
-                continue
-            for name in map(
-                intern, [item.strip()] if isinstance(raw, list) else source_names(item.strip())
-            ):
-                if name and name not in self.named_sources:
-                    self.named_sources[name] = self.origin((*path, at))
-                found.append(name)
-        names = tuple(filter(None, dict.fromkeys(found)))
-        return self._named_alone.setdefault(raw, names) if isinstance(raw, str) else names
 
     def group(
         self, raw: dict[str, Raw], path: Keys, field: Field, sources: tuple[str, ...], in_row: bool
@@ -226,7 +161,7 @@ class FactReader:
 
     def value(self, raw: Raw, path: Keys, field: Field) -> Value:
         if isinstance(raw, str):
-            if field.link and len(names := _ID_BREAK.split(raw.strip())) > 1:
+            if field.link and len(names := ID_BREAK.split(raw.strip())) > 1:
                 return self.value(list(names), path, field)
             try:
                 value = self.dialects.read(raw, field)

@@ -10,6 +10,7 @@ from sourcebook.base.spans import InputText, Keys, Origin
 from sourcebook.records.values import Value
 
 SOURCES = "sources"
+OWN_KEYS = ("id", "name", "status", "confidence", "updated", "notes")  # See `Record.own`.
 CAVEATS = ("draft", "contested", "deprecated")  # The statuses that every output must show.
 
 

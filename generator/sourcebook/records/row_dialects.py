@@ -9,9 +9,9 @@ from sourcebook.base.settings import PLAIN_FIELD, CollectionSettings, Field
 from sourcebook.base.spans import Origin, Span
 from sourcebook.records.dialects import Dialects
 from sourcebook.records.units import ONE, parse_unit
-from sourcebook.records.values import Kind, Value, text_value
+from sourcebook.records.values import Kind, Value, text_value, with_unit
 
-_BARE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,17}))(?:\.([0-9]{1,18}))?")
+_BARE_NUMBER = re.compile(r"(-?)(0|[1-9][0-9]{0,17})(?:\.([0-9]{1,18}))?")
 
 
 class RowDialects(Dialects):
@@ -22,17 +22,22 @@ class RowDialects(Dialects):
         self._with_unit: dict[tuple[Field, str], Field] = {}
         self._unusable: dict[Field, str] = {}  # For a copy of a field: the unit that it cannot use.
 
-    def bare_number(self, text: str) -> Value | None:
-        """What `read` gives for a number such as `-12.5` in a plain field. None for other text.
+    def bare_number(self, text: str, field: Field = PLAIN_FIELD) -> Value | None:
+        """What `read` gives for a number such as `-12.5`. None if the full parser is needed.
 
         It is several times faster, and a table of data may hold 100,000 different numbers.
         """
-        dialect, match = self._plain, _BARE_NUMBER.fullmatch(text)
-        if not match or dialect.decimal == "," or text in dialect.missing:
+        dialect, match = self._dialects[field], _BARE_NUMBER.fullmatch(text)
+        if not match or dialect.type or dialect.show or dialect.decimal == ",":
             return None
-        whole, decimals = match.groups("")
-        number = Fraction(int(whole + decimals), 10 ** len(decimals))
-        value = self.known_values[PLAIN_FIELD][text] = Value(Kind.AMOUNT, text, text, number)
+        if text in dialect.missing:
+            return None
+        sign, whole, decimals = match.groups("")
+        number = Fraction(int(sign + whole + decimals), 10 ** len(decimals))
+        shown, unit = text, dialect.unit or ONE
+        if unit is not ONE:
+            shown = with_unit(f"{sign}{int(whole):,}{decimals and '.'}{decimals}", unit, True)
+        value = self.known_values[field][text] = Value(Kind.AMOUNT, shown, text, number, unit)
         return value
 
     def with_unit(self, field: Field, text: str, cell: Origin, log: Log) -> Field:
@@ -46,7 +51,9 @@ class RowDialects(Dialects):
 
     def read(self, text: str, field: Field) -> Value:
         if field not in self._unusable:
-            return super().read(text, field)
+            known = self.known_values[field]
+            quick = type(text) is str and (known.get(text) or self.bare_number(text, field))
+            return quick or super().read(text, field)
         # As a bare number, it could silently be added to amounts of other things.
         value = super().read(text, PLAIN_FIELD)
         is_bare = value.kind is Kind.AMOUNT and value.unit is ONE

@@ -13,14 +13,13 @@ from sourcebook.expr.result import Result, Step
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import tree
-from sourcebook.records.model import NO_EVIDENCE, Fact
+from sourcebook.records.model import NO_EVIDENCE, OWN_KEYS, Fact
 from sourcebook.records.units import ONE, Unit
 from sourcebook.render.html.collection_index import CollectionIndex
 from sourcebook.render.html.data import Json, to_json
 from sourcebook.render.html.fact_encoder import FactEncoder, encode
 
 RECORDS_IN_PART = 50
-_OWN_KEYS = ("status", "confidence", "updated", "notes")
 
 
 def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
@@ -71,7 +70,7 @@ class _Legend:
             "name": record.name,
             "page": self.context.urls.of_record(record),
         }
-        for key in _OWN_KEYS:
+        for key in ("status", "confidence", "updated", "notes"):
             if key in record.own:
                 data[key] = record.own[key].value.text
         data["sources"] = describer.source_ids(record.sources)
@@ -174,8 +173,7 @@ class _Legend:
 def _for_scripts(linked: LinkedRecord) -> Json:
     """What only a part says of a record: its id and source columns, and its notes as plain text."""
     own = linked.record.own
-    usual = ("id", "name", *_OWN_KEYS)
-    columns = {key: one.value.text for key, one in own.items() if key not in usual}
+    columns = {key: one.value.text for key, one in own.items() if key not in OWN_KEYS}
     data: Json = {"columns": columns} if columns else {}
     if "notes" in own and not linked.record.has_page:
         data["notes"] = tree.plain_text(linked.prose[own["notes"]])

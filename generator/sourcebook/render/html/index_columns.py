@@ -110,8 +110,19 @@ class IndexColumns:
             is_short = sum([len(value.text) for value in known]) <= _SHORT_TEXT * len(known)
             if is_short and [value.kind for value in known].count(Kind.URL) * 2 < len(known):
                 fifths_filled[key] = round(5 * len(known) / len(self.records))
-        fullest = sorted(fifths_filled, key=lambda key: -fifths_filled[key])[:_MOST_COLUMNS]
-        return [key for key in self._candidates if key in fullest]
+        fullest = sorted(fifths_filled, key=lambda key: -fifths_filled[key])
+        if not self.collection.settings.pages:
+            fullest.sort(key=self._priority_in_table)
+        return [key for key in self._candidates if key in fullest[:_MOST_COLUMNS]]
+
+    def _priority_in_table(self, key: str) -> int:
+        """In a wide table of data, ids and declared fields come first, and constants last."""
+        settings, values = self.collection.settings, self._candidates[key]
+        if key.casefold() in map(str.casefold, settings.id_from):
+            return 0
+        if key in settings.root.fields:
+            return 1
+        return 3 if all(one.text == values[0].text for one in values) else 2
 
     def _facet(self, column: IndexColumn) -> Facet | None:
         if not _are_words(cell.value for cell in column.cells):

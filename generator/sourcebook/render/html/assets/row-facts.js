@@ -6,10 +6,10 @@ import { el } from "./dom.js";
 
 export async function rowFacts(collection, at) {
   const { records, rows } = await loadComparison(collection, [at]);
-  const [{ name, notes, confidence, updated }] = records;
+  const [{ notes, confidence, updated }] = records;
   const about = [confidence && `Confidence ${confidence}`, updated && `Updated ${updated}`].filter(Boolean);
   return [
-    el("h2", {}, name),
+    el("h2", {}, "All facts"),
     about.length > 0 && el("p.sb-meta", {}, about.map((text) => el("span", {}, text))),
     notes && el("p", {}, notes),
     rows.length > 0 && comparisonTable(records, rows, () => null),
