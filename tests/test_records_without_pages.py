@@ -5,7 +5,10 @@ import re
 
 import pytest
 
-from support import PARTS, Html, Project, assert_sound
+from sourcebook.base.files import Folder
+from sourcebook.site.output import MANIFEST
+from sourcebook.site.preview import Preview
+from support import PARTS, Html, Project, assert_sound, tree
 
 ROW = "records/pumps/?id=birch"
 FILES = PARTS | {
@@ -97,3 +100,15 @@ def test_the_index_of_a_wide_table_prefers_ids_and_declared_fields(empty):
     settings = "pages: false\nid_from: [land, year]\nfields: {f: {unit: W}}\n"
     empty.write({"records/t.csv": text, "site_config/collections/t.yml": settings})
     assert "| Name | A | B | C | F | Land | Year |" in empty.build().page("records/t")
+
+
+def test_the_preview_follows_the_setting_on_and_off(project, tmp_path):
+    preview, last = Preview(Folder(project.say("{{ birch.power }}").root), tmp_path), set()
+    for pages in ("true", "false", "true"):
+        project.write({"site_config/collections/pumps.yml": f"pages: {pages}\nsource: review\n"})
+        preview.refresh()
+        built = tree(project.build().site)
+        assert ("records/pumps/birch/index.html" in built) == (pages == "true")
+        for name in (built.keys() | last) - {MANIFEST}:
+            assert preview.file(name) == built.get(name), name
+        last = set(built)

@@ -19,9 +19,8 @@ from sourcebook.records.model import (
     Item,
     Rows,
 )
-from sourcebook.records.spelling.misspellings import hint_for_text
-from sourcebook.records.row_dialects import RowDialects
 from sourcebook.records.source_reader import ID_BREAK, SourceReader, is_flat, shared
+from sourcebook.records.spelling.misspellings import hint_for_text
 from sourcebook.records.units import ONE
 from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, list_value, text_value
 
