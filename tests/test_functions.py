@@ -72,6 +72,10 @@ def plants(tmp_path_factory):
         ('highest(plants[fuel = "Gas"], cost).name', "n/d"),
         ("count(plants[mw > mean(plants.mw)])", "1"),
         ('count(plants[status = "draft"])', "1"),
+        ("known(ash.cost) | round(1)", "40.0"),
+        ("growth(100, 121, 2 years)", "10%"),
+        ("mean(100.012 ± 0.002 g, 100.034 ± 0.002 g)", "100.023 ± 0.002 g"),
+        ("1000.01–1000.04 W * 1", "1,000.01–1,000.04 W"),
         ("0.00008089 | sci(3)", "8.09 × 10⁻⁵"),
         ("-99960 W | sci(3)", "-1.00 × 10⁵ W"),
     ],
@@ -92,6 +96,11 @@ def test_value(plants, expression, text):
         ("0 ^ -1", "division-by-zero"),
         ("growth(-1, 2, 3)", "use change(old, new)"),
         ("growth(1 W, 2 B, 3)", "do not fit"),
+        ("growth(1, 2, 5 kg)", "no number of periods"),
+        ("growth(1, 2, 0)", "no number of periods"),
+        ("2 ^ (1 to 3)", "a range or a bound"),
+        ("weighted([10, 10], [1 to 3, 1])", "a range or a bound"),
+        ("sum(20 °C, 300 K)", "cannot be added"),
         ("growth(1, 2)", "write growth(old, new, periods)"),
         ("lowest(plants, mw).name", "dale (50 MW), elm (50 MW)"),
         ("highest(plants.mw, mw)", "needs records or rows"),
@@ -156,6 +165,31 @@ def test_what_depends_on_the_row_is_not_shared(empty):
     text = empty.export()
     assert "| Ash | 600 MW | | Bay | 200 MW |" in text
     assert "| coal | 800 MW | Ash | | wind | 150 MW | Bay |" in text
+
+
+@pytest.mark.parametrize(
+    "test", ["fuel = this.fuel", "this.fuel = fuel", 'this["fuel"] = this["fuel"]']
+)
+def test_this_in_a_selector_of_a_collection_is_the_row_of_the_table(empty, test):
+    share = f'sum(plants[{test}].mw) | to("GW")'
+    empty.write(PLANTS).say(_table(share, "count(plants[mw > this.mw * 1])"))
+    assert "| Ash | 0.8 GW | 0 | | Bay | 0.15 GW | 2 |" in empty.export()
+    empty.say(f"```table\nfrom: plants\ngroup: fuel\ncolumns: [fuel, '{share}']\n```")
+    assert "| Coal | 0.8 GW | | Wind | 0.15 GW |" in empty.export()
+
+
+@pytest.mark.parametrize(
+    ("written", "in_mg"),
+    [
+        ("1.2 ± 0.1 × 10⁻³ g", "1.2 ± 0.1 mg"),
+        ("(1.2 ± 0.1) × 10⁻³ g", "1.2 ± 0.1 mg"),
+        ("(1.1 ± 0.1) g", "1,100 ± 100 mg"),
+        ("1–2 × 10⁻³ g", "1–2 mg"),
+    ],
+)
+def test_a_power_of_ten_or_unit_after_a_range_is_that_of_both_numbers(empty, written, in_mg):
+    empty.write({"records/p.csv": f"id,mass\na,{written}\n"})
+    assert (empty.eval("a.mass"), empty.eval('a.mass | to("mg")')) == (written, in_mg)
 
 
 def test_a_total_in_a_formula_is_worked_out_once(empty, monkeypatch):

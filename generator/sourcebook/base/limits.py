@@ -13,6 +13,7 @@ EXPRESSION_CHARACTERS = 2_000
 OWN_UNITS = 200
 UNIT_POWER = 20
 LIST_ITEMS = 100_000
+PIVOT_COLUMNS = 200
 ROWS_REREAD = 2_000_000  # By one expression that reads a whole collection anew for each row.
 LINKS_FOLLOWED = 100_000
 LINKS_PER_RECORD = 50  # The limit grows with a large project.

@@ -34,7 +34,9 @@ class String:
     def read(self, raw: Raw, origin: Origin, log: Log) -> Any:
         if isinstance(raw, str):
             return raw
-        return _misfit("text", origin, log, "put it in quotes if it starts with [ or {")
+        return _misfit(
+            "text", origin, log, "give one value; put it in quotes if it starts with [ or {"
+        )
 
     def schema(self) -> dict[str, Any]:
         return {"type": ["string", "number", "boolean"]}

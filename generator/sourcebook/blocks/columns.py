@@ -37,10 +37,7 @@ class Column:
     def result(self, row: Cursor, evaluator: Evaluator) -> Result:
         if found := evaluator.paths.field_named(self.text, row):
             return evaluator.field(self.written, *found)
-        result = evaluator.evaluate(self.written, row)
-        if result.formula and len(result.value.items) == 1:  # Such as `known(cost)` in one row.
-            result.value = result.value.items[0]
-        return result
+        return evaluator.evaluate(self.written, row)
 
     def label(self, row: Cursor, evaluator: Evaluator) -> str:
         """The label of the field that the column shows, else the column as written."""

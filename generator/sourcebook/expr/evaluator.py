@@ -1,6 +1,7 @@
 """Evaluates expressions. Every result carries the facts that it read."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar, assert_never
 
 from sourcebook.base.diagnostics import Problem, Problems
@@ -123,6 +124,8 @@ class Evaluator:
             if type(item) is Fact:
                 self.paths.note_scope(scope)
                 return of_fact(item)
+        if isinstance(node, Path) and node.is_outer and scope:
+            node, scope = replace(node, is_outer=False), scope.outer
         if scope and isinstance(node, Call | Path) and names_collection(node, self.catalog):
             return shared(node, self._text, scope, self.paths, lambda: self._compute(node, scope))
         return self._compute(node, scope)
@@ -138,7 +141,8 @@ class Evaluator:
                     return self._rows.count(path, scope)
                 case Call("count", (Call("known") as inner,)):
                     known = self._evaluate(inner, scope)
-                    return Result(arithmetic.whole(len(known.value.items)), known.inputs)
+                    count = sum(not one.is_missing for one in known.value.parts)
+                    return Result(arithmetic.whole(count), known.inputs)
                 case Call("known"):
                     return self._rows.known(node, scope)
                 case ListLiteral() | Operation() | Call() | Filter():
@@ -200,7 +204,8 @@ class Evaluator:
             path.only_key
             for path in paths_in(test)
             # A name from outside the selector has one value for all these rows.
-            if not path.only_key or self.paths.field_named(path.only_key, alone)
+            if not path.is_outer
+            and (not path.only_key or self.paths.field_named(path.only_key, alone))
         ]
         outcomes: dict[tuple[Value, ...], bool] = {}
         chosen = []

@@ -131,6 +131,9 @@ def _call(function: str, values: list[Value]) -> Value:
         case "count":
             return arithmetic.whole(len(values))
         case "sum":
+            # `20 °C + 5 K` adds a difference, but in a list the 5 K is one more temperature.
+            if len(values) > 1 and any(value.unit.zero for value in values):
+                raise Problem("unit-mismatch", "temperatures cannot be added", "use mean(…)")
             return arithmetic.total(values)
         case "mean":
             return statistics.mean(values)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
 from sourcebook.base.spans import Offsets
-from sourcebook.expr.syntax import Expression, Key, Path, Selector
+from sourcebook.expr.syntax import Expression, Key, Path, Selector, with_outer_this
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
 
@@ -75,7 +75,21 @@ class Paths:
     def follow(self, path: Path, scope: Cursor | None, select: Select) -> list[Cursor]:
         """Where the path leads: to one cursor, or to many through rows and lists of links."""
         cursors, keys = self.start(path, scope)
-        return self.take_steps(cursors, (*keys, *path.steps), scope, select)
+        steps = path.steps
+        # Among a record's own rows `this` is the selected row, and released projects rely on that.
+        if (
+            scope
+            and steps
+            and not keys
+            and path.head[0].name in (*self.catalog.collections, GROUP_ROWS)
+        ):
+            steps = tuple(
+                replace(one, tests=tuple(map(with_outer_this, one.tests)))
+                if isinstance(one, Selector)
+                else one
+                for one in steps
+            )
+        return self.take_steps(cursors, (*keys, *steps), scope, select)
 
     def take_steps(
         self,
@@ -263,18 +277,18 @@ class Paths:
 
     def _unknown_start(self, head: str, scope: Cursor | None) -> Problem:
         first = head.partition(".")[0]
+        if scope and first == GROUP_ROWS:
+            hint = (
+                "it needs a `group`, and works in columns and `sort`; `where` applies before that"
+            )
+            return Problem("unknown-field", "there is no `rows` here", hint)
         if first == "this":
             hint = "it works in a table, a chart or a formula; name the record here"
             return Problem("unknown-record", "there is no `this` here", hint)
         if scope and (first == head or closest(first, self._known(scope))):
             where = ".".join((scope.record.collection, *scope.path))
             hint = did_you_mean(first, self._known(scope))
-            hint = "`rows` needs the block's `group`" if first == GROUP_ROWS else hint
-            hint += (
-                ""
-                if hint.startswith(("did", "`rows`"))
-                else f'; if it is text, write "{shorten(first)}"'
-            )
+            hint += "" if hint.startswith("did") else f'; if it is text, write "{shorten(first)}"'
             return Problem(
                 "unknown-field", f'nothing in {where} has a field "{shorten(first)}"', hint
             )

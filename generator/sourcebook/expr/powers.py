@@ -18,7 +18,10 @@ _SMALL = 64  # Powers up to this are worked out exactly, whatever their base.
 
 
 def power(base: Value, exponent: Value) -> Value:
-    if arithmetic.amount(exponent).unit.dimension or exponent.bounds:
+    if arithmetic.amount(exponent).bounds:
+        message = f"{exponent.text} is a range or a bound, so it cannot be an exponent"
+        raise Problem("not-a-number", message, "give one number")
+    if exponent.unit.dimension:
         message = f"the exponent {exponent.text} is no plain number"
         raise Problem("unit-mismatch", message, "to drop a unit, write `(x | number)`")
     if not arithmetic.amount(base).unit.dimension:
@@ -42,10 +45,15 @@ def growth(old: Value, new: Value, periods: Value) -> Value:
     ratio = arithmetic.operate("/", new, old)
     if ratio.unit.dimension:
         raise arithmetic.mismatch(old, new)
-    if old.number < 0 or new.number < 0 or arithmetic.amount(periods).number <= 0:
-        message = "growth needs amounts that are not negative, and more than 0 periods"
-        raise Problem("not-a-number", message, "for a negative amount, use change(old, new)")
-    share = computed(1 / periods.number, ONE, periods.rough, periods.bounds)
+    if old.number < 0 or new.number < 0:
+        raise Problem(
+            "not-a-number", "a negative amount has no growth rate", "use change(old, new)"
+        )
+    is_count = arithmetic.amount(periods).unit is ONE or periods.unit.dimension == (("s", 1),)
+    if not is_count or periods.number <= 0 or periods.bounds:
+        message = f"{periods.text} is no number of periods"
+        raise Problem("not-a-number", message, "give one number above 0, such as 10 or 10 years")
+    share = computed(1 / periods.number, ONE, periods.rough)
     rate = arithmetic.operate("-", power(ratio, share), arithmetic.whole(1))
     return arithmetic.convert_to(rate, PERCENT)
 

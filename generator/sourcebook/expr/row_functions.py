@@ -80,7 +80,10 @@ class RowFunctions:
 
     def known(self, call: Call, scope: Cursor | None) -> Result:
         entries = self._entries(call, scope)
-        return _without(entries, _gaps_in(entries), self.text_of(call))
+        result = _without(entries, _gaps_in(entries), self.text_of(call))
+        if len(entries) == 1:  # One value stays a value, and one n/a stays n/a.
+            result.value = entries[0].value
+        return result
 
     def pick(self, call: Call, scope: Cursor | None) -> list[Cursor]:
         """The row with the `highest` or `lowest` key. An empty cursor if no row has the key."""
@@ -213,7 +216,8 @@ def _shared_value(results: Sequence[Result], name: str) -> Result:
     for other in results:
         if other.value is not first.value and not _is_same(first.value, other.value):
             message = f'the rows of a group differ in "{shorten(name)}"'
-            hint = f"write sum(rows.{name}), max(rows.{name}) or the like, or add it to `group`"
+            instead = f"sum(rows.{name})" if first.value.kind is Kind.AMOUNT else f"rows.{name}"
+            hint = f"write {instead}, or add it to `group`"
             raise Problem("bad-expression", message, hint)
     return first
 
@@ -221,7 +225,7 @@ def _shared_value(results: Sequence[Result], name: str) -> Result:
 def _is_same(one: Value, other: Value) -> bool:
     if one.kind is other.kind is Kind.AMOUNT and not (one.rough or other.rough):
         return (one.unit.dimension, one.magnitude) == (other.unit.dimension, other.magnitude)
-    return one.text.casefold() == other.text.casefold()
+    return one.text == other.text
 
 
 def _witness(row: Group) -> Fact | None:

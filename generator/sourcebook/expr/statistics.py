@@ -34,6 +34,9 @@ def median(values: Sequence[Value]) -> Value:
 def weighted(values: Sequence[Value], weights: Sequence[Value]) -> Value:
     if any(arithmetic.amount(weight).number < 0 for weight in weights):
         raise Problem("not-a-number", "a weight is negative", "leave its row out with a selector")
+    if inexact := next((weight for weight in weights if weight.bounds), None):
+        message = f"the weight {inexact.text} is a range or a bound"
+        raise Problem("not-a-number", message, "give each weight as one number")
     whole = arithmetic.total(weights)
     if not whole.number:
         raise Problem("division-by-zero", "the weights add up to zero", "check the weights")

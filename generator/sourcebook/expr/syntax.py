@@ -1,6 +1,6 @@
 """The tree of an expression. Every part knows where it stands in the expression's text."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from sourcebook.base.diagnostics import Problem
@@ -53,6 +53,7 @@ class Path(_Part):
     steps: tuple[Key | Selector, ...] = ()
     head_is_id: bool = False  # It was written as record("…").
     pick: "Call | None" = None  # In `highest(pumps, power).name`, the call. `head` is its name.
+    is_outer: bool = False  # Its `this` is the row outside the selector: see `with_outer_this`.
 
     @property
     def only_key(self) -> str:
@@ -111,3 +112,38 @@ def paths_in(node: Expression) -> list[Path]:
     if isinstance(node, Path):
         return [node]
     return [path for part in operands_of(node) for path in paths_in(part)]
+
+
+def with_outer_this(test: Expression) -> Expression:
+    """In `fuel = this.fuel`, make `this` the row outside the selector.
+
+    That is so for a `this` that is compared with a field: with a bare one, or with its own twin.
+    """
+    if not isinstance(test, Operation):
+        return test
+    if test.operator in ("and", "or", "not") or len(test.operands) != 2:
+        return replace(test, operands=tuple(map(with_outer_this, test.operands)))
+    left, right = test.operands
+    names = [[path.head[0].name for path in paths_in(side)] for side in (left, right)]
+    has_bare = [any(name != "this" for name in side) for side in names]
+    if has_bare[0] or _keys_in(left) == _keys_in(right):
+        return replace(test, operands=(left, _marked_outer(right)))
+    return replace(test, operands=(_marked_outer(left), right)) if has_bare[1] else test
+
+
+def _keys_in(node: Expression) -> list[str]:
+    steps = (step for path in paths_in(node) for step in (*path.head, *path.steps))
+    return [step.name for step in steps if isinstance(step, Key)]
+
+
+def _marked_outer(node: Expression) -> Expression:
+    match node:
+        case Path():
+            return replace(node, is_outer=node.head[0].name == "this")
+        case Operation(_, parts):
+            return replace(node, operands=tuple(map(_marked_outer, parts)))
+        case Call(_, parts):
+            return replace(node, arguments=tuple(map(_marked_outer, parts)))
+        case Filter(subject):
+            return replace(node, subject=_marked_outer(subject))
+    return node

@@ -147,8 +147,11 @@ def computed(
         exact = within_limits(Fraction(exact))
         return exact if places is None else rounded(exact, places)
 
-    def shown(exact: Fraction) -> str:
-        return digits_of(exact, places) if places is not None else _shortest(exact, unit)
+    def shown(exact: Fraction, width: Fraction | None = None) -> str:
+        if places is not None:
+            return digits_of(exact, places)
+        # A narrow range needs more digits, or `100.023 ± 0.002` would show as `100 ± 0.002`.
+        return _shortest(exact, unit, places_for(width, 2) if width else 0)
 
     if not (spread and bounds) or inf in (-bounds.low, bounds.high):
         number, spread = kept(number), ""
@@ -157,21 +160,22 @@ def computed(
         number, margin = kept((bounds.low + bounds.high) / 2), kept((bounds.high - bounds.low) / 2)
         bounds, digits = (
             Interval(number - margin, number + margin),
-            f"{shown(number)} ± {shown(margin)}",
+            f"{shown(number, margin)} ± {shown(margin)}",
         )
     else:
         low, high = kept(bounds.low), kept(bounds.high)
         number, bounds = (low + high) / 2, Interval(low, high)
-        digits = (" to " if low < 0 else "–").join(dict.fromkeys((shown(low), shown(high))))
+        ends = dict.fromkeys((shown(low, high - low), shown(high, high - low)))
+        digits = (" to " if low < 0 else "–").join(ends)
     text = ("~" if rough else "") + with_unit(digits, unit)
     return Value(
         Kind.AMOUNT, text, text, number, unit, rough, bounds=bounds, places=places, spread=spread
     )
 
 
-def _shortest(number: Fraction, unit: Unit) -> str:
+def _shortest(number: Fraction, unit: Unit, least_places: int) -> str:
     """Four significant digits without zeros at the end. Money that is not whole shows its cents."""
-    digits = digits_of(number, max(places_for(number, 4), 0))
+    digits = digits_of(number, max(places_for(number, 4), least_places, 0))
     digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
     if number.denominator == 1 or not unit.has_cents:
         return digits

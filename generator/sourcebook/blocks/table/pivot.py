@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
@@ -15,8 +16,6 @@ from sourcebook.expr.paths import Cursor, at_group
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
 from sourcebook.records.values import NOT_ESTABLISHED, Kind
-
-PIVOT_COLUMNS = 200
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,10 @@ def pivot_columns(
     ):
         members.setdefault(key, {}).setdefault(group_of[id(row)], []).append(row)
         firsts.setdefault(key, row)
-    if len(members) > PIVOT_COLUMNS:
+    if len(members) > limits.PIVOT_COLUMNS:
         message = (
             f"{shorten(across.text)} has {len(members):,} values,"
-            f" past the limit of {PIVOT_COLUMNS} columns"
+            f" past the limit of {limits.PIVOT_COLUMNS} columns"
         )
         hint = "choose some with `where`, or swap `group` and `across`"
         raise Problem("limit", message, hint, across.origin.span)

@@ -12,6 +12,7 @@ from sourcebook.blocks.context import Context
 from sourcebook.blocks.table.formats import ColumnFormat
 from sourcebook.blocks.table.settings import ColumnSettings
 from sourcebook.expr import arithmetic
+from sourcebook.expr.arithmetic import amount
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor
@@ -41,6 +42,9 @@ def total_cell(
     skips_gaps = _uses_known(parse(column.text, own_units))
     used = [one for one in exact if not (skips_gaps and one.value.is_missing)]
     value = NOT_ESTABLISHED
+    for one in used if function not in ("min", "max") else ():
+        if one.value.kind is Kind.TEXT:  # Or a gap would be blamed for a column that has no total.
+            amount(one.value)
     if used:
         call = Call(function, (), at=column.written.whole)
         value = column_format.applied(apply(call, [one.value for one in used], own_units))

@@ -4,6 +4,7 @@ These always show as written. `read_value` tries the plain forms first, such as 
 """
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ _AFTER_PRICE = re.compile(
 )
 _SCALE_BEFORE_SIGN = re.compile(rf"^({_SCALE})(?=[{CURRENCY_SIGNS}])")
 _LOSS = re.compile(rf"({CURRENCY_SIGN}) ?\(([0-9][^()]*)\)(.*)")  # `$(1,867)`, as in accounts.
+_BRACKETED_MARGIN = re.compile(r"\(([^()±]+±[^()]+)\)(.*)")  # `(1.1 ± 0.1) g`.
 _PERCENT = re.compile(r"\bper ?cent\b")
 _PER = re.compile(r" ?/ ?| per ")
 _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
@@ -74,6 +76,7 @@ class _TypedNumber(NamedTuple):
     digits: str
     currency: str  # The sign or code before the number.
     rest: str  # All that follows the number, with any space before it.
+    power: str = ""  # For `2 × 10³`, the `e3` that `number` includes.
 
 
 class _AmountReading(NamedTuple):
@@ -88,6 +91,9 @@ class _AmountReading(NamedTuple):
 
 def read_amount(text: str, dialect: Dialect) -> Value | None:
     """The amount that `text` spells, if any. Its spaces must be plain and single."""
+    if margin := _BRACKETED_MARGIN.fullmatch(text):
+        inner = read_amount(margin[1] + margin[2], dialect)
+        return inner and replace(inner, text=text if margin[2] else inner.text, written=text)
     start = _BOUND.match(text)
     if not (start or _FIGURE.match(text) or _LOSS.match(text) or _BETWEEN.match(text)):
         return None
@@ -169,7 +175,11 @@ def _figure(text: str, dialect: Dialect) -> _TypedNumber | None:
             return None
     is_negative = match["minus"] or match["sign"] in ("-", "−", "–")
     return _TypedNumber(
-        -number if is_negative else number, match["digits"], currency, match["rest"]
+        -number if is_negative else number,
+        match["digits"],
+        currency,
+        match["rest"],
+        exponent if power else "",
     )
 
 
@@ -214,6 +224,8 @@ def _range(text: str, dialect: Dialect) -> _AmountReading | None:
         right = left and _figure(text[mark.end() :], dialect)
         if not (left and right):
             continue
+        if right.power and not (left.power or left.rest):  # `1–2 × 10³` is 1,000 to 2,000.
+            left = left._replace(number=left.number * Fraction(10) ** int(right.power[1:]))
         if mark["around"]:
             return _around(left, right, dialect)
         is_bare = not (left.rest or left.currency or right.rest or dialect.wants_number)

@@ -67,6 +67,8 @@ def _ambiguity(text: str, own_units: tuple[str, ...]) -> str:
     if not (match := _NUMBER_AND_REST.fullmatch(text)):
         return ""
     number, rest = match["number"], match["rest"]
+    if rest in SCALE_LETTERS and re.search("[0-9] ?[-–]", number):
+        return "give each end its own scale, as in `€500k–€2m`"
     if is_small_money(rest, own_units):
         return SMALL_MONEY
     meanings = []
@@ -108,7 +110,11 @@ def _unit_meant(word: str, own_units: tuple[str, ...], wanted: Unit | None) -> s
     prefixed = (prefix + name for prefix in ("", *"kMGTPEm") for name in CORE_UNITS)
     for name in (*EVERYDAY_UNITS, *prefixed):
         is_short = wanted and len(word) > 1 and name.startswith(word)
-        unit = (name.lower() == word.lower() or is_short) and parse_unit(name, own_units)
+        # In two letters, another case is another unit: `mM` is not `Mm`, nor `pm` `Pm`.
+        is_respelled = name.lower() == word.lower() and (
+            len(word) > 2 or word[:1] in "kK" or wanted
+        )
+        unit = (is_respelled or is_short) and parse_unit(name, own_units)
         if unit and (not wanted or unit.dimension == wanted.dimension):
             return name
     return ""
