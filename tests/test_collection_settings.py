@@ -201,3 +201,10 @@ def test_the_shortcut_for_bare_numbers_agrees_with_the_parser(text):
 def test_an_empty_column_of_sources_called_notes_gives_no_notes(project):
     motors(project, "id,x,notes\na,1,\n", "source_text_from: notes\n")
     assert "n/d" not in project.build().page("records/motors/a")
+
+
+def test_the_index_of_uses_has_the_sources_of_settings_and_of_texts(project):
+    motors(project, "id,x,origin\na,1,review\n", "source: review\nsource_text_from: origin\n")
+    spans = Workspace(Folder(project.root)).edition().uses["record", "sources/review"]
+    found = [(one.path, one.line, one.column) for one in spans if "motors" in one.path]
+    assert found == [("records/motors.csv", 2, 5), (SETTINGS, 1, 9)]

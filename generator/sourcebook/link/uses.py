@@ -13,6 +13,7 @@ from sourcebook.link.targets import Destination
 from sourcebook.prose import nodes as n
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Record, written_facts
+from sourcebook.records.source_reader import source_names
 
 
 def index_uses(
@@ -60,6 +61,11 @@ def _in_record(record: Record, catalog: Catalog) -> Iterator[Use]:
 
 
 def _in_settings(collection: Collection, paths: Paths) -> Iterator[Use]:
+    listed = collection.settings.origin.child("source")
+    for at, text in enumerate(collection.settings.source):
+        for name in source_names(text.strip()):
+            if source := paths.catalog.find_source(name):
+                yield Use("record", source.key, listed.child(at).word(name))
     if record := next(iter(collection.records.values()), None):
         scope = at_record(record)
         for column in index_columns(collection):

@@ -8,6 +8,8 @@ from sourcebook.lints.placeholders import first_placeholder
 from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record, written_facts
 from sourcebook.records.values import Kind, Value
 
+_WITH_TEXT = (Kind.TEXT, Kind.MARKDOWN, Kind.LIST)
+
 
 def warn_about_record(record: Record, log: Log) -> None:
     """Log the warnings `unsourced` and `placeholder` for one record."""
@@ -20,7 +22,8 @@ def warn_about_record(record: Record, log: Log) -> None:
             message = f"the record is verified, but {fact.field_name} has no source"
             hint = "give the fact or the record a `source`, or change the `status`"
             log.warning("unsourced", fact.origin.span, message, hint, Cause(record.collection))
-        _check_text(fact.value, fact.origin, log)
+        if fact.value.kind in _WITH_TEXT:  # Most cells of a table are numbers.
+            _check_text(fact.value, fact.origin, log)
         if fact.evidence is not NO_EVIDENCE:
             _check_notes(fact.evidence.notes, fact.origin, log)
             for conflict in fact.evidence.conflicts:
