@@ -6,14 +6,9 @@ from sourcebook.base.diagnostics import Log, Problem, did_you_mean, shorten
 from sourcebook.base.files import File, Folder
 from sourcebook.base.names import portable_path
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.model import Record
 
 SNAPSHOT_FOLDER = "snapshots"
-
-
-def all_sources(catalog: Catalog) -> list[Record]:
-    sources = catalog.collections.get(SOURCES)
-    return list(sources.records.values()) if sources else []
 
 
 def usual_path(source: Record) -> str:
@@ -44,7 +39,7 @@ def find_snapshots(folder: Folder, catalog: Catalog, log: Log) -> dict[str, File
     """The snapshot of each source that has one, by the source's id."""
     present = {file.path: file for file in folder.walk(SNAPSHOT_FOLDER, log)}
     found: dict[str, File] = {}
-    for source in all_sources(catalog):
+    for source in catalog.all_sources():
         if fact := source.fact("snapshot"):
             try:
                 file = named_file(folder, source)

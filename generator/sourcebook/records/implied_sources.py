@@ -36,7 +36,8 @@ def index_sources(
         source = None if is_url else listed.get(source_id) or by_name.get(name)
         if source is None:
             data: dict[str, Raw] = {"url" if is_url else "name": name}
-            source = implied[source_id] = maker.make(RawRecord(data, origin, ""), Log(), source_id)
+            entry = RawRecord(data, origin, source_id)
+            source = implied[source_id] = maker.make(entry, Log(), source_id)
         index[name] = source
     return index | implied, implied
 

@@ -17,7 +17,7 @@ from sourcebook.base.spans import Span
 from sourcebook.evidence.fetching.download import BY_HAND, CUT_SHORT, download
 from sourcebook.evidence.fetching.extraction import extract
 from sourcebook.evidence.fetching.losses import loses_every_figure, report_lost
-from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER, all_sources, named_file, usual_path
+from sourcebook.evidence.snapshots import SNAPSHOT_FOLDER, named_file, usual_path
 from sourcebook.evidence.verdicts import Verdict, Verifier
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.loading import Progress
@@ -45,7 +45,7 @@ def take_snapshots(
     progress: Progress,
 ) -> Iterator[Saving]:
     """Fetches the `named` sources, or else every source that has a URL."""
-    sources = named or [source for source in all_sources(catalog) if source.text("url")]
+    sources = named or [source for source in catalog.all_sources() if source.text("url")]
     old = Verifier(folder, catalog, Log())
     verdicts = _verdicts(old, catalog)
     cited: dict[str, list[Verdict]] = defaultdict(list)  # By the path of the snapshot.

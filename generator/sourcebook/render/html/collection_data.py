@@ -173,7 +173,9 @@ class _Legend:
 def _for_scripts(linked: LinkedRecord) -> Json:
     """What only a part says of a record: its id and source columns, and its notes as plain text."""
     own = linked.record.own
-    columns = {key: one.value.text for key, one in own.items() if key not in OWN_KEYS}
+    # `?source=` selects by a source's id, whether the record names it so or by its URL.
+    skipped = OWN_KEYS if linked.record.source_texts else (*OWN_KEYS, "source", "sources")
+    columns = {key: one.value.text for key, one in own.items() if key not in skipped}
     data: Json = {"columns": columns} if columns else {}
     if "notes" in own and not linked.record.has_page:
         data["notes"] = tree.plain_text(linked.prose[own["notes"]])
