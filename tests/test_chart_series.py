@@ -35,7 +35,7 @@ def rows(project, header, *lines):
 
 
 def specs(project):
-    """What Vega is given for the light and the dark drawing. This is quicker than drawing."""
+    """What Vega is given for the wide and the narrow drawing. This is quicker than drawing."""
     found = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(drawing, "_svg", lambda spec, _: found.append(json.loads(spec)) or "")
@@ -47,14 +47,20 @@ def marks(spec, kind):
     """The colour and the rows of each mark of that kind, without those of the legend."""
     found = []
     for mark, data in zip(spec["marks"], spec["data"], strict=True):
-        if mark["type"] == kind and data["values"] and data["values"][0]["y"] >= 0:
+        is_leader = mark["encode"]["enter"].get("strokeWidth") == {"value": 0.75}
+        if (
+            mark["type"] == kind
+            and not is_leader
+            and data["values"]
+            and data["values"][0]["y"] >= 0
+        ):
             paint = mark["encode"]["enter"]["fill" if kind == "rect" else "stroke"]
             found.append((paint["value"], data["values"]))
     return found
 
 
 def texts(spec):
-    return [row["text"] for row in spec["data"][-1]["values"]]
+    return [row["text"] for data in spec["data"] for row in data["values"] if "text" in row]
 
 
 def reading(spec, key, pixels):

@@ -25,6 +25,7 @@ def chart(project, *lines):
 
 
 def drawings(project):
+    """The wide and the narrow picture of each chart."""
     return re.findall(r'<svg [^>]*role="img".*?</svg>', project.build().html("a"), re.S)
 
 
@@ -101,13 +102,15 @@ def test_a_roofline_gives_ridge_points_and_tells_roofs_apart_without_colour(empt
     assert ["dasharray" in roof for roof in roofs] == [False, True]
 
 
-def test_drawings_scale_differ_by_scheme_and_repeat_exactly(project):
-    light, dark = drawings(chart(project, "kind: bar", "from: pumps", "y: stages"))
-    assert "viewBox" in light
-    assert light != dark
+def test_drawings_come_in_two_widths_and_repeat_exactly(project):
+    wide, narrow = drawings(chart(project, "kind: bar", "from: pumps", "y: stages"))
+    widths = [
+        float(ElementTree.fromstring(svg).get("viewBox").split()[2]) for svg in (wide, narrow)
+    ]
+    assert widths == pytest.approx([665, 335], abs=10)
     assert_sound(project.site)
     chart_drawing._svg.cache_clear()
-    assert drawings(project) == [light, dark]
+    assert drawings(project) == [wide, narrow]
 
 
 def test_labels_of_close_points_do_not_collide(empty):

@@ -74,7 +74,6 @@ def test_a_record_draws_its_neighbours_as_links(visit, example):
 def test_a_chart_has_its_data_beside_it(visit, example):
     reader = visit(example, "aws/10-derived-balance/", color_scheme="dark").settle()
     figure = reader.page.locator(".sb-figure").first
-    expect(figure.locator(".sb-dark")).to_be_visible()
-    expect(figure.locator(".sb-light")).to_be_hidden()
+    expect(figure.locator(".sb-chart:visible")).to_have_count(1)
     figure.locator(".sb-value", has_text="671 TFLOPS").click()
     expect(reader.card).to_contain_text("Trainium3 architecture")

@@ -32,7 +32,22 @@ AND = " and "
 MORE = "{count:,} more"
 
 LEFT_OUT = "Left out: "
+NO_DATA = "no data"
+FROM_TO = "{first} to {last}"
+AND_MORE_GAPS = ", and {count:,} more."
 RIDGE_POINT = "Ridge point"
+INTENSITY, ATTAINABLE_RATE = "Arithmetic intensity", "Attainable rate"
+LOG_SCALE = "log scale"
+POWERS_OF_TEN = {6: "million", 9: "billion", 12: "trillion"}
+# What a screen reader calls a chart.
+CHARTS = {
+    "bar": "Bar chart",
+    "stack": "Stacked bar chart",
+    "line": "Line chart",
+    "scatter": "Scatter chart",
+    "roofline": "Roofline chart",
+}
+CHART_OF, AGAINST, FOR_SERIES = "{kind} of {y}", " against {x}", ", for {names}"
 
 RANK = "#"
 TOTAL = "Total"

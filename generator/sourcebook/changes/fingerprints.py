@@ -20,6 +20,7 @@ from sourcebook.records.model import SOURCES, Fact, Record
 _WORKED_OUT = {
     n.Link: ("target", "name"),
     n.Captioned: ("name",),
+    n.Chart: ("series", "draw", "pictures"),
     n.FootnoteMark: ("number",),
     n.Shown: ("is_disputed", "caveat"),
 }

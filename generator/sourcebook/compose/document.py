@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from sourcebook.base import words
+from sourcebook.blocks.chart.drawing import drawn
+from sourcebook.blocks.chart.looks import looks_in
 from sourcebook.compose import inlines
 from sourcebook.compose.references import reference_text
 from sourcebook.compose.section_ends import section_end
@@ -57,15 +59,16 @@ def compose(
 ) -> ComposedDocument:
     """`destinations` has the document's links into the site, and `records` its sources."""
     sections = []
+    looks = looks_in(node for section in document.sections for node in section.body)
     for at, section in enumerate(document.sections):
-        finish = _Finisher(document, section.page, destinations)
+        finish = _Finisher(document, section.page, destinations, looks)
         [heading] = tree.rewritten([section.heading], finish)
         final: dict[str, Any] = {"heading": heading, "body": tree.rewritten(section.body, finish)}
         end = section_end(section, document, catalog)
         shift = int(document.kind == "folder" and at > 0)
         sections.append(ComposedSection(**_fields(section) | final, end=end, heading_shift=shift))
     subtitle = tree.rewritten(
-        document.subtitle, _Finisher(document, document.main_page, destinations)
+        document.subtitle, _Finisher(document, document.main_page, destinations, looks)
     )
     links = {section: _section_link(section, section is sections[0]) for section in sections}
     anchors = document.anchors
@@ -96,6 +99,7 @@ class _Finisher:
     document: Document
     page: str
     destinations: inlines.Destinations
+    looks: Mapping[str, int]  # Of the series in the document's charts.
 
     def __call__(self, node: n.Node) -> Sequence[n.Node] | None:
         if type(node) in (n.Row, n.Cell):  # Most nodes are, so they skip the tests below.
@@ -107,6 +111,8 @@ class _Finisher:
             case n.Captioned():
                 anchor, name = anchors.of_node[node], anchors.block_names[node]
                 return [replace(tree.inside(node, self), anchor=anchor, name=name)]
+            case n.Chart():
+                return [drawn(tree.inside(node, self), self.looks)]
             case n.FootnoteMark():
                 number = node.number + self.document.pages[self.page].footnotes_before
                 return [replace(tree.inside(node, self), number=number)]

@@ -5,7 +5,7 @@ A renderer handles every member of `Inline` and `Block`. The type checker report
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
@@ -385,14 +385,29 @@ class Diagram(Node):
     branches = ("children",)
 
 
+@dataclass(frozen=True, slots=True)
+class ChartPicture:
+    """A chart at one width, as SVG in the colours for paper."""
+
+    svg: str
+    # Each value, after the corners of its bar or its point twice, measured from the axes' top left.
+    spots: Sequence[tuple[tuple[tuple[float, float], tuple[float, float]], Result]]
+
+
 @node
 class Chart(Node):
-    """A drawing with the table of its data."""
+    """A drawing with the table of its data.
+
+    It is drawn after linking, because a series has one colour in all the charts of its document.
+    """
 
     children: Sequence[Table]
-    drawing: Drawing
     left_out: Sequence[Inline] = ()  # A sentence on the records that could not be drawn.
     prints_table: bool = True  # False for `data: false`: the PDF has only the drawing.
+    series: Sequence[str] = ()  # The names of those that it tells apart by colour.
+    layout: str = ""  # A checksum of what is drawn where, for `diff`.
+    draw: Callable[[Mapping[str, int]], Sequence[ChartPicture]] | None = None
+    pictures: Sequence[ChartPicture] = ()  # Wide, then narrow. Empty if there is nothing to draw.
     branches = ("children", "left_out")
 
 

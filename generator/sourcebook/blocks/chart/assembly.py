@@ -4,12 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sourcebook.base import words
 from sourcebook.base.diagnostics import Problem
 from sourcebook.blocks.chart import bars, gaps, kinds, repeats, series, stacks
 from sourcebook.blocks.chart.axes import AxisStyle, position_keys
 from sourcebook.blocks.chart.data import ChartData, order_in_files
-from sourcebook.blocks.chart.drawing import draw
+from sourcebook.blocks.chart.drawing import undrawn
 from sourcebook.blocks.chart.measures import Measure, are_amounts, check_roofline, ridge_points
+from sourcebook.blocks.chart.plot import NARROW, WIDE, ChartFrame, Plot
 from sourcebook.blocks.chart.series import MOST_SERIES, RowSet, WideData, sets_of
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import identities
@@ -19,6 +21,7 @@ from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.records.values import Kind
 
+_FRAMES = WIDE, NARROW
 _MOST_MARKERS = 30  # On one line of a `series`. More would hide the line and its dashes.
 
 
@@ -28,18 +31,18 @@ def chart_of(data: ChartData, settings: BlockSettings, context: Context) -> list
         hint = "check its keys; records with n/d or n/a are left out"
         span = settings.origin.span
         context.log.warning("empty-block", span, "the chart has nothing to draw", hint)
-        return [n.Chart([], n.Drawing("", ""), gaps.left_out(data))]
+        return [n.Chart([], gaps.left_out(data))]
     if not (parts := _Assembly(settings.options, context).parts(data)):
         return []
     note = gaps.left_out(data, parts.summaries, parts.summarised)
-    return [n.Chart([parts.table], draw(parts.plot), note, settings.options.get("data", True))]
+    return [undrawn(n.Chart([parts.table], note, settings.options.get("data", True)), parts.plots)]
 
 
 @dataclass(frozen=True)
 class _Parts:
     """A chart before it is drawn."""
 
-    plot: kinds.Plot
+    plots: Sequence[Plot]  # One for each of _FRAMES.
     table: n.Table
     summaries: Sequence[str] = ()  # Of the gaps in the rows below, for `gaps.left_out`.
     summarised: Sequence[Cursor] = ()
@@ -79,7 +82,7 @@ class _Assembly:
         if self.is_stacked:
             return self._stack_of_ys(data)
         title = data.ys[0].label if len(data.ys) == 1 else ""
-        return _Parts(self._plot(wide, title), self._long_table(data))
+        return _Parts(self._plots(wide, title), self._long_table(data))
 
     def _has_words(self, data: ChartData) -> bool:
         """Whether `x` holds labels. Some look like amounts, as `18–24` and `7 days` do."""
@@ -103,7 +106,9 @@ class _Assembly:
             return None
         check_roofline(peak, bandwidth)
         ridge = ridge_points(peak, bandwidth, self.context)
-        return _Parts(kinds.roofline(peak, ridge), self._long_table(data, ridge))
+        return _Parts(
+            [kinds.roofline(peak, ridge, frame) for frame in _FRAMES], self._long_table(data, ridge)
+        )
 
     def _stack_of_ys(self, data: ChartData) -> _Parts:
         ys, context = data.ys, self.context
@@ -116,8 +121,8 @@ class _Assembly:
         if title:  # The parts' own labels may lack the unit.
             totals = replace(totals, heading=[*totals.heading, n.Text(f" ({title})")])
         wide = WideData(data.x, ys)
-        plot, table = self._plot(wide, title, totals), self._long_table(data, totals)
-        return _Parts(plot, table, gaps.summaries(wide, is_stacked=True), data.rows)
+        plots, table = self._plots(wide, title, totals), self._long_table(data, totals)
+        return _Parts(plots, table, gaps.summaries(wide, is_stacked=True), data.rows)
 
     def _split(self, data: ChartData, key: Measure) -> _Parts:
         """A chart with `series`."""
@@ -139,19 +144,20 @@ class _Assembly:
         slots = [slot for slot in slots if any(map(data.is_drawn, slot))]
         wide = series.widened(data, slots, members, context)
         totals = stacks.totals(wide.ys, context) if self.is_stacked else None
-        plot = self._plot(wide, y.label, totals)
-        plot = replace(plot, has_legend=True, is_split=True, description=self._about(plot, data))
-        for one in plot.series:
-            if len(one.line) > _MOST_MARKERS:
-                one.markers = []
+        plots = self._plots(wide, y.label, totals)
+        for plot in plots:
+            plot.names_series, plot.description = True, self._about(plot, data)
+            for one in plot.series:
+                if len(one.line) > _MOST_MARKERS:
+                    one.markers = []
         if not is_wide:
-            return _Parts(plot, self._long_table(data.only([slot[0] for slot in slots])))
+            return _Parts(plots, self._long_table(data.only([slot[0] for slot in slots])))
         above = (OuterHeading(y.label, y.heading),)
         columns = [TableColumn(wide.x.heading, wide.x.cells)]
         columns += [TableColumn(one.heading, one.cells, above) for one in (*wide.ys, totals) if one]
         table = table_of([data.rows[slot[0]] for slot in slots], columns, context)
         in_table = [data.rows[at] for slot in slots for at in slot]
-        return _Parts(plot, table, gaps.summaries(wide, self.is_stacked), in_table)
+        return _Parts(plots, table, gaps.summaries(wide, self.is_stacked), in_table)
 
     def _in_order(
         self, slots: list[RowSet], members: list[RowSet], data: ChartData
@@ -165,10 +171,13 @@ class _Assembly:
         slots = sorted(slots, key=lambda slot: min(rank[row] for row in slot))
         return series.in_shared_order(slots, [sorted(one, key=rank.__getitem__) for one in members])
 
-    def _about(self, plot: kinds.Plot, data: ChartData) -> str:
-        kind = "Stacked bar" if self.is_stacked else self.kind.capitalize()
-        names = ", ".join(one.name for one in plot.series)
-        return f"{kind} chart of {data.ys[0].label} against {data.x.label}, for {names}"
+    def _about(self, plot: Plot, data: ChartData) -> str:
+        kind = words.CHARTS["stack" if self.is_stacked else self.kind]
+        return (
+            words.CHART_OF.format(kind=kind, y=data.ys[0].label)
+            + words.AGAINST.format(x=data.x.label)
+            + words.FOR_SERIES.format(names=", ".join(one.name for one in plot.series))
+        )
 
     def _slot_keys(self, data: ChartData) -> list[Hashable]:
         """Equal for rows that are drawn at one `x`."""
@@ -180,18 +189,22 @@ class _Assembly:
             return [row.record for row in data.rows]  # Two records may have one name.
         return [value.text for value in data.x.values]
 
-    def _plot(self, wide: WideData, title: str, totals: Measure | None = None) -> kinds.Plot:
+    def _plots(self, wide: WideData, title: str, totals: Measure | None = None) -> list[Plot]:
+        return [self._plot(wide, title, totals, frame) for frame in _FRAMES]
+
+    def _plot(self, wide: WideData, title: str, totals: Measure | None, frame: ChartFrame) -> Plot:
         # Without its table, only the drawing can show which value is disputed.
         marks_disputes = not self.options.get("data", True)
         prefers_words = not self.options.keys().isdisjoint(("series", "stack", "group"))
         style = AxisStyle(title, "y" in self.log_axes, prefers_words)
         if totals:
-            return bars.stacked(*wide, totals, style, marks_disputes)
+            return bars.stacked(*wide, totals, style, frame, marks_disputes)
         if self.kind == "bar":
-            return bars.side_by_side(*wide, style, marks_disputes)
+            return bars.side_by_side(*wide, style, frame, marks_disputes)
         across = AxisStyle(wide.x.label, "x" in self.log_axes, prefers_words)
-        is_line = self.kind == "line"
-        return kinds.points(*wide, None if self.has_categories else across, style, is_line)
+        styles = None if self.has_categories else across, style
+        is_line, has_names = self.kind == "line", len(wide.ys) > 1 or "series" in self.options
+        return kinds.points(*wide, styles, frame, is_line=is_line, names_series=has_names)
 
     def _long_table(self, data: ChartData, *computed: Measure) -> n.Table:
         """A table with a row for each row of the data."""

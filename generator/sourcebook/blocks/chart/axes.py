@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from sourcebook.base import words
 from sourcebook.blocks.chart.measures import ends_of
 from sourcebook.expr.ordering import as_date
 from sourcebook.records.dates import Date
@@ -17,7 +18,6 @@ from sourcebook.records.values import Kind, Value
 
 _DAY = 86400
 _MOST_STEPS = 6
-_WORD_FOR_POWER = {6: "million", 9: "billion", 12: "trillion"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def axis_of(style: AxisStyle, values: Sequence[Value], from_zero: bool = False) 
     prefers_words |= unit.is_everyday or any(one.text.split()[-1] in SCALE_WORDS for one in values)
     word, power = _scale_word(unit, ticks) if prefers_words and not is_log else ("", 0)
     marks = [(position(tick), _spelled(tick.scaleb(-power), not may_be_years)) for tick in ticks]
-    notes = ", ".join(filter(None, [f"{word} {unit.text}".strip(), "log scale" * is_log]))
+    notes = ", ".join(filter(None, [f"{word} {unit.text}".strip(), words.LOG_SCALE * is_log]))
     title = f"{label} ({notes})" if label and notes else label or notes
     zero = position(Decimal(0)) if from_zero and not is_log else 0
     return Axis(title, marks, lambda value: position(number(value)), zero)
@@ -98,7 +98,9 @@ def _scale_word(unit: Unit, ticks: Sequence[Decimal]) -> tuple[str, int]:
     power = max(map(abs, ticks)).adjusted() // 3 * 3
     has_scale = any(symbol.prefix or not symbol.base.dimension for symbol, _ in unit.terms[:1])
     return (
-        (_WORD_FOR_POWER[power], power) if power in _WORD_FOR_POWER and not has_scale else ("", 0)
+        (words.POWERS_OF_TEN[power], power)
+        if power in words.POWERS_OF_TEN and not has_scale
+        else ("", 0)
     )
 
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from sourcebook.base import words
 from sourcebook.blocks.chart.axes import Axis, AxisStyle, axis_of
-from sourcebook.blocks.chart.kinds import WIDTH, Label, Plot, Series, listed
+from sourcebook.blocks.chart.kinds import listed
 from sourcebook.blocks.chart.labels import LINE, NAME_WIDTH, clipped, width_of, wrapped
 from sourcebook.blocks.chart.measures import ABSENT, Measure, ends_of, exactly, known
+from sourcebook.blocks.chart.plot import NARROW, ChartFrame, Label, Plot, Series, Spot
 from sourcebook.blocks.chart.stacks import sum_of_known
 from sourcebook.records.units import ONE, convert
 from sourcebook.records.values import NOT_APPLICABLE, Kind, Value
@@ -17,10 +18,43 @@ _THIN_BAR = 13
 _MOST_THICK_STACKS = 12  # With more, the bars are thin, so that the chart fits on a screen.
 
 
-def side_by_side(x: Measure, ys: Sequence[Measure], style: AxisStyle, marks_disputes: bool) -> Plot:
+class _BarNames:
+    """The names of the bars: to their left, or above them if they are long and room is short."""
+
+    def __init__(self, x: Measure, frame: ChartFrame) -> None:
+        texts = [value.text for value in x.values]
+        self.are_above = frame == NARROW and max(map(width_of, texts)) > frame.name_width
+        room = frame.width if self.are_above else frame.name_width
+        self.lines = [wrapped(text, room) for text in texts]
+        widest = max(width_of(line) for name in self.lines for line in name)
+        self.left = 0 if self.are_above else widest + 8
+
+    def row(
+        self, at: int, top: float, bars: float, space: float
+    ) -> tuple[list[Label], float, float]:
+        """A row's name, the middle of its bars, and its bottom. `bars` is their height."""
+        lines = self.lines[at]
+        if self.are_above:
+            labels = [
+                Label(text, (0, top + (line + 0.5) * LINE), "left")
+                for line, text in enumerate(lines)
+            ]
+            top += len(lines) * LINE + 1
+            return labels, top + bars / 2, top + bars + 8
+        height = max(bars, (len(lines) - 1) * LINE + _THIN_BAR) + space
+        first = top + height / 2 - (len(lines) - 1) / 2 * LINE
+        labels = [
+            Label(text, (-8, first + line * LINE), "right") for line, text in enumerate(lines)
+        ]
+        return labels, top + height / 2, top + height
+
+
+def side_by_side(
+    x: Measure, ys: Sequence[Measure], style: AxisStyle, frame: ChartFrame, marks_disputes: bool
+) -> Plot:
     """For each row, a bar for each measure, with its value at its end."""
     axis = axis_of(style, known(ys), from_zero=True)
-    names = [wrapped(value.text, NAME_WIDTH) for value in x.values]
+    names = _BarNames(x, frame)
     has_markers = len(ys) > 1
     gap = 16 if has_markers else 5
     texts = [_texts(y, marks_disputes) for y in ys]
@@ -30,13 +64,12 @@ def side_by_side(x: Measure, ys: Sequence[Measure], style: AxisStyle, marks_disp
         for value, text in zip(y.values, column, strict=True)
         if not value.is_missing
     )
-    width = _width(names, list(of_bars)) - gap
+    width = frame.width - names.left - max(map(width_of, of_bars)) - gap
     series, labels, top = [Series(y.label) for y in ys], [], 0.0
-    for at, name in enumerate(names):
+    for at, name in enumerate(x.values):
         present = [index for index, y in enumerate(ys) if y.results[at] is not ABSENT]
-        height = max(len(present) * (_BAR + 2), len(name) * LINE) + 10
-        middle = top + height / 2
-        labels += _name_labels(name, middle)
+        name_labels, middle, top = names.row(at, top, len(present) * (_BAR + 2), 10)
+        labels += name_labels
         for lane, index in enumerate(present):
             one, value = series[index], ys[index].values[at]
             level = middle + (lane - (len(present) - 1) / 2) * (_BAR + 2)
@@ -44,15 +77,21 @@ def side_by_side(x: Measure, ys: Sequence[Measure], style: AxisStyle, marks_disp
             if not value.is_missing:
                 start, end = sorted((start, axis.position(value) * width))
                 one.bars.append(((start, level - _BAR / 2), (end, level + _BAR / 2)))
+                one.spots.append(Spot(one.bars[-1], ys[index].results[at], name.text))
             end = max([end, *_add_whisker(one, value, axis, width, level)])
             one.markers += [(end + 8, level)] * has_markers
             labels.append(Label(texts[index][at], (end + gap, level), "left"))
-        top += height
-    return Plot(f"Bar chart of {listed(ys)}", axis, None, series, labels, has_markers, width, top)
+    about = words.CHART_OF.format(kind=words.CHARTS["bar"], y=listed(ys))
+    return Plot(about, axis, None, series, frame, names.left, width, top, labels, has_markers)
 
 
 def stacked(
-    x: Measure, ys: Sequence[Measure], totals: Measure, style: AxisStyle, marks_disputes: bool
+    x: Measure,
+    ys: Sequence[Measure],
+    totals: Measure,
+    style: AxisStyle,
+    frame: ChartFrame,
+    marks_disputes: bool,
 ) -> Plot:
     """For each row, one bar with its total. Negative parts go left from zero, the others right."""
     rows = list(zip(*(y.values for y in ys), strict=True))
@@ -67,27 +106,27 @@ def stacked(
     ]
     sizes = [exactly(one, one.number) for one in known(ys)]
     axis = axis_of(style, [*sizes, *ends, *(one for one in sums if one.spread)], from_zero=True)
-    names = [wrapped(value.text, NAME_WIDTH) for value in x.values]
+    names = _BarNames(x, frame)
     texts = _texts(totals, marks_disputes)
     for at, total in enumerate(totals.values):
         if total.kind is Kind.NOT_ESTABLISHED:
             texts[at] = f"{clipped(sum_of_known(rows[at]).text, NAME_WIDTH)} + {texts[at]}"
-    width = _width(names, texts) - 5
+    width = frame.width - names.left - max(map(width_of, texts)) - 5
     bar, space = (_BAR, 10) if len(rows) <= _MOST_THICK_STACKS else (_THIN_BAR, 3)
     series, labels, top = [Series(y.label) for y in ys], [], 0.0
-    for name, row, total, text in zip(names, parts, sums, texts, strict=True):
-        height = max(bar, (len(name) - 1) * LINE + _THIN_BAR) + space
-        middle, right = top + height / 2, axis.zero * width
-        for one, pair in zip(series, row, strict=True):
+    for at, (row, total, text) in enumerate(zip(parts, sums, texts, strict=True)):
+        name_labels, middle, top = names.row(at, top, bar, space)
+        right = axis.zero * width
+        for one, y, pair in zip(series, ys, row, strict=True):
             if pair:
                 start, end = sorted(axis.position(value) * width for value in pair)
                 one.bars.append(((start, middle - bar / 2), (end, middle + bar / 2)))
+                one.spots.append(Spot(one.bars[-1], y.results[at], x.values[at].text))
                 right = max(right, end)
         right = max([right, *_add_whisker(series[0], total, axis, width, middle)])
-        labels += [*_name_labels(name, middle), Label(text, (right + 5, middle), "left")]
-        top += height
-    description = f"Stacked bar chart of {listed(ys)}"
-    return Plot(description, axis, None, series, labels, True, width, top + 2, is_stacked=True)
+        labels += [*name_labels, Label(text, (right + 5, middle), "left")]
+    about = words.CHART_OF.format(kind=words.CHARTS["stack"], y=listed(ys))
+    return Plot(about, axis, None, series, frame, names.left, width, top + 2, labels, True, True)
 
 
 def _ends_of_parts(row: Sequence[Value]) -> list[tuple[Value, Value] | None]:
@@ -122,17 +161,4 @@ def _texts(measure: Measure, marks_disputes: bool) -> list[str]:
         clipped(result.value.text, NAME_WIDTH)
         + words.DISPUTED_MARK * bool(marks_disputes and result.disputed())
         for result in measure.results
-    ]
-
-
-def _width(names: Sequence[list[str]], texts: Sequence[str]) -> float:
-    """What is left for the bars between their names and their values."""
-    room = max(width_of(line) for name in names for line in name) + max(map(width_of, texts))
-    return WIDTH + 50 - room
-
-
-def _name_labels(lines: list[str], middle: float) -> list[Label]:
-    return [
-        Label(text, (-8, middle + (at - (len(lines) - 1) / 2) * LINE), "right")
-        for at, text in enumerate(lines)
     ]

@@ -4,67 +4,93 @@ Users' text is passed to Vega as data or as a literal. Vega would interpret it i
 a field name or in an expression.
 """
 
+import hashlib
 import html
 import json
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from sourcebook.base.diagnostics import Problem
+from sourcebook.blocks.chart import looks as paint
 from sourcebook.blocks.chart.axes import Axis
-from sourcebook.blocks.chart.kinds import WIDTH, Label, Plot, Series
-from sourcebook.blocks.chart.labels import FONT_SIZE, LINE, Point, clipped, width_of, wrapped
-from sourcebook.blocks.svg_ids import with_own_ids
-from sourcebook.prose.nodes import Drawing
+from sourcebook.blocks.chart.labels import (
+    FONT_SIZE,
+    LINE,
+    NAME_WIDTH,
+    Point,
+    clipped,
+    width_of,
+    wrapped,
+)
+from sourcebook.blocks.chart.lines import turns
+from sourcebook.blocks.chart.plot import Label, Plot, Segment, Series
+from sourcebook.prose import nodes as n
 
 Spec = dict[str, Any]
+# A series and its look. None is plain grey.
+_Styled = tuple[int | None, Series]
 
-
-class _Scheme(NamedTuple):
-    """The colours of a chart in the light or the dark theme."""
-
-    text: str
-    axis: str
-    grid: str
-    paper: str
-    series: tuple[str, ...]  # For several `y` and for rooflines.
-    many_series: tuple[str, ...]  # For `series` and `stack`, where no colour may repeat.
-
-
-_LIGHT = _Scheme(
-    "#1b1f2a", "#7b8291", "#e1e4ec", "#ffffff",
-    ("#3f51b5", "#c2570c", "#00796b", "#ad1457", "#5f6675"),
-    ("#3f51b5", "#d9730d", "#00897b", "#ad1457", "#3d9be0",
-     "#6b4423", "#a98f00", "#b56ad8", "#23272f", "#8a919e"),
-)  # fmt: skip
-_DARK = _Scheme(
-    "#e6e9f2", "#8b93a7", "#383d4b", "#1e2129",
-    ("#8c9eff", "#ffab5e", "#4dd0b8", "#f48fb1", "#b8bfce"),
-    ("#7385f5", "#ffab5e", "#2fbfa5", "#f0568c", "#93d8ff",
-     "#a8734a", "#e8e05a", "#dba3f7", "#f4f5f9", "#858c9c"),
-)  # fmt: skip
-# Five colours, six dashes and seven shapes: no two of the first 210 series look alike.
-_DASHES: tuple[list[int], ...] = ([], [7, 4], [2, 3], [10, 3, 2, 3], [4, 6], [14, 4])
-_SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-left")
 # vl-convert bundles Liberation Sans, so layout is the same on every machine. The fallback fonts
 # have the same character widths.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
-_ENLARGED = 1.15
 _CAP = 4  # Half the length of the line across a whisker's end.
 _KEY = 26  # The length of a line in the legend.
-_TICK_TEXT = 130  # The greatest width of a tick's text.
+_LARGE, _SMALL = 80, 24  # The areas of markers.
+_MOST_RINGS = 3
+_PADDING = 4
 
 
-def draw(plot: Plot) -> Drawing:
+def undrawn(chart: n.Chart, plots: Sequence[Plot]) -> n.Chart:
+    """The chart, ready for `drawn` once the looks of its document's series are known."""
     try:
         import vl_convert  # noqa: F401
     except ImportError:
         hint = "run `pip install vl-convert-python`, or add [charts] in requirements-sourcebook.txt"
         raise Problem("missing-extra", "charts need the `charts` extra", hint) from None
-    name = clipped(plot.description, 2000)
-    return Drawing(*(_svg(json.dumps(_spec(plot, scheme)), name) for scheme in (_LIGHT, _DARK)))
+    plot = plots[0]
+    names = [one.name for one in plot.series] if plot.names_series else []
+    axes = [(axis.title, axis.ticks) for axis in (plot.x, plot.y) if axis]
+    shapes = [replace(one, spots=[]) for one in plot.series]
+    layout = hashlib.sha256(ascii((plot.description, axes, shapes, plot.labels)).encode())
+    return replace(chart, series=names, layout=layout.hexdigest()[:12], draw=partial(_draw, plots))
+
+
+def drawn(chart: n.Chart, looks: Mapping[str, int]) -> n.Chart:
+    """The chart with its pictures. `looks` is from `looks_in`."""
+    return replace(chart, pictures=chart.draw(looks)) if chart.draw else chart
+
+
+def _draw(plots: Sequence[Plot], looks: Mapping[str, int]) -> list[n.ChartPicture]:
+    return [
+        n.ChartPicture(
+            _svg(json.dumps(_spec(plot, _styled(plot, looks))), clipped(plot.description, 2000)),
+            [(spot.corners, spot.result) for one in plot.series for spot in one.spots],
+        )
+        for plot in plots
+    ]
+
+
+def _styled(plot: Plot, looks: Mapping[str, int]) -> list[_Styled]:
+    if plot.names_series:
+        own = paint.chart_looks([one.name for one in plot.series], looks)
+        return list(zip(own, plot.series, strict=True))
+    (only,) = plot.series
+    if only.line or not any(spot.name in looks for spot in only.spots):
+        return [(0, only)]
+    # Each bar or point is a record, and some of those have a look from another chart.
+    parts: dict[int | None, Series] = {None: Series("", whiskers=only.whiskers)}
+    for spot in only.spots:
+        part = parts.setdefault(looks.get(spot.name), Series(spot.name))
+        if only.bars:
+            part.bars.append(spot.corners)
+        else:
+            part.markers.append(spot.corners[0])
+    return list(parts.items())
 
 
 @lru_cache(maxsize=256)
@@ -74,37 +100,41 @@ def _svg(spec: str, name: str) -> str:
     svg = vl_convert.vega_to_svg(spec, allowed_base_urls=[])
     opening, _, rest = svg.partition(">")
     size = dict(re.findall(r' (width|height)="([\d.]+)"', opening))
-    width, height = float(size["width"]), float(size["height"])
-    return with_own_ids(
+    # Fill the frame, so that neighbouring charts are scaled alike and have text of one size.
+    width = max(float(size["width"]), json.loads(spec)["usermeta"]["width"])
+    height = float(size["height"])
+    # Screen readers get the chart's name and its table, and not its shapes.
+    shapes = rest.replace("<g ", '<g aria-hidden="true" ', 1)
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{html.escape(name)}" '
-        f'viewBox="0 0 {width:g} {height:g}" width="{width * _ENLARGED:.0f}" '
-        f'height="{height * _ENLARGED:.0f}" style="max-width:100%;height:auto">{rest}'
+        f'viewBox="0 0 {width:g} {height:g}" width="{width:g}" height="{height:g}">{shapes}'
     )
 
 
-def _spec(plot: Plot, scheme: _Scheme) -> Spec:
-    series, labels = _with_legend(plot)
-    text = {"font": _FONT, "fontSize": FONT_SIZE, "fill": scheme.text}
+def _spec(plot: Plot, series: Sequence[_Styled]) -> Spec:
+    keys, names = _legend(plot, series)
+    text = {"font": _FONT, "fontSize": FONT_SIZE, "fill": paint.INK}
     axes = {"x": plot.x} | ({"y": plot.y} if plot.y else {})
     spans = {"x": [0, plot.width], "y": [plot.height, 0]}
-    marks = [mark for at, one in series for mark in _marks(one, at, plot, scheme)]
-    rows = [{"text": one.text, "align": one.align, **_xy(one.at)} for one in labels]
-    marks.append(_mark("text", rows, baseline="middle"))
+    marks = [mark for look, one in (*series, *keys) for mark in _marks(one, look, plot)]
+    marks += _uncovered(series, plot)
+    marks.append(_text([*plot.labels, *names]))
     # Markers go over every line.
     marks.sort(key=lambda mark: ("rect", "line", "rule", "symbol", "text").index(mark["type"]))
     data = [{"name": f"d{at}", "values": mark.pop("rows")} for at, mark in enumerate(marks)]
     return {
         "width": plot.width,
         "height": plot.height,
-        "padding": 6,
+        "padding": _PADDING,
+        "usermeta": {"width": plot.frame.width + _PADDING},
         "config": {
             "aria": False,
             "text": text,
             "style": {"guide-label": text, "guide-title": text | {"fontWeight": "normal"}},
             "axis": {
-                "domainColor": scheme.axis,
-                "tickColor": scheme.axis,
-                "gridColor": scheme.grid,
+                "domainColor": paint.AXIS,
+                "tickColor": paint.AXIS,
+                "gridColor": paint.GRID,
                 "titlePadding": 8,
                 "labelPadding": 3,
             },
@@ -119,7 +149,7 @@ def _spec(plot: Plot, scheme: _Scheme) -> Spec:
 def _scales(key: str, axis: Axis, span: list[float]) -> list[Spec]:
     positions, texts = (
         [at for at, _ in axis.ticks],
-        [clipped(text, _TICK_TEXT) for _, text in axis.ticks],
+        [clipped(text, NAME_WIDTH) for _, text in axis.ticks],
     )
     return [
         {"name": key, "domain": [0, 1], "range": span},
@@ -128,17 +158,20 @@ def _scales(key: str, axis: Axis, span: list[float]) -> list[Spec]:
 
 
 def _axis(key: str, axis: Axis, plot: Plot) -> Spec:
-    spec = {
+    spec: Spec = {
         "scale": key,
         "orient": "bottom" if key == "x" else "left",
         "grid": plot.y is not None,
         "values": [at for at, _ in axis.ticks],
-        "title": wrapped(axis.title, WIDTH if key == "x" else plot.height),
+        "title": _title(axis, plot),
         "labelOverlap": "greedy",
         "labelSeparation": 5,
         "encode": {"labels": {"update": {"text": {"scale": f"{key}_text", "field": "value"}}}},
     }
-    halves = [(at * plot.width, width_of(clipped(text, _TICK_TEXT)) / 2) for at, text in axis.ticks]
+    if key == "y":  # Level, above the plot: easier to read, and it takes no width.
+        spec |= {"titleAngle": 0, "titleAlign": "left", "titleBaseline": "middle"}
+        spec |= {"titleX": -plot.left, "titleY": -_headroom(plot) + LINE / 2}
+    halves = [(at * plot.width, width_of(clipped(text, NAME_WIDTH)) / 2) for at, text in axis.ticks]
     collide = any(at + half + 5 > to - other for (at, half), (to, other) in pairwise(halves))
     if key == "x" and collide and plot.y:
         is_crowded = len(axis.ticks) * LINE * 2 > plot.width
@@ -147,54 +180,108 @@ def _axis(key: str, axis: Axis, plot: Plot) -> Spec:
     return spec
 
 
-def _with_legend(plot: Plot) -> tuple[list[tuple[int, Series]], list[Label]]:
-    """Add the legend above the plot as ordinary marks, since Vega's own legend cannot wrap."""
-    series, labels = list(enumerate(plot.series)), list(plot.labels)
-    if not plot.has_legend:
-        return series, labels
-    start = min(0, plot.width - WIDTH + 60) if plot.y is None else -30
+def _title(axis: Axis, plot: Plot) -> list[str]:
+    if axis is plot.y:
+        return wrapped(axis.title, plot.frame.width)
+    # It is centred under the plot, and must not stick out on the nearer side.
+    margin = min(plot.left, plot.frame.width - plot.left - plot.width)
+    return wrapped(axis.title, plot.width + 2 * margin)
+
+
+def _headroom(plot: Plot) -> float:
+    """The height above the plot that the title of its upright axis takes."""
+    return 14 + LINE * len(_title(plot.y, plot)) if plot.y and plot.y.title else 6
+
+
+def _legend(plot: Plot, series: Sequence[_Styled]) -> tuple[list[_Styled], list[Label]]:
+    """A legend above the plot, made of ordinary marks, since Vega's own legend cannot wrap."""
+    if not plot.names_series or any(one.end_label for one in plot.series):
+        return [], []
+    start, end = -plot.left, plot.frame.width - plot.left
     entries, left, line = [], start, 0
     for one in plot.series:
-        text = clipped(one.name, WIDTH - 100)
-        width = _KEY * bool(one.line) + 10 * (not one.line) + width_of(text)
-        if left > start and left + width > plot.width + 20:
+        key = _KEY if one.line else 10
+        text = clipped(one.name, plot.frame.width - key - 5)
+        width = key + 5 + width_of(text)
+        if left > start and left + width > end:
             left, line = start, line + 1
-        entries.append((text, left, line))
-        left += width + 14
-    for at, (one, (text, left, row)) in enumerate(zip(plot.series, entries, strict=True)):
-        y, key = (row - line) * (LINE + 4) - 24, _KEY if one.line else 10
-        sample: list[Point] = [(left, y), (left + key, y)] if one.line else []
+        entries.append((text, left, line, key))
+        left += width + 12
+    keys, names = [], []
+    for (look, one), (text, left, row, key) in zip(series, entries, strict=True):
+        y = (row - line) * (LINE + 4) - _headroom(plot) - 14
+        sample = Series(one.name, [(left, y), (left + key, y)] if one.line else [])
         if plot.is_stacked:
-            series.append((at, Series(one.name, bars=[((left - 1, y - 6), (left + 11, y + 6))])))
-        else:
-            has_marker = one.markers or not one.line
-            series.append((at, Series(one.name, sample, [(left + key / 2, y)] * bool(has_marker))))
-        labels.append(Label(text, (left + key + 5, y), "left"))
-    return series, labels
+            sample.bars.append(((left - 1, y - 6), (left + 11, y + 6)))
+        elif one.markers or not one.line:
+            sample.markers.append((left + key / 2, y))
+        keys.append((look, sample))
+        names.append(Label(text, (left + key + 5, y), "left"))
+    return keys, names
 
 
-def _marks(series: Series, at: int, plot: Plot, scheme: _Scheme) -> Iterator[Spec]:
-    colours = scheme.many_series if plot.is_split or plot.is_stacked else scheme.series
-    colour = colours[at % len(colours)]
+def _colour(look: int | None, colours: Sequence[str] = paint.COLOURS) -> str:
+    return paint.PLAIN if look is None else colours[look % len(colours)]
+
+
+def _shape(look: int | None) -> str:
+    return paint.SHAPES[(look or 0) % len(paint.SHAPES)]
+
+
+def _marker_size(series: Series) -> int:
+    return _LARGE if len(series.markers) <= (12 if series.line else 60) else _SMALL
+
+
+def _marks(series: Series, look: int | None, plot: Plot) -> Iterator[Spec]:
+    colour = _colour(look)
     if series.bars:
         rows = [_between(*corners) for corners in series.bars]
-        edge = {"stroke": scheme.paper, "strokeWidth": 0.5} if plot.is_stacked else {}
+        edge = {"stroke": paint.PAPER, "strokeWidth": 0.5} if plot.is_stacked else {}
         yield _mark("rect", rows, fill=colour, **edge)
     if series.line:
-        dash, rows = _DASHES[at % len(_DASHES)], [*map(_xy, series.line)]
+        dash, rows = paint.DASHES[(look or 0) % len(paint.DASHES)], [*map(_xy, series.line)]
         yield _mark("line", rows, stroke=colour, strokeWidth=2, strokeDash=dash or None)
     if series.whiskers:
         rows = [_between(*line) for ends in series.whiskers for line in _with_caps(*ends)]
         # In its bar's colour, half of a whisker could not be seen.
-        yield _mark("rule", rows, stroke=colour if plot.y else scheme.text, strokeWidth=1.5)
+        yield _mark("rule", rows, stroke=colour if plot.y else paint.INK, strokeWidth=1.5)
     if series.markers:
-        most_large = 12 if plot.is_split and series.line else 60
-        size = 80 if len(series.markers) <= most_large else 24
-        shape = _SHAPES[at % len(_SHAPES)]
-        yield _mark("symbol", [*map(_xy, series.markers)], fill=colour, shape=shape, size=size)
+        rows = [*map(_xy, series.markers)]
+        yield _mark("symbol", rows, fill=colour, shape=_shape(look), size=_marker_size(series))
+    if series.end_label:
+        # Thin and grey, so that it is not taken for more of the line.
+        yield _mark("line", [*map(_xy, series.leader)], stroke=paint.PLAIN, strokeWidth=0.75)
+        yield _text(series.end_label, fill=_colour(look, paint.TEXT_COLOURS))
 
 
-def _with_caps(start: Point, end: Point) -> list[tuple[Point, Point]]:
+def _uncovered(series: Sequence[_Styled], plot: Plot) -> Iterator[Spec]:
+    """Marks that show what later series would hide: turns of lines, and rings around markers."""
+    pieces = turns([one.line for _, one in series], plot.width)
+    for (look, _), own in zip(series, pieces, strict=True):
+        if own:
+            rows = [_between(*piece) for piece in own]
+            yield _mark("rule", rows, stroke=_colour(look), strokeWidth=3)
+    above = Counter[tuple[int, int]]()
+    for look, one in reversed(series):
+        places = {(round(x), round(y)): (x, y) for x, y in one.markers}
+        size = _marker_size(one)
+        rows = [
+            _xy(point) | {"size": round((size**0.5 + 7 * above[place]) ** 2)}
+            for place, point in places.items()
+            if 0 < above[place] <= _MOST_RINGS
+        ]
+        # A long line shows by its turns, and rings at all its points would bury it.
+        if rows and (size == _LARGE or not one.line):
+            yield _mark("symbol", rows, stroke=_colour(look), strokeWidth=1.5, shape=_shape(look))
+        above.update(places.keys())
+
+
+def _text(labels: Sequence[Label], **fixed: object) -> Spec:
+    rows = [{"text": one.text, "align": one.align, **_xy(one.at)} for one in labels]
+    return _mark("text", rows, baseline="middle", **fixed)
+
+
+def _with_caps(start: Point, end: Point) -> list[Segment]:
     """A whisker's line, and a short one across each of its ends."""
     dx, dy = (_CAP, 0) if start[0] == end[0] and start[1] != end[1] else (0, _CAP)
     return [(start, end), *(((x - dx, y - dy), (x + dx, y + dy)) for x, y in (start, end))]

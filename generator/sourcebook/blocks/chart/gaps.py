@@ -12,7 +12,6 @@ from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 
 _MOST_LISTED = 30
-_NO_ROW = "no data"
 
 
 def left_out(
@@ -32,7 +31,7 @@ def left_out(
     for at, entry in enumerate(entries[:_MOST_LISTED]):
         nodes += [n.Text(", "), *entry] if at else entry
     more = len(entries) - _MOST_LISTED
-    return [*nodes, n.Text(f", and {more:,} more." if more > 0 else ".")]
+    return [*nodes, n.Text(words.AND_MORE_GAPS.format(count=more) if more > 0 else ".")]
 
 
 def summaries(wide: WideData, is_stacked: bool) -> list[str]:
@@ -46,14 +45,16 @@ def summaries(wide: WideData, is_stacked: bool) -> list[str]:
         for y in wide.ys:
             is_absent = y.results[at] is ABSENT
             if y.values[at].is_missing and (is_stacked or not is_absent):
-                labels.setdefault(_NO_ROW if is_absent else y.values[at].text, []).append(y.label)
+                labels.setdefault(words.NO_DATA if is_absent else y.values[at].text, []).append(
+                    y.label
+                )
         return "; ".join(f"{', '.join(names)}: {gap}" for gap, names in labels.items())
 
     entries, has_order = [], _is_in_order(wide.x)
     for gaps, run in groupby(range(len(wide.x.values)), gaps_at):
         names = [wide.x.values[at].text for at in run]
         if has_order and len(names) > 2:
-            names = [f"{names[0]} to {names[-1]}"]
+            names = [words.FROM_TO.format(first=names[0], last=names[-1])]
         entries += [f"{name} ({gaps})" for name in names if gaps]
     return entries
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 FONT_SIZE = 13
 LINE = 15
-NAME_WIDTH = 130  # The greatest width of a name or a value in the plot.
+NAME_WIDTH = 130  # The greatest width of a name, a value or a tick's text in the plot.
 Point = tuple[float, float]
 _Box = tuple[float, float, float, float]
 _UNFIT_FOR_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -74,7 +74,7 @@ class Space:
         shifts += [(side * across, up * over) for up in (-1, 1) for side in (1, -1)]
         for right, low in shifts:
             box = (x + right - across, y + low - down, x + right + across, y + low + down)
-            is_inside = box[0] >= 0 and box[2] <= self.width + 8 and -20 <= box[1] <= self.height
+            is_inside = box[0] >= 0 and box[2] <= self.width + 8 and -12 <= box[1] <= self.height
             if is_inside and box[3] <= self.height and self.taken.isdisjoint(_cells(box)):
                 self.taken.update(_cells(box))
                 return x + right, y + low

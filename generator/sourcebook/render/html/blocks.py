@@ -9,13 +9,13 @@ from sourcebook.link import addresses
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.render.html import sources
+from sourcebook.render.html.charts import chart_html
 from sourcebook.render.html.inline import HtmlInlineWriter, escape, status_flag
 from sourcebook.render.html.tables import table_box, table_html
 from sourcebook.render.protocol import NodeWriter
 
 # Maps GitHub's alerts and MkDocs's older kinds to admonition kinds that Material styles.
 _KINDS = {"important": "info", "caution": "danger", "hint": "tip", "error": "danger"}
-_FIRST_GROUP = re.compile(r"(<svg [^>]*><g)\b")
 _RECORD_HREF = re.compile(rf"""href=(["']){n.RECORD_HREF}([^"']*)\1""")
 
 
@@ -158,10 +158,8 @@ class HtmlWriter(HtmlInlineWriter, NodeWriter):
     def chart(self, node: n.Chart, name: str) -> str:
         left_out = self.inlines(node.left_out)
         tables = (table_html(one, name, self) for one in node.children)
-        # Hide the shapes from screen readers. They read the chart's name and its table instead.
-        picture = _FIRST_GROUP.sub(r'\1 aria-hidden="true"', self.drawing(node.drawing))
         return (
-            table_box(picture, name)
+            (chart_html(node, name, self.cards) if node.pictures else "")
             + (left_out and f'<p class="sb-left-out">{left_out}</p>')
             + f'<div class="sb-table">{"".join(tables)}</div>'
         )

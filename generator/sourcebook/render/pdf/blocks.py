@@ -144,7 +144,11 @@ class TypstBlockWriter(TypstInlineWriter, NodeWriter):
 
     def figure(self, node: n.Diagram | n.Chart, caption: Caption) -> str:
         markup = _caption(caption)
-        if drawn := vector(node.drawing, self.engine):
+        if isinstance(node, n.Chart):
+            drawing = n.Drawing(node.pictures[0].svg if node.pictures else "", "")
+        else:
+            drawing = node.drawing
+        if drawn := vector(drawing, self.engine):
             shown = (one for one in tree.walk([node]) if isinstance(one, n.Shown | n.RecordLink))
             with self.glyphs.within(*shown):
                 self.glyphs.note(drawn.text)

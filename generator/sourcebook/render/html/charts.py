@@ -1,0 +1,35 @@
+"""A chart's pictures as HTML. The style sheet shows the one that fits."""
+
+import json
+import re
+
+from sourcebook.blocks.chart.labels import FONT_SIZE
+from sourcebook.blocks.chart.looks import VARIABLES
+from sourcebook.prose import nodes as n
+from sourcebook.render.html.cards import Cards
+from sourcebook.render.html.tables import table_box
+
+_LEAST_TEXT = 12  # In pixels. A picture scrolls sideways before its text gets smaller.
+_PAINT = re.compile(r' (fill|stroke)="(#\w{6})"(?=[^<>]*>)')
+_WIDTH = re.compile(r'viewBox="0 0 ([\d.]+)')
+
+
+def chart_html(chart: n.Chart, name: str, cards: Cards) -> str:
+    wide, narrow = chart.pictures
+    html = _picture(wide, "sb-chart-wide", cards) + _picture(narrow, "sb-chart-narrow", cards)
+    return f'<div class="sb-charts">{table_box(html, name)}</div>'
+
+
+def _picture(picture: n.ChartPicture, kind: str, cards: Cards) -> str:
+    # Each colour stays as it is unless the dark scheme sets its variable.
+    svg = _PAINT.sub(lambda m: f' {m[1]}="var({VARIABLES[m[2]]},{m[2]})"', picture.svg)
+    least = float(_WIDTH.findall(svg)[0]) * _LEAST_TEXT / FONT_SIZE
+    spots = [
+        [cards.number(result), *(round(at, 1) for at in (*start, *(end if end != start else ())))]
+        for (start, end), result in picture.spots
+        if result.facts
+    ]
+    return (
+        f'<div class="sb-chart {kind}" style="min-width:{least + 0.5:.0f}px" '
+        f'data-spots="{json.dumps(spots, separators=(",", ":"))}">{svg}</div>'
+    )
