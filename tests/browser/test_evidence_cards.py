@@ -22,7 +22,7 @@ def test_a_tap_opens_a_card_that_fits_the_phone(visit, example):
     reader = visit(example, COMPARISON, width=375, has_touch=True, is_mobile=True).settle()
     reader.value("4.9 TB/s").tap()
     expect(reader.card).to_be_in_viewport(ratio=1)
-    reader.card.get_by_role("link", name="Trainium3 · Memory bandwidth").tap()
+    reader.card.get_by_role("link", name="The record").tap()
     expect(reader.page.locator("tr:target")).to_contain_text("4.9 TB/s")
 
 

@@ -11,7 +11,7 @@ from sourcebook.expr.formulas import Formulas, too_deep
 from sourcebook.expr.operations import apply, truth
 from sourcebook.expr.parser import as_condition, parse
 from sourcebook.expr.paths import Cursor, Paths
-from sourcebook.expr.result import Result, facts_of, of_fact
+from sourcebook.expr.result import AbsentFact, Result, facts_of, of_fact
 from sourcebook.expr.row_functions import RowFunctions, try_each
 from sourcebook.expr.sharing import names_collection, shared
 from sourcebook.expr.syntax import (
@@ -96,7 +96,8 @@ class Evaluator:
         parts = (part for result in results for part in result.value.parts)
         facts = tuple({fact: None for result in results for fact in result.facts})
         via = tuple({fact: None for result in results for fact in result.via})
-        return Result(list_value(parts), facts, via=via)
+        absent = tuple(one for result in results for one in result.absent)
+        return Result(list_value(parts), facts, via=via, absent=absent)
 
     def _run(self, written: InputText, work: Callable[[], T]) -> tuple[T, list[Problem]]:
         """Do the work of one expression, and give its mistakes and warnings their spans."""
@@ -138,11 +139,11 @@ class Evaluator:
                 case Literal(value):
                     return Result(value)
                 case Call("count", (Path() as path,)):
-                    return self._rows.count(path, scope)
+                    return replace(self._rows.count(path, scope), node=node)
                 case Call("count", (Call("known") as inner,)):
                     known = self._evaluate(inner, scope)
-                    count = sum(not one.is_missing for one in known.value.parts)
-                    return Result(arithmetic.whole(count), known.inputs)
+                    count = arithmetic.whole(sum(not one.is_missing for one in known.value.parts))
+                    return Result(count, known.inputs, node=node, operands=(known,))
                 case Call("known"):
                     return self._rows.known(node, scope)
                 case ListLiteral() | Operation() | Call() | Filter():
@@ -166,7 +167,7 @@ class Evaluator:
             self.paths.warn(suspicions.in_operands(node, inputs, self.catalog))
         if value.is_missing and isinstance(node, Call):
             self._warn_of_gaps(node, inputs, value, scope)
-        return Result(value, facts_of(inputs))
+        return Result(value, facts_of(inputs), node=node, operands=tuple(inputs))
 
     def _check(self, node: Expression, scope: Cursor | None) -> list[Cursor]:
         """Raise the mistakes in `node`. A path need not lead to a value, so it is only followed."""
@@ -234,7 +235,8 @@ class Evaluator:
             raise Problem("bad-expression", f"{name} holds several facts, not one value", hint)
         if isinstance(item, Fact):
             return Result(item.value, (item,), via=cursor.via)
-        return Result(NOT_ESTABLISHED)
+        absent = AbsentFact(cursor.record.key, cursor.path, cursor.is_unmatched)
+        return Result(NOT_ESTABLISHED, absent=(absent,))
 
     def _warn_of_gaps(
         self, call: Call, inputs: list[Result], outcome: Value, scope: Cursor | None

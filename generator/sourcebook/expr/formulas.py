@@ -10,7 +10,7 @@ from sourcebook.expr import arithmetic
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import Cursor, Paths, at_record
-from sourcebook.expr.result import Result, Step
+from sourcebook.expr.result import DerivedFact, Result, Step
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Expression, Filter
 from sourcebook.records.catalog import Catalog
@@ -68,9 +68,12 @@ class Formulas:
         result = self._in_unit_of_field(node, written, self.scope_of(formula, record), dialect)
         value = result.value
         if dialect.show and not value.is_missing and value.unit.text != dialect.show.text:
-            value = arithmetic.convert_to(value, dialect.show)
+            result = result.adjusted(arithmetic.convert_to(value, dialect.show))
         self.warnings += [one for one in result.warnings if not isinstance(one, GapInTotal)]
-        fact = Fact(record.key, formula.path, value, (), record.origin, (), formula.field)
+        fact = DerivedFact(
+            record.key, formula.path, result.value, (), record.origin, (), formula.field
+        )
+        fact.result = result
         fact.inputs, fact.formula = result.inputs, " ".join(written.text.split())
         return fact
 
@@ -82,8 +85,7 @@ class Formulas:
             names_its_unit = isinstance(node.subject, Filter) and node.subject.name == "to"
             if not names_its_unit:
                 result = self._in_unit_of_field(node.subject, written, scope, dialect)
-                result.value = apply(node, [result.value], ())
-                return result
+                return result.adjusted(apply(node, [result.value], ()), node)
         result = self._evaluate(node, written, scope)
         value, shown_in = result.value, dialect.show or dialect.unit
         read = (
@@ -91,9 +93,9 @@ class Formulas:
         )
         is_bare = all(one.unit is ONE for one in (value, *(fact.value for fact in read)))
         if dialect.unit and dialect.unit.dimension and value.kind is Kind.AMOUNT and is_bare:
-            result.value = arithmetic.given_unit(value, dialect.unit)
-        elif shown_in and not value.is_missing and value.unit.text != shown_in.text:
-            result.value = arithmetic.convert_to(value, shown_in)
+            return result.adjusted(arithmetic.given_unit(value, dialect.unit))
+        if shown_in and not value.is_missing and value.unit.text != shown_in.text:
+            return result.adjusted(arithmetic.convert_to(value, shown_in))
         return result
 
     def _refuse_cycle(self, formula: Formula) -> None:

@@ -41,8 +41,8 @@ COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "in")
 
 # How tightly each operator binds.
 _NOT, _SIGN = 3, 7
-_BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6}
-_BINDING["^"] = 8
+BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6}
+BINDING["^"] = 8
 _OPERATOR = re.compile(r"[-+*/^](?=\s)|[!<>]=|[<>]|=(?!=)|(?:not\s+in|in|and|or)(?![\w./-])")
 # Slips whose meaning is clear, so that parsing can go on after them.
 _MISTYPED_OPERATOR = re.compile(r"==|[*+^](?=[\w(])")
@@ -128,12 +128,12 @@ class _Parser(Scanner):
             self.operands[count:] = [left]
         while match := self.peek(_OPERATOR) or self.peek(_MISTYPED_OPERATOR):
             operator = match[0].split()[-1].replace("==", "=")
-            if _BINDING[operator] <= floor:
+            if BINDING[operator] <= floor:
                 break
             slip = self.unexpected("an operator") if match.re is _MISTYPED_OPERATOR else None
             self.position = match.end()
             # `a ^ b ^ c` is `a ^ (b ^ c)`. Every other operator groups to the left.
-            right = self.binary(_BINDING[operator] - (operator == "^"))
+            right = self.binary(BINDING[operator] - (operator == "^"))
             at = self.since(start)
             if operator == "^" and isinstance(left, Literal) and self.text[start] == "-":
                 message = "a minus before a power can be read in two ways"

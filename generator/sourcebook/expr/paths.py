@@ -1,15 +1,15 @@
 """Follows a path through records, groups, rows and links."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
+from sourcebook.base.diagnostics import Problem, did_you_mean
 from sourcebook.base.spans import Offsets
 from sourcebook.expr.syntax import Expression, Key, Path, Selector, with_outer_this
+from sourcebook.expr.unknown_names import unknown_key, unknown_start
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
 
@@ -29,6 +29,7 @@ class Cursor(NamedTuple):
     outer: "Cursor | None" = None  # Where to look for a name that is no field here.
     via: tuple[Fact, ...] = ()  # The `link` facts that were followed to get here.
     members: tuple["Cursor", ...] = ()  # For a group of a table or chart: the rows in it.
+    is_unmatched: bool = False  # No row fitted a selector, so `record` is only the first tried.
 
 
 Select = Callable[[Sequence[Expression], Sequence[Cursor]], list[Cursor]]
@@ -169,15 +170,12 @@ class Paths:
             if other_case := _in_other_case(key, known):
                 return self.step(cursor, other_case, names_record)
             name = ".".join((record.id if names_record else record.collection, *cursor.path))
-            message = f'{name} has no field "{shorten(key)}"'
-            hint = did_you_mean(key, known)
-            if (meant := closest(key, known)) and not re.fullmatch(r"[\w-]+", meant):
-                hint = f'did you mean {name if names_record else "this"}["{meant}"]?'
-            raise Problem("unknown-field", message, hint)
+            raise unknown_key(key, name, known, names_record)
         self._warn_if_never_held(cursor, key)
         # Under a group that is n/a, so is each of its facts.
         is_missing = isinstance(item, Fact) and item.value.is_missing
-        return Cursor(record, item if is_missing else None, path, via=cursor.via)
+        item = item if is_missing else None
+        return Cursor(record, item, path, via=cursor.via, is_unmatched=cursor.is_unmatched)
 
     def everything_in(self, collection: str) -> list[Cursor]:
         self.reads.add(collection)
@@ -250,7 +248,9 @@ class Paths:
                 return self.everything_in(names[0]), head[1:]
             if found := self.field_named(names[0], scope):
                 return self._in_scope(found[0], head)
-            raise self._unknown_start(".".join(names), scope)
+            where = ".".join((scope.record.collection, *scope.path)) if scope else ""
+            known = self._known(scope) if scope else {}
+            raise unknown_start(".".join(names), where, known, self.catalog)
         except Problem as problem:
             raise problem.in_part(head[0].at) from None
 
@@ -275,28 +275,6 @@ class Paths:
             return [scope], keys
         return list(scope.members), keys[1:] if keys and keys[0].name == GROUP_ROWS else keys
 
-    def _unknown_start(self, head: str, scope: Cursor | None) -> Problem:
-        first = head.partition(".")[0]
-        if scope and first == GROUP_ROWS:
-            hint = (
-                "it needs a `group`, and works in columns and `sort`; `where` applies before that"
-            )
-            return Problem("unknown-field", "there is no `rows` here", hint)
-        if first == "this":
-            hint = "it works in a table, a chart or a formula; name the record here"
-            return Problem("unknown-record", "there is no `this` here", hint)
-        if scope and (first == head or closest(first, self._known(scope))):
-            where = ".".join((scope.record.collection, *scope.path))
-            hint = did_you_mean(first, self._known(scope))
-            hint += "" if hint.startswith("did") else f'; if it is text, write "{shorten(first)}"'
-            return Problem(
-                "unknown-field", f'nothing in {where} has a field "{shorten(first)}"', hint
-            )
-        problem = self.catalog.unknown(first)
-        if "/" in first and first.partition("/")[0] not in self.catalog.collections:
-            problem.hint = "to divide, put a space on each side of /"
-        return problem
-
     def _select(
         self, cursors: list[Cursor], selector: Selector, scope: Cursor | None, select: Select
     ) -> list[Cursor]:
@@ -309,7 +287,7 @@ class Paths:
                 raise Problem("bad-expression", message, 'to name a key, quote it: ["TDP (W)"]')
         chosen = select(selector.tests, [row._replace(outer=scope) for row in rows])
         # With no match, go on with an empty cursor, to catch a misspelt key later in the path.
-        return chosen or [row._replace(item=None) for row in rows[:1]]
+        return chosen or [row._replace(item=None, is_unmatched=True) for row in rows[:1]]
 
 
 def _in_other_case(key: str, known: Iterable[str]) -> str | None:

@@ -2,14 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Problem
+from sourcebook.expr.syntax import Expression
 from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.values import Value
 
 
+class AbsentFact(NamedTuple):
+    """A key that an expression asked for, and that the record lacks. It has no sources."""
+
+    record: str
+    path: tuple[str, ...]
+    is_unmatched: bool = False  # No row fitted a selector, so `record` is only the first tried.
+
+
 @dataclass(slots=True, eq=False)
-class Step(Fact):
+class DerivedFact(Fact):
+    """The fact that a formula gives, with the calculation behind it."""
+
+    result: "Result | None" = None
+
+
+@dataclass(slots=True, eq=False)
+class Step(DerivedFact):
     """A part of an expression that reads many rows and is shown as one input: `known(plants.cost)`.
 
     It stands in no file, so it takes its record and path from its first input.
@@ -22,14 +39,18 @@ class Step(Fact):
 
 
 def step(
-    formula: str, value: Value, rows: tuple[Fact, ...], left_out: Iterable[str] = ()
+    formula: str,
+    value: Value,
+    rows: tuple[Fact, ...],
+    left_out: Iterable[str] = (),
+    result: "Result | None" = None,
 ) -> tuple[Step, ...]:
     """One Step, or none if no fact was read."""
     if not rows:
         return ()
     first = rows[0]
     like_first = first.record, first.path, value, (), first.base, first.keys, first.field
-    return (Step(*like_first, NO_EVIDENCE, rows, formula, rows, tuple(left_out)),)
+    return (Step(*like_first, NO_EVIDENCE, rows, formula, result, rows, tuple(left_out)),)
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +62,11 @@ class Result:
     formula: str = ""  # The expression, if it did more than name facts.
     via: tuple[Fact, ...] = ()  # The `link` facts that a path followed to them.
     warnings: tuple[Problem, ...] = ()  # Likely mistakes, for the caller to log.
+    # The rest only explains the value on its card. Sources and marks of doubt never come from it.
+    node: Expression | None = None  # The operation, call or filter that gave the value.
+    operands: tuple["Result", ...] = ()  # What the value was made from.
+    absent: tuple[AbsentFact, ...] = ()
+    counted: bool = False  # It is a count, and each fact only stands for a row.
 
     @property
     def inputs(self) -> tuple[Fact, ...]:
@@ -64,6 +90,10 @@ class Result:
         """The facts beneath the result on which sources disagree."""
         written = (one for fact in self.inputs for one in fact.written_facts())
         return [fact for fact in dict.fromkeys(written) if fact.evidence.conflicts]
+
+    def adjusted(self, value: Value, node: Expression | None = None) -> "Result":
+        """This result after a conversion or a rounding."""
+        return Result(value, self.facts, self.formula, self.via, self.warnings, node, (self,))
 
     def for_marks(self) -> "Result":
         """A result with the same marks of doubt, without the many sound facts of a shared total."""

@@ -74,7 +74,7 @@ class RowFunctions:
             return Result(arithmetic.whole(len(rows)), facts_of(read))
         if rows:
             witnesses = (_witness(row.item) for row in rows if isinstance(row.item, Group))
-            return Result(arithmetic.whole(len(rows)), tuple(filter(None, witnesses)))
+            return Result(arithmetic.whole(len(rows)), tuple(filter(None, witnesses)), counted=True)
         result = self.result_at(cursors)
         return Result(apply(Call("count", (), at=path.at), [result.value], ()), result.inputs)
 
@@ -98,7 +98,7 @@ class RowFunctions:
             raise Problem("bad-expression", message, hint).in_part(among.at)
         keys = [self.evaluate(key, row) for row in rows]
         best = _best(call.function, rows, keys, self.text_of(call))
-        return [best or rows[0]._replace(item=None, outer=None)]
+        return [best or rows[0]._replace(item=None, outer=None, is_unmatched=True)]
 
     def _paired(self, parts: Sequence[Expression], scope: Cursor | None) -> list[Result]:
         """Values and weights. A `known` around either drops the whole row, to keep them in step."""
@@ -157,13 +157,17 @@ def _is_known(node: Expression) -> bool:
 
 
 def _as_list(entries: Sequence[ListEntry]) -> Result:
-    facts = facts_of(dict.fromkeys(one.result for one in entries))
-    return Result(list_value(one.value for one in entries), facts)
+    results = tuple(dict.fromkeys(one.result for one in entries))
+    absent = tuple(one for result in results for one in result.absent)
+    values = list_value(one.value for one in entries)
+    return Result(values, facts_of(results), operands=results, absent=absent)
 
 
 def _without(entries: Sequence[ListEntry], gaps: set[int], formula: str) -> Result:
     """The list less the entries at those positions, with a Step that says what was left out."""
     kept = _as_list([one for at, one in enumerate(entries) if at not in gaps])
+    if len(gaps) == len(entries):
+        return Result(kept.value, operands=_as_list(entries).operands)
     count = text_value(f"{len(entries) - len(gaps):,} of {len(entries):,}")
     left_out = (entries[at].record for at in sorted(gaps))
     return Result(kept.value, step(formula, count, kept.facts, left_out))

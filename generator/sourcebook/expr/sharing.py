@@ -103,7 +103,8 @@ def _outward(scope: Cursor | None) -> Iterator[Cursor]:
 def _condensed(result: Result, node: Call | Path, formula: str, catalog: Catalog) -> Result:
     """The result with few inputs, or a thousand cells would each list a thousand facts."""
     if isinstance(node, Call):
-        result = Result(result.value, step(formula, result.value, result.inputs))
+        whole = step(formula, result.value, result.inputs, result=result)
+        result = Result(result.value, whole) if whole else result
     for fact in result.inputs:
         if isinstance(fact, Step):
             fact.inputs = _representatives(fact, catalog)

@@ -41,7 +41,7 @@ class LinkedRecord:
             leaves = [
                 self.derived.get(one, one) if isinstance(one, Formula) else one for one in leaves
             ]
-        return [leaf for leaf in leaves if type(leaf) is Fact]
+        return [leaf for leaf in leaves if isinstance(leaf, Fact)]
 
 
 def link_record(record: Record, catalog: Catalog, log: Log) -> LinkedRecord:

@@ -30,7 +30,7 @@ def totals(ys: Sequence[Measure], context: Context) -> Measure:
         values = [part.value for part in parts if part is not ABSENT]
         is_unknown = any(value.kind is Kind.NOT_ESTABLISHED for value in values)
         total = NOT_ESTABLISHED if is_unknown else sum_of_known(values)
-        results.append(Result(total, facts_of(parts), formula))
+        results.append(Result(total, facts_of(parts), formula, operands=parts))
     cells: list[Sequence[n.Inline]] = [[context.shown(one, origin, True)] for one in results]
     return Measure(ys[0].column, [n.Text(words.TOTAL)], cells, results, ys[0].names)
 

@@ -33,7 +33,8 @@ class ColumnFormat:
         if not self._filters:
             return exact
         formula = " ".join(self._written.text.split())
-        return Result(self.applied(exact.value), exact.inputs, formula, warnings=exact.warnings)
+        value = self.applied(exact.value)
+        return Result(value, exact.inputs, formula, warnings=exact.warnings, operands=(exact,))
 
     def applied(self, value: Value) -> Value:
         if not any(one.name == "to" for one in self._filters):

@@ -56,7 +56,8 @@ def total_cell(
 
     count = words.ROWS.format(count=f"{len(rows):,}") if len(rows) > 1 else words.ONE_ROW
     formula = words.TOTAL_FORMULA.format(function=function, column=name, rows=count)
-    result = Result(value, _inputs(formula, value, rows, exact, skips_gaps), formula)
+    inputs = _inputs(formula, value, rows, exact, skips_gaps)
+    result = Result(value, inputs, formula, operands=tuple(exact))
     notes = [words.TOTAL_KINDS[function]] if function != "sum" else []
     if 0 < len(used) < len(exact):
         notes.append(words.KNOWN_OF.format(known=f"{len(used):,}", rows=f"{len(exact):,}"))

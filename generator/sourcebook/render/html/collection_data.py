@@ -38,7 +38,7 @@ def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
         whole.take(legend)
         cells: dict[str, Json] = {}
         for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
-            cells.setdefault(record_id, {})[key] = legend.cell(cell)
+            cells.setdefault(record_id, {})[key] = legend.cell(cell, f"{name}/{record_id}")
         content = legend.around([packed], cells=cells, forms=legend.forms)
         yield addresses.part_json(name, number), content
     yield addresses.collection_json(name), whole.around(pieces[1:])
@@ -83,12 +83,15 @@ class _Legend:
             f'{to_json(data | _for_scripts(linked))[:-1]},"facts":[{",".join(packed)}]}}',
         )
 
-    def cell(self, result: Result) -> Json:
+    def cell(self, result: Result, home: str) -> Json:
         describer = self.context.describer
         sources = describer.source_ids(tuple(result.sources()))
         self._note_sources(sources)
-        data = {"text": result.value.text, "formula": result.formula, "sources": sources}
-        return data | {"inputs": [self._input(one) for one in result.inputs]}
+        data: Json = {"text": result.value.text, "formula": result.formula, "sources": sources}
+        data["inputs"] = [self._input(one) for one in result.inputs]
+        return data | self._explanation(
+            self.context.explainer.of_result(result, home), result.inputs
+        )
 
     def around(self, records: list[bytes], **more: object) -> list[bytes]:
         """A whole JSON file: the collected fields, units and sources, then `records`."""
@@ -118,6 +121,9 @@ class _Legend:
             key, starts = self._keys.get(fact.path) or self._add_field(fact, linked)
             if fact.evidence is not NO_EVIDENCE or fact.formula or fact.field.link or has_verdicts:
                 whole, end, rest = encode(self._fact(fact))
+                if fact.formula:
+                    more = self._explanation(self.context.explainer.of_fact(fact), fact.inputs)
+                    rest = f"{rest[:-1]},{to_json(more)[1:]}"
             elif fact.sources is sources:
                 whole, end, rest = cache.get(fact.value) or self._encoder.plain(fact)
             else:
@@ -150,6 +156,10 @@ class _Legend:
                 if one
             ]
         return data
+
+    def _explanation(self, own: Json, inputs: Iterable[Fact]) -> Json:
+        """What only a part says of a derived value, and of each of its inputs."""
+        return own | {"aboutInputs": list(map(self.context.explainer.of_fact, inputs))}
 
     def _input(self, fact: Fact) -> Json:
         if isinstance(fact, Step):  # It is in no record, so its own inputs come with it.

@@ -95,7 +95,7 @@ class CollectionIndex:
             ):
                 fact, record = cell.fact, linked.record
                 is_own = fact and fact.record == record.key and fact.field_name == column.key
-                if cell.facts and not is_own:
+                if (cell.facts or cell.operands) and not is_own:
                     yield record.id, column.key, cell
 
     def _rest(self, writer: HtmlWriter) -> str:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Record
 from sourcebook.render.html.data import Describer
+from sourcebook.render.html.explanations import Explainer
 from sourcebook.render.html.many_rows import RowSummaries
 from sourcebook.render.html.templating import Templates
 from sourcebook.render.protocol import RenderContext
@@ -30,6 +31,10 @@ class PageContext(RenderContext):
     @cached_property
     def describer(self) -> Describer:
         return Describer(self.edition, self.urls)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.describer)
 
     @cached_property
     def summaries(self) -> RowSummaries:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.compose.inlines import with_labels
-from sourcebook.expr.result import Step
+from sourcebook.expr.result import Step, of_fact
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Formula
@@ -78,6 +78,8 @@ class FactWriter:
         return html
 
     def part(self, value: Value, fact: Fact) -> str:
+        if value is fact.value and value.is_missing:
+            return self.writer.shown(n.Shown([n.Text(value.text)], of_fact(fact)))
         if value.is_missing:
             return f'<span class="sb-missing">{value.text}</span>'
         if fact.field.link and (target := self.catalog.linked(fact, value)):

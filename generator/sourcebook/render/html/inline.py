@@ -9,13 +9,14 @@ from markupsafe import Markup
 from sourcebook.base.words import DISPUTED_MARK
 from sourcebook.compose.document import ComposedDocument
 from sourcebook.compose.inlines import label_list
-from sourcebook.expr.result import of_fact
+from sourcebook.expr.result import Result, of_fact
 from sourcebook.link import addresses
 from sourcebook.link.labels import Labels
 from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.model import Fact, Record
+from sourcebook.records.values import NOT_ESTABLISHED
 from sourcebook.render.html.cards import Cards
 from sourcebook.render.html.context import PageContext
 
@@ -30,6 +31,11 @@ def escape(text: str) -> str:
 def status_flag(caveat: str) -> str:
     """The `data-status` attribute that marks something as draft, contested or deprecated."""
     return caveat and f' data-status="{caveat}"'
+
+
+def _short_flag(text: str) -> str:
+    """The style sheet widens the touch target of one or two characters."""
+    return f' data-short="{len(text)}"' if len(text) < 3 else ""
 
 
 class PageLink(NamedTuple):
@@ -52,7 +58,7 @@ class HtmlInlineWriter:
         self.page, self.context, self.document = page, context, document
         self.catalog, self.urls, self.labels = context.catalog, context.urls, labels or Labels()
         self.root = self.urls.root(page)
-        self.cards = Cards(context.describer, context.summaries, self.labels)
+        self.cards = Cards(context.describer, context.explainer, context.summaries, self.labels)
         self.footnotes: dict[int, Sequence[n.Block]] = {}
         made = document.made_pages if document else {}
         self.is_joined = made.get("full") == page
@@ -119,7 +125,7 @@ class HtmlInlineWriter:
             case n.Text():
                 return escape(node.text)
             case n.Assertion():
-                return ""
+                return self.claim_mark(node)
         assert_never(node)
 
     def record_link(self, record: Record, text: str = "") -> str:
@@ -134,6 +140,7 @@ class HtmlInlineWriter:
         self.cards.add_sources([source.id])
         href = self.href(self.references_page, addresses.reference_anchor(source.id))
         attributes = f'class="sb-label" data-source="{escape(source.id)}"'
+        attributes += _short_flag(label.text)
         return self._anchor(href, attributes + status_flag(source.caveat), escape(label.text))
 
     def label_links(self, sources: Iterable[Record]) -> str:
@@ -142,28 +149,48 @@ class HtmlInlineWriter:
     def shown(self, node: n.Shown) -> str:
         result, text = node.result, self.inlines(node.children)
         missing = " sb-missing" * result.value.is_missing
-        if not result.facts:
+        if not result.facts and (self.in_link or not (missing or result.absent)):
             return f'<span class="sb-missing">{text}</span>' if missing else text
         flag = status_flag(node.caveat)
         # A short value does not wrap, so a number and its unit stay on one line.
         kind = missing or " sb-brief" * (len(text) <= 20)
         card = self.cards.number(result)
-        attributes = f'class="sb-value{kind}" data-card="{card}"{flag}'
+        attributes = f'class="sb-value{kind}" data-card="{card}"{flag}{_short_flag(text)}'
         if self.in_link:  # A click must follow the link, so only the CSV reads the card.
             mark = flag and f' class="sb-value"{flag}'
             html = f'<span data-facts="{card}"{mark}>{text}</span>'
-        elif "<a " in text:
+        elif "<a " in text or not (href := self._value_href(result)):
             html = f'<span {attributes} tabindex="0">{text}</span>'
         else:
-            html = f'<a href="{self.fact_href(result.facts[0])}" {attributes}>{text}</a>'
+            html = f'<a href="{href}" {attributes}>{text}</a>'
         if node.is_disputed:
             html += f'<span class="sb-disputed" title="Sources disagree">{DISPUTED_MARK}</span>'
         if node.qualifier:
             html += f' <span class="sb-qualifier">{escape(node.qualifier)}</span>'
         return html
 
+    def _value_href(self, result: Result) -> str:
+        """Where a value leads without scripts: to its fact, or to the record that lacks it."""
+        if result.facts:
+            return self.fact_href(result.facts[0])
+        lacking = next((one for one in result.absent if not one.is_unmatched), None)
+        return self.record_href(lacking.record) if lacking else ""
+
+    def claim_mark(self, node: n.Assertion) -> str:
+        """It has no text, so search, CSV and copying miss it. The style sheet draws its sign."""
+        result = node.result
+        if self.in_link or not (href := self._value_href(result)):
+            return ""
+        attributes = f'class="sb-claim" data-card="{self.cards.claim_number(result)}"'
+        attributes += " data-fails" * (not result.value.number)
+        return f'<a href="{href}" {attributes} aria-label="The figures behind this claim"></a>'
+
     def fact(self, fact: Fact) -> str:
         return self.shown(shown_value([n.Text(fact.value.text)], of_fact(fact), self.catalog))
+
+    def gap(self) -> str:
+        """The n/d of a cell that holds nothing."""
+        return self.shown(n.Shown([n.Text(NOT_ESTABLISHED.text)], Result(NOT_ESTABLISHED)))
 
     def link(self, link: n.Link) -> str:
         href = self.href(*link.target) if link.target else escape(link.url)

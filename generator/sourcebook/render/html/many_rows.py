@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from sourcebook.expr.formula_words import rows_key
 from sourcebook.expr.ordering import sort_order
 from sourcebook.link.addresses import index_target, record_target
 from sourcebook.prose.nodes import Target
@@ -11,6 +12,7 @@ from sourcebook.records.model import Fact, Record
 from sourcebook.records.values import Kind
 from sourcebook.render.html.data import Describer, Json
 
+_MOST_NAMED = 12
 _LONGEST_IDS = 4_000  # The most characters of ids in a link. Servers refuse URLs over 8,000.
 
 
@@ -21,13 +23,16 @@ class RowSummaries:
         self._describer, self._catalog = describer, describer.catalog
         self._holders: dict[tuple[str, str], dict[str, set[Record]]] = {}
 
-    def summary(self, facts: Sequence[Fact]) -> Json:
-        """`facts` are of one field of one collection."""
+    def summary(self, facts: Sequence[Fact], is_count: bool = False) -> Json:
+        """`facts` are of one field of one collection. In a count, each only stands for its row."""
         catalog, describer = self._catalog, self._describer
         records = [catalog.by_key[key] for key in dict.fromkeys(fact.record for fact in facts)]
         collection = catalog.collections[records[0].collection]
         target, count = self._target(collection, records)
         keys = [key for key in facts[0].path if isinstance(key, str)]
+        keys, values = (
+            (rows_key(facts[0]), []) if is_count else (keys, [one.value for one in facts])
+        )
         names = dict.fromkeys(name for one in _written(facts) for name in one.sources)
         rows: Json = {
             "count": len(facts),
@@ -36,9 +41,11 @@ class RowSummaries:
         }
         if count > len(records):
             rows["among"] = count
-        if gaps := sum(fact.value.is_missing for fact in facts):
+        if is_count and 1 < len(records) <= _MOST_NAMED:
+            rows["names"] = [one.name for one in records]
+        if gaps := sum(value.is_missing for value in values):
             rows["gaps"] = gaps
-        if len(amounts := [one.value for one in facts if one.value.kind is Kind.AMOUNT]) > 1:
+        if len(amounts := [one for one in values if one.kind is Kind.AMOUNT]) > 1:
             order = sort_order(amounts, strict=False)
             rows["range"] = [amounts[order[0]].text, amounts[order[-1]].text]
         label = catalog.label(collection.settings.root, keys)

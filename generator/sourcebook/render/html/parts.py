@@ -113,7 +113,7 @@ def _cell(item: Item | None, facts: FactWriter) -> str:
         has_links = fact.field.link or fact in facts.linked.prose
         return (
             facts.writer.fact(fact)
-            if facts.has_details(fact) and not has_links
+            if fact.value.is_missing or (facts.has_details(fact) and not has_links)
             else facts.value(fact)
         )
     if isinstance(item, Rows):
@@ -124,7 +124,7 @@ def _cell(item: Item | None, facts: FactWriter) -> str:
             for key, one in item.items.items()
         )
         return f'<dl class="sb-nested">{"".join(lines)}</dl>'
-    return '<span class="sb-missing">n/d</span>'
+    return facts.writer.gap()
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
 // What an evidence card says.
 
-import { badge, el, flagOf, joined, recordLink, siteUrl } from "./dom.js";
+import { badge, counted, el, flagOf, joined, recordLink, siteUrl } from "./dom.js";
 
 const VERDICTS = {
   found: "Found in the source",
@@ -16,6 +16,7 @@ const workingVerdicts = (input) => ({
   missing: `Worked out from ${input}, which is not found in the source`,
 });
 const MISSING = { "n/d": "not established", "n/a": "not applicable" };
+const NO_SEARCH = "No search is recorded.";
 const NOTE_NAMES = new Map([["at", "Where"], ["unchecked", "Not checked"]]);
 const DEEPEST_INPUT = 2;
 const MOST_SOURCES = 6;
@@ -38,30 +39,75 @@ function sourceCard(source, opener) {
   ];
 }
 
+// The links come in this order: sources, then inputs, then the record. So Tab reaches a source first.
 function factCard(fact, sources) {
-  const { record, inputs = [], conflicts = [], searched = [] } = fact;
-  const own = inputs.length ? [] : (fact.sources ?? []);
-  const aside = fact.notes?.qualifier ?? (Object.hasOwn(MISSING, fact.text) && MISSING[fact.text]);
-  const isUnsourced = !(own.length || fact.formula || inputs.length || Object.hasOwn(MISSING, fact.text));
+  const { record, inputs = [], conflicts = [], searched = [], missing = [] } = fact;
+  const isDerived = Boolean(fact.formula || inputs.length);
+  // An input that is listed as missing need not come again.
+  const others = missing.length && !fact.moreMissing ? inputs.filter((one) => one.formula || !isMissing(one)) : inputs;
+  const isUnsearched = fact.text === "n/d" && !isDerived && !missing.length && !searched.length;
   return [
-    el("p", {}, record ? [factLink(fact, record.name), record.status && [" ", badge(record.status)]] : el("small", {}, "Derived")),
-    el(
-      fact.text.length > 30 ? "p.sb-card-title.sb-long" : "p.sb-card-title",
-      {},
-      fact.links?.length ? joined(fact.links.map(recordLink), ", ") : shortened(fact.text),
-      aside && [" ", el("span.sb-qualifier", {}, aside)],
-    ),
+    heading(fact, isDerived),
     rows([
-      [own.length > 1 ? "Sources" : "Source", isUnsourced ? "None is given." : own.map((id) => sourceLine(sources[id]))],
+      ...(isDerived ? [] : backing(fact, sources)),
+      ["Missing", [...missing.map(gap), ...(fact.moreMissing ? [el("div", {}, "And others.")] : [])]],
       ...notes(fact),
-      ["Searched", searched.map((id) => sourceLine(sources[id]))],
+      ["Searched", isUnsearched ? NO_SEARCH : searched.map((id) => sourceLine(sources[id]))],
       ["Check", verdict(fact)],
-      ["Formula", fact.formula && el("code", {}, fact.formula)],
+      [fact.isClaim ? "Claim" : "Formula", fact.formula && formula(fact)],
+      ["Steps", steps(fact)],
       ["Left out", fact.leftOut && leftOut(fact.leftOut)],
-      ["From", inputs.map((one) => input(one, record, sources, 1))],
+      ["From", others.map((one) => input(one, record, sources, 1))],
       ["Also given", conflicts.map((one) => conflict(one, sources))],
+      ["See", record && [joined([recordAnchor(fact, "The record"), ...(fact.links ?? []).map(recordLink)], " · ")]],
     ]),
   ];
+}
+
+function heading(fact, isDerived) {
+  const { record, text, missing = [] } = fact;
+  if (fact.isClaim) {
+    const outcome = { yes: "The figures bear it out", no: "The figures contradict it" }[text] ?? "The figures cannot settle it";
+    return [el("p", {}, el("small", {}, "Checked claim")), el("p.sb-card-title.sb-long", {}, outcome)];
+  }
+  const unnamed = isDerived ? "Derived" : missing.length === 1 ? missing[0].label : "No value";
+  const aside = fact.notes?.qualifier ?? (isMissing(fact) && MISSING[text]);
+  return [
+    el("p", {}, record ? [factName(fact, record.name), record.status && [" ", badge(record.status)]] : el("small", {}, unnamed)),
+    el(
+      text.length > 30 ? "p.sb-card-title.sb-long" : "p.sb-card-title",
+      {},
+      fact.links?.length ? fact.links.map((link) => link.name).join(", ") : shortened(text),
+      aside && [" ", el("span.sb-qualifier", {}, aside)],
+    ),
+  ];
+}
+
+/** The row of a written fact's sources. A name, or a detail of a source, shows those of its record. */
+function backing(fact, sources) {
+  const { recordSources = [], needsNoSource } = fact;
+  const ids = fact.sources?.length ? fact.sources : needsNoSource ? recordSources : [];
+  const lines = (some) => some.map((id) => sourceLine(sources[id]));
+  if (ids.length || needsNoSource || isMissing(fact)) return [[ids.length > 1 ? "Sources" : "Source", lines(ids)]];
+  return [["Source", "None is given for this value."], ["Record cites", lines(recordSources)]];
+}
+
+/** One value that a result lacks, and what was searched for it. */
+function gap({ name, page, label, text, why, searched = [] }) {
+  const reason = { absent: "The record does not give it.", unmatched: "No row fits the selection." }[why] ?? `It is ${MISSING[text]}.`;
+  const search = searched.length ? ["Searched: ", joined(searched.map(sourceLink), "; ")] : text !== "n/a" && NO_SEARCH;
+  return el("div", {}, el("b", {}, factName({ label }, name)), el("small", {}, reason, " ", search, page && [" · ", recordAnchor({ page, label }, "Record", name)]));
+}
+
+/** In words, with the expression as it was typed below them. */
+function formula({ words, formula }) {
+  return words && words !== formula ? [words, el("small.sb-typed", {}, el("code", {}, formula))] : (words ?? el("code", {}, formula));
+}
+
+function steps({ steps }) {
+  // A step may end with the factor of a conversion: ` (1 kW = 1,000 W)`.
+  const parts = (step) => step.match(/^(.+) \(([^()]+ [=≈] [^()]+)\)$/)?.slice(1) ?? [step];
+  return steps && el("ol.sb-steps", {}, steps.map(parts).map(([line, factor]) => el("li", {}, line, factor && el("small", {}, factor))));
 }
 
 function rows(pairs) {
@@ -91,35 +137,43 @@ function input(fact, holder, sources, depth) {
   const isOther = record && record.name !== holder?.name;
   // A part of the formula, such as `known(…)`, has no record and no sources of its own.
   const inputs = depth < DEEPEST_INPUT || !record ? fact.inputs : null;
-  const cited = fact.sources ?? fact.searched ?? [];
   return el(
     "div.sb-input",
     {},
     el("b", {}, shortened(fact.text)),
+    fact.notes?.qualifier && [" ", el("span.sb-qualifier", {}, fact.notes.qualifier)],
     " ",
-    factLink(fact, isOther && record.name),
+    record ? factName(fact, isOther && record.name) : fact.words,
     isOther && flagOf(record.status) && [" ", badge(record.status)],
-    fact.formula && el("small", {}, el("code", {}, fact.formula)),
+    fact.formula && (record || !fact.words) && el("small", {}, fact.words ? `= ${fact.words}` : el("code", {}, fact.formula)),
+    steps(fact),
     fact.leftOut && el("small", {}, `Left out: ${leftOut(fact.leftOut)}`),
     inputs?.length
       ? inputs.map((one) => input(one, record, sources, depth + Boolean(record)))
-      : el("small", {}, !fact.sources && fact.searched && "Searched: ", sourceList(cited, sources)),
+      : el("small", {}, inputSources(fact, sources), fact.page && [" · ", recordAnchor(fact, "Record", record.name)]),
     fact.verdict === "missing" && verdict({ verdict: fact.verdict, input: fact.input }),
     conflicts.map((one) => el("small", {}, `† Also given as ${one.text}: `, sourceList(one.sources, sources))),
   );
 }
 
+function inputSources(fact, sources) {
+  if (fact.sources?.length) return sourceList(fact.sources, sources);
+  if (fact.searched) return ["Searched: ", sourceList(fact.searched, sources)];
+  if (isMissing(fact)) return fact.text === "n/d" ? NO_SEARCH : "Not applicable.";
+  return sourceList(fact.needsNoSource ? fact.recordSources : [], sources);
+}
+
 function manyRows({ rows, label, doubts, sources: ids }, sources) {
   const [least, greatest] = rows.range ?? [];
-  const about = [least && (least === greatest ? `Each is ${least}.` : `From ${least} to ${greatest}.`), rows.gaps && `${spelled(rows.gaps)} n/d or n/a.`];
+  const about = [rows.names && `${rows.names.join(", ")}.`, least && (least === greatest ? `Each is ${least}.` : `From ${least} to ${greatest}.`), rows.gaps && `${spelled(rows.gaps)} n/d or n/a.`];
   const link = rows.among ? `See the ${spelled(rows.among)} rows that include them` : "See the rows";
   return el(
     "div.sb-input",
     {},
-    el("b", {}, `${spelled(rows.count)} rows`),
-    ` ${rows.of} · ${label}`,
-    el("small", {}, about.filter(Boolean).join(" "), " ", el("a", { href: siteUrl(rows.page) }, link)),
+    el("b", {}, counted(rows.count, "row")),
+    ` ${factName({ label }, rows.of)}`,
     el("small", {}, sourceList(ids, sources)),
+    el("small", {}, about.filter(Boolean).join(" "), " ", el("a", { href: siteUrl(rows.page) }, link)),
     doubts.length > 0 &&
       folded(`${spelled(doubts.length)} in doubt`, () => doubts.map((one) => input(one, null, sources, DEEPEST_INPUT)), doubts.length <= 2),
   );
@@ -150,10 +204,13 @@ function conflict(other, sources) {
   );
 }
 
-function factLink(fact, recordName) {
-  const text = joined([recordName, fact.label].filter(Boolean), " · ");
-  return fact.page ? el("a", { href: siteUrl(fact.page) }, text) : text;
-}
+const isMissing = (fact) => Object.hasOwn(MISSING, fact.text);
+
+const factName = ({ label }, recordName) => [recordName, label].filter(Boolean).join(" · ");
+
+/** A link to the fact on its record's page. A card may have several, so each is named in full. */
+const recordAnchor = (fact, text, recordName = fact.record.name) =>
+  el("a", { href: siteUrl(fact.page), "aria-label": `${text}: ${factName(fact, recordName)}` }, text);
 
 /** Straight to the source on the web, if it is there. */
 const sourceLink = (source) => [

@@ -51,7 +51,7 @@ function onKey(event) {
     event.preventDefault();
     dismiss();
   } else if (event.key === "Tab" && card.contains(event.target)) {
-    const stops = [card, ...card.querySelectorAll("a")];
+    const stops = [card, ...card.querySelectorAll("summary, a:not(details:not([open]) a)")];
     const at = stops.indexOf(event.target);
     if (event.shiftKey ? at > 1 : at < stops.length - 1) return;
     // Forwards, the browser then goes on from the opener as if there had been no card.

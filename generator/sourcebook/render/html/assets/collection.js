@@ -72,16 +72,19 @@ export const own = (object, key) => (object && Object.hasOwn(object, key) ? obje
 
 /** The evidence for one field of a loaded record. */
 export function factEvidence({ part, record }, key, label, text = "n/d") {
-  const fact = own(own(part.cells, record.id), key) ?? own(record.facts, key) ?? { text };
+  // A key such as `id` or `updated` is no fact, and rests on the sources of its record.
+  const fact = own(own(part.cells, record.id), key) ?? own(record.facts, key) ?? { text, needsNoSource: text !== "n/d" };
   const anchor = own(part.fields, key)?.anchor;
   return {
     sources: part.sources,
     fact: {
+      recordSources: record.sources,
+      ...(part.name === "sources" && fact.text !== "n/d" && { needsNoSource: true, recordSources: [] }),
       ...fact,
       label,
       record,
       page: record.page + (anchor && own(record.facts, key) ? `#${encodeURI(anchor)}` : ""),
-      inputs: fact.inputs?.map((input) => (input.record ? { ...input, record: { name: input.name } } : { ...input, inputs: null })),
+      inputs: fact.inputs?.map((input, at) => ({ ...input, ...fact.aboutInputs[at], ...(input.record ? { record: { name: input.name } } : { inputs: null }) })),
     },
   };
 }
@@ -90,7 +93,7 @@ export function factEvidence({ part, record }, key, label, text = "n/d") {
 export function shownValue({ text, qualifier, isDisputed }, record, load) {
   const name = text === "n/d" || text === "n/a" ? "a.sb-value.sb-missing" : "a.sb-value";
   return [
-    withEvidence(el(name, { href: siteUrl(record.page), "data-card": true, "data-status": flagOf(record.status) }, text), load),
+    withEvidence(el(name, { href: siteUrl(record.page), "data-card": true, "data-short": text.length < 3 && text.length, "data-status": flagOf(record.status) }, text), load),
     isDisputed && el("span.sb-disputed", { title: "Sources disagree" }, "†"),
     qualifier && [" ", el("span.sb-qualifier", {}, qualifier)],
   ];

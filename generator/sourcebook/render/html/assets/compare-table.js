@@ -40,7 +40,7 @@ function cell({ fact, facts, differs, ratio }, sources) {
   const value = { text, qualifier: fact.notes?.qualifier, isDisputed: isDisputed(facts) };
   const labels = (fact.sources ?? []).map((id) => {
     const source = sources[id];
-    const link = el("a.sb-label", { href: `#ref:${source.label}`, "data-source": id }, source.label);
+    const link = el("a.sb-label", { href: `#ref:${source.label}`, "data-source": id, "data-short": String(source.label).length }, source.label);
     return withEvidence(link, () => ({ source }));
   });
   return el(

@@ -3,8 +3,9 @@
 // Evidence is `{sources, source}` for a label and `{sources, fact}` for a value; `sources` maps ids
 // to sources. A fact is as in the published JSON, plus its `label`, its `record` and its `page`.
 // Many inputs of one field come as one summary, with `rows`, and the doubtful ones as `doubts`.
+// A derived fact may also have `words`, `steps` and `missing`: see explanations.py.
 
-export const OPENERS = ".sb-value[data-card], .sb-label[data-source]";
+export const OPENERS = ".sb-value[data-card], .sb-claim, .sb-label[data-source]";
 
 const loaders = new WeakMap();
 const pages = new WeakMap();

@@ -1,0 +1,35 @@
+"""The messages for a name in a path that leads nowhere."""
+
+import re
+from collections.abc import Collection
+
+from sourcebook.base.diagnostics import Problem, closest, did_you_mean, shorten
+from sourcebook.records.catalog import Catalog
+
+
+def unknown_key(key: str, holder: str, known: Collection[str], names_record: bool) -> Problem:
+    """`holder`, a record or collection with any keys after it, has only the `known` keys."""
+    hint = did_you_mean(key, known)
+    if (meant := closest(key, known)) and not re.fullmatch(r"[\w-]+", meant):
+        hint = f'did you mean {holder if names_record else "this"}["{meant}"]?'
+    return Problem("unknown-field", f'{holder} has no field "{shorten(key)}"', hint)
+
+
+def unknown_start(head: str, scope: str, known: Collection[str], catalog: Catalog) -> Problem:
+    """`head` starts with no record, and with none of the `known` keys of the scope, if any."""
+    first = head.partition(".")[0]
+    if scope and first == "rows":
+        hint = "it needs a `group`, and works in columns and `sort`; `where` applies before that"
+        return Problem("unknown-field", "there is no `rows` here", hint)
+    if first == "this":
+        hint = "it works in a table, a chart or a formula; name the record here"
+        return Problem("unknown-record", "there is no `this` here", hint)
+    if scope and (first == head or closest(first, known)):
+        hint = did_you_mean(first, known)
+        if not hint.startswith("did"):
+            hint += f'; if it is text, write "{shorten(first)}"'
+        return Problem("unknown-field", f'nothing in {scope} has a field "{shorten(first)}"', hint)
+    problem = catalog.unknown(first)
+    if "/" in first and first.partition("/")[0] not in catalog.collections:
+        problem.hint = "to divide, put a space on each side of /"
+    return problem
