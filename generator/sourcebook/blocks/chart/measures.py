@@ -11,7 +11,9 @@ from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import Context
 from sourcebook.expr import arithmetic
 from sourcebook.expr.ordering import as_date
+from sourcebook.expr.parser import parse
 from sourcebook.expr.result import Result, facts_of
+from sourcebook.expr.syntax import Operation
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.units import ONE
@@ -139,10 +141,13 @@ def ridge_points(peak: Measure, bandwidth: Measure, context: Context) -> Measure
     unit = arithmetic.known_unit(f"{work}/B", context.evaluator.own_units)
     texts = [one.column.text for one in (peak, bandwidth)]
     formula = " / ".join(f"({text})" if " " in text else text for text in texts)
+    parsed = parse(formula, context.evaluator.own_units)
+    node = parsed if isinstance(parsed, Operation) else None  # A key need not be an expression.
     results = []
     for pair in zip(peak.results, bandwidth.results, strict=True):
         ratio = arithmetic.operate("/", pair[0].value, pair[1].value)
-        results.append(Result(arithmetic.convert_to(ratio, unit), facts_of(pair), formula))
+        result = Result(ratio, facts_of(pair), formula, node=node, operands=pair)
+        results.append(result.adjusted(arithmetic.convert_to(ratio, unit)))
     origin = peak.column.origin
     cells: list[Sequence[n.Inline]] = [[context.shown(one, origin, True)] for one in results]
     return Measure(peak.column, [n.Text(words.RIDGE_POINT)], cells, results, peak.names)

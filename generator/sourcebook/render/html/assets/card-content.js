@@ -96,7 +96,7 @@ function backing(fact, sources) {
 function gap({ name, page, label, text, why, searched = [] }) {
   const reason = { absent: "The record does not give it.", unmatched: "No row fits the selection." }[why] ?? `It is ${MISSING[text]}.`;
   const search = searched.length ? ["Searched: ", joined(searched.map(sourceLink), "; ")] : text !== "n/a" && NO_SEARCH;
-  return el("div", {}, el("b", {}, factName({ label }, name)), el("small", {}, reason, " ", search, page && [" · ", recordAnchor({ page, label }, "Record", name)]));
+  return el("div", {}, el("b", {}, factName({ label }, name)), el("small", {}, reason, " ", search, page && [searched.length ? " · " : " ", recordAnchor({ page, label }, "Record", name)]));
 }
 
 /** In words, with the expression as it was typed below them. */
