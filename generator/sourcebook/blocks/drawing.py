@@ -11,31 +11,10 @@ from typing import Any
 
 from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.spans import InputText, Offsets, Span
+from sourcebook.blocks.diagram_theme import DARK, FONT, LIGHT
 from sourcebook.blocks.svg_ids import with_own_ids
 from sourcebook.prose.nodes import DRAWING_ID, Diagram, Drawing, Node
 from sourcebook.prose.tree import walk
-
-_FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
-_LIGHT = {
-    "primaryColor": "#eef1fb",
-    "primaryBorderColor": "#5c6bc0",
-    "primaryTextColor": "#1b1f2a",
-    "lineColor": "#5f6675",
-    "edgeLabelBackground": "#ffffff",
-    "secondaryColor": "#e6f4f1",
-    "tertiaryColor": "#f7f8fb",
-}
-_DARK = {
-    "darkMode": True,
-    "background": "#1e2129",
-    "primaryColor": "#2b3245",
-    "primaryBorderColor": "#8c9eff",
-    "primaryTextColor": "#e6e9f2",
-    "lineColor": "#aab1c2",
-    "edgeLabelBackground": "#1e2129",
-    "secondaryColor": "#25403c",
-    "tertiaryColor": "#252936",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +46,18 @@ def report_undrawn(nodes: Iterable[Node], log: Log) -> None:
             log.add(node.drawing.problem(remedy), node.drawing.span)
 
 
-def draw(source: InputText) -> Drawing:
-    """Draw a diagram in the light and the dark colour scheme."""
+def draw(source: InputText, prepare: Callable[[str], str] = str) -> Drawing:
+    """Draw a diagram in the light and the dark colour scheme.
+
+    `prepare` may edit the text first. It must keep each line in its place, for the error messages.
+    """
     if not find_spec("merman"):
         return Undrawn("", "", source.span(source.whole))
     import merman
 
     try:
-        return Drawing(_svg(source.text, dark=False), _svg(source.text, dark=True))
+        prepared = prepare(source.text)
+        return Drawing(_svg(prepared, dark=False), _svg(prepared, dark=True))
     except merman.MermanError as error:
         found = json.loads(_engine().analyze_json(source.text, None))["diagnostics"]
         position = (found[0].get("span") if found else None) or {}
@@ -108,8 +91,8 @@ def _svg(source: str, dark: bool) -> str:
         "site_config": {
             "look": "classic",
             "theme": "base",
-            "themeVariables": {**(_DARK if dark else _LIGHT), "fontFamily": _FONT},
-            "fontFamily": _FONT,
+            **(DARK if dark else LIGHT),
+            "fontFamily": FONT,
             "htmlLabels": False,
             "flowchart": {"wrappingWidth": 280},
         },
@@ -119,4 +102,6 @@ def _svg(source: str, dark: bool) -> str:
     svg = re.sub(r"&amp;(quot|amp|lt|gt|#(?:3[2-9]|[4-9][0-9]|[1-9][0-9]{2,3}));", r"&\1;", svg)
     # An edge label's background is translucent by default, so the edge would cross its text.
     svg = svg.replace("</style>", f"#{DRAWING_ID} .edgeLabel rect{{opacity:1}}</style>", 1)
+    # merman clips some labels to its estimate of their width, which is often too small.
+    svg = svg.replace('"none" style="overflow:hidden;', '"none" style="overflow:visible;')
     return with_own_ids(re.sub(r"background-color: ?white;?", "", svg, count=1))

@@ -7,7 +7,9 @@ from sourcebook.base.parsed import Raw
 from sourcebook.base.shapes import Options
 from sourcebook.base.spans import InputText, Keys, KeyValue, Offsets
 from sourcebook.blocks.context import CAPTION_KEYS, BlockSettings, Context
-from sourcebook.blocks.drawing import draw
+from sourcebook.blocks.diagram_tags import marks_as_styles, tags_as_marks
+from sourcebook.blocks.diagram_theme import with_label_colours, with_readable_fills
+from sourcebook.blocks.drawing import draw, edited
 from sourcebook.prose.nodes import Captioned, Diagram, Fence
 
 _OPTION = re.compile(r"""[ \t]*%%\| *([\w-]*) *:? *(["']?)(.*)\2[ \t]*(?:\n|\Z)""")
@@ -19,7 +21,9 @@ def build(fence: Fence, context: Context) -> Captioned:
     source = written.at(start, len(fence.text)).inside(fence.text[start:])
     diagram = []
     with context.log.catching(fence.origin):
-        diagram.append(Diagram([], source.text, draw(source)))
+        drawing = draw(source, lambda text: tags_as_marks(with_readable_fills(text)))
+        drawing = edited(drawing, lambda svg: marks_as_styles(with_label_colours(svg)))
+        diagram.append(Diagram([], source.text, drawing, with_readable_fills(source.text)))
     return settings.captioned("Figure", diagram, context)
 
 

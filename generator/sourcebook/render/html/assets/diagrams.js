@@ -3,31 +3,8 @@
 // because an element in a closed tab has no size to measure.
 
 import { el, fill } from "./dom.js";
+import { FONT, THEMES } from "./diagram-theme.js";
 
-const FONT = "Helvetica, Arial, Liberation Sans, sans-serif";
-// The same as in `blocks/drawing.py`.
-const COLOURS = {
-  light: {
-    primaryColor: "#eef1fb",
-    primaryBorderColor: "#5c6bc0",
-    primaryTextColor: "#1b1f2a",
-    lineColor: "#5f6675",
-    edgeLabelBackground: "#ffffff",
-    secondaryColor: "#e6f4f1",
-    tertiaryColor: "#f7f8fb",
-  },
-  dark: {
-    darkMode: true,
-    background: "#1e2129",
-    primaryColor: "#2b3245",
-    primaryBorderColor: "#8c9eff",
-    primaryTextColor: "#e6e9f2",
-    lineColor: "#aab1c2",
-    edgeLabelBackground: "#1e2129",
-    secondaryColor: "#25403c",
-    tertiaryColor: "#252936",
-  },
-};
 // The settings from the plugin's `arguments`, saved before `draw` replaces them.
 const given = window.mermaid?.mermaidAPI?.getSiteConfig();
 let queue = Promise.resolve();
@@ -44,19 +21,27 @@ export function enhance(diagram) {
 
 async function draw(diagram) {
   const drawings = [];
-  for (const scheme of Object.keys(COLOURS)) {
+  for (const scheme of Object.keys(THEMES)) {
     window.mermaid.initialize(settings(scheme));
     const { svg, bindFunctions } = await window.mermaid.render(`sb-mermaid-${(serial += 1)}`, diagram.textContent);
     const drawing = el(`div.sb-drawing.sb-${scheme}`);
     drawing.innerHTML = svg; // Mermaid has sanitised it, and the build has escaped any text of a record.
+    keepLegible(drawing.querySelector("svg[aria-roledescription=block]"));
     bindFunctions?.(drawing);
     drawings.push(drawing);
   }
   fill(diagram, drawings);
 }
 
+// Show the 16 px text of bands at 14 px. On a narrow screen, scroll rather than go below 12 px.
+function keepLegible(svg) {
+  if (!svg) return;
+  const { width } = svg.viewBox.baseVal;
+  Object.assign(svg.style, { maxWidth: `${(width * 14) / 16}px`, minWidth: `${Math.ceil((width * 12) / 16)}px` });
+}
+
 function settings(scheme) {
   const shared = { ...given, startOnLoad: false, suppressErrorRendering: true };
   if (given.theme !== "default") return shared;
-  return { ...shared, theme: "base", fontFamily: FONT, themeVariables: { ...COLOURS[scheme], fontFamily: FONT } };
+  return { ...shared, theme: "base", fontFamily: FONT, ...THEMES[scheme] };
 }
