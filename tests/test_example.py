@@ -20,7 +20,7 @@ def test_the_report_is_whole_and_arrives_at_its_figures(example):
     assert len(re.findall(r"^## \d\d ", markdown, re.M)) == 11
     assert len(re.findall(r"^\*\*Table \d", markdown, re.M)) == 9
     assert len(re.findall(r"^- \[[PCE]\d\d\]", markdown, re.M)) == 22
-    assert markdown.count("```mermaid") == 2
+    assert markdown.count("```mermaid") == 1
     for figure in (
         "537.6 GB/s",
         "5.6 GB/s",

@@ -37,8 +37,8 @@ def mermaid2(new_site, tmp_path_factory):
 def test_a_stack_is_drawn_in_the_scheme_and_links_to_its_records(visit, request, site, scheme):
     reader = visit(request.getfixturevalue(site), STACKS, 375, color_scheme=scheme).settle()
     drawings = reader.page.locator(".sb-drawing:visible")
-    expect(drawings).to_have_class([f"sb-drawing sb-{scheme}"] * 2)
-    expect(drawings.first.locator(".flowchart-link")).to_have_count(4)
+    expect(drawings).to_have_class([f"sb-drawing sb-{scheme}"])
+    expect(drawings.first.locator(".flowchart-link")).to_have_count(9)
     assert (reader.findings(), reader.overhang()) == ([], 0)
     link = drawings.first.locator("a", has_text="Trainium1")
     expect(link).to_have_css("font-style", "italic")
