@@ -103,18 +103,25 @@ def test_only_is_the_reverse_of_passthrough(joined):
     )
 
 
-@pytest.mark.parametrize("theme", ["", "theme: material\n", "theme: readthedocs\n"])
-def test_pages_of_mkdocs_gain_only_a_script(empty, theme):
+@pytest.mark.parametrize(
+    ("theme", "choice"),
+    [
+        ("", "only: [r.md]"),
+        ("theme: readthedocs\n", "only: [r.md]"),
+        ("theme: material\n", "only: [r.md]"),
+        ("theme: material\n", "passthrough: [index.md]"),
+    ],
+)
+def test_pages_of_mkdocs_keep_their_markup(empty, theme, choice):
     settings = f"site_name: A\nrepo_url: https://example.org/a\n{theme}plugins:\n  - search\n"
     empty.write({"docs/index.md": "# Hi\n\n## Café {{ x }}\n", "docs/r.md": "# R\n"})
 
     def pages(plugin):
         mkdocs_build(empty.write({"mkdocs.yml": settings + plugin}))
         texts = [(empty.site / name).read_text("utf-8") for name in ("index.html", "404.html")]
-        added = r'<script src="[^"]*/main\.js" type="module"></script>|Build Date UTC.*'
-        return [re.sub(added, "", text).split() for text in texts]
+        return [re.sub("Build Date UTC.*", "", text).split() for text in texts]
 
-    assert pages("  - sourcebook: {only: [r.md]}\n") == pages("")
+    assert pages(f"  - sourcebook: {{{choice}}}\n") == pages("")
 
 
 def test_a_site_with_the_default_folder_and_theme_settings(project):

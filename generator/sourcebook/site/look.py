@@ -1,4 +1,4 @@
-"""Our style sheet and theme defaults, which apply to our pages and to no others."""
+"""Our style sheet, script and theme defaults, and which pages get them."""
 
 import re
 from copy import deepcopy
@@ -11,8 +11,9 @@ from mkdocs.theme import Theme
 from sourcebook.link.addresses import ASSETS
 from sourcebook.site.config import written_settings
 
-_STYLES = f"{ASSETS}/sourcebook.css"
-_STYLES_LINK = re.compile(rf"<link\b[^>]*{re.escape(_STYLES)}[^>]*>")
+_STYLES, _SCRIPT = f"{ASSETS}/sourcebook.css", f"{ASSETS}/main.js"
+_STYLES_TAG = re.compile(rf"<link\b[^>]*{re.escape(_STYLES)}[^>]*>")
+_SCRIPT_TAG = re.compile(rf"<script\b[^>]*{re.escape(_SCRIPT)}[^>]*></script>")
 _THEME_DEFAULTS: dict[str, Any] = {
     "font": False,  # Or Material asks another host for its fonts.
     "features": ["navigation.footer", "navigation.indexes"],
@@ -31,44 +32,45 @@ _THEME_DEFAULTS: dict[str, Any] = {
 
 
 class Look:
-    """Adds our styles, script and theme defaults to `config`, and hides them from others' pages."""
+    """Adds our styles and script to `config`, and takes them out of the pages that are not ours.
 
-    def __init__(self, config: MkDocsConfig, default_theme: str) -> None:
-        self._config, self._is_ours = config, True
+    A site is joined if it leaves some pages to MkDocs. The theme that it names is then not changed
+    on any page, since readers move between both kinds and instant navigation keeps the header.
+    """
+
+    def __init__(self, config: MkDocsConfig, default_theme: str, is_joined: bool) -> None:
+        self._config, self._is_joined = config, is_joined
         given = written_settings(config).get("theme")
         if given is None:
             config.theme = Theme(default_theme)
-        chosen = given if isinstance(given, dict) else {}
-        unset = [key for key in _THEME_DEFAULTS if key not in chosen]
-        # What the theme would have used in place of each of our defaults.
-        self._replaced = {
-            key: config.theme.get(key) for key in unset if config.theme.name == "material"
-        }
-        self._withheld: list[str] = []
-        config.theme.update({key: deepcopy(_THEME_DEFAULTS[key]) for key in self._replaced})
-        # Every page gets the script, because instant navigation runs only the first page's scripts.
-        script = ExtraScriptValue(f"{ASSETS}/main.js")
+        self._adjusts_theme = config.theme.name == "material" and (given is None or not is_joined)
+        if self._adjusts_theme:
+            chosen = given if isinstance(given, dict) else {}
+            unset = {key: value for key, value in _THEME_DEFAULTS.items() if key not in chosen}
+            config.theme.update(deepcopy(unset))
+        script = ExtraScriptValue(_SCRIPT)
         script.type = "module"
         if script.path not in map(str, config.extra_javascript):
             config.extra_css.insert(0, _STYLES)
             config.extra_javascript.append(script)
 
-    def begin_page(self, is_ours: bool) -> None:
-        """Call this before the theme renders a page, and `end_page` on what it has rendered."""
-        theme, self._is_ours = self._config.theme, is_ours
-        self._restore_defaults()
-        if not is_ours:
-            # A value that a hook or another plugin has changed is no longer our default.
-            self._withheld = [key for key in self._replaced if theme[key] == _THEME_DEFAULTS[key]]
-            theme.update({key: self._replaced[key] for key in self._withheld})
+    def finish(self, html: str, is_ours: bool) -> str:
+        """The page to publish, from the one that the theme has rendered."""
+        if self._adjusts_theme:
+            # This attribute makes Material fetch the repository's star count on every visit.
+            html = html.replace(' data-md-component="source"', "")
+        if not self._is_joined:  # 00-tokens.css reads this attribute.
+            return html.replace("<html ", f'<html data-sb-colours="{self._unset_colours()}" ', 1)
+        if is_ours:
+            return html
+        # Instant navigation runs only the first page's scripts, so then every page needs ours.
+        if "navigation.instant" not in (self._config.theme.get("features") or ()):
+            html = _SCRIPT_TAG.sub("", html, count=1)
+        return _STYLES_TAG.sub("", html, count=1)
 
-    def end_page(self, html: str) -> str:
-        self._restore_defaults()
-        if not self._is_ours:
-            return _STYLES_LINK.sub("", html, count=1)
-        # This attribute makes Material fetch the repository's star count on every visit.
-        return html.replace(' data-md-component="source"', "")
-
-    def _restore_defaults(self) -> None:
-        self._config.theme.update({key: deepcopy(_THEME_DEFAULTS[key]) for key in self._withheld})
-        self._withheld = []
+    def _unset_colours(self) -> str:
+        """The colours that the palette leaves to us, such as "primary accent"."""
+        palette = self._config.theme.get("palette")
+        options = palette if isinstance(palette, list) else [palette]
+        named = {key for option in options if isinstance(option, dict) for key in option}
+        return " ".join(colour for colour in ("primary", "accent") if colour not in named)

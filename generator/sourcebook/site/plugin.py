@@ -13,6 +13,7 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_build_date
 from mkdocs.utils.templates import TemplateContext
 
 from sourcebook.base.diagnostics import Log
@@ -42,6 +43,11 @@ class PluginOptions(Config):
     only = config_options.Optional(config_options.ListOfItems(config_options.Type(str)))
     passthrough = config_options.ListOfItems(config_options.Type(str), default=[])
 
+    @property
+    def is_joined(self) -> bool:
+        """Whether the site leaves pages to MkDocs."""
+        return self.only is not None or bool(self.passthrough)
+
 
 class SourcebookPlugin(BasePlugin[PluginOptions]):
     """Adds Sourcebook's pages and files to a MkDocs build. MkDocs calls the `on_…` methods."""
@@ -63,7 +69,8 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
     @event_priority(_FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         # With `only`, most pages are MkDocs's own, so the default theme stays MkDocs's too.
-        self.look = Look(config, "material" if self.config.only is None else "mkdocs")
+        default_theme = "material" if self.config.only is None else "mkdocs"
+        self.look = Look(config, default_theme, self.config.is_joined)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """This comes before MkDocs empties the site's folder, so a mistake leaves it whole."""
@@ -124,23 +131,22 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
 
     def on_page_context(self, context: TemplateContext, /, *, page: Page, **_: Any) -> None:
         self.theming.mark_collection(page.file.src_uri, is_active=True)
-        self.look.begin_page(is_ours=page.file.src_uri in self.theming.paths)
+        if page.file.src_uri not in self.theming.paths and page.update_date == NO_DATE:
+            page.update_date = get_build_date()  # The sitemap is written; a theme may show this.
 
     @event_priority(_LAST)
     def on_post_page(self, output: str, /, *, page: Page, **_: Any) -> str:
-        output, path = self.look.end_page(output), page.file.src_uri
+        path = page.file.src_uri
+        output = self.look.finish(output, is_ours=path in self.theming.paths)
         if not frames.is_frame(path):
             return output
         self.theming.mark_collection(path, is_active=False)
         self.theming.frames[path] = frames.Frame(output)
         return ""
 
-    def on_template_context(self, context: TemplateContext, /, **_: Any) -> None:
-        """For the theme's own pages, such as the 404 page."""
-        self.look.begin_page(is_ours=self.config.only is None)
-
     def on_post_template(self, output: str, /, *, template_name: str, **_: Any) -> str:
-        output = self.look.end_page(output)
+        """For the theme's own pages, such as the 404 page."""
+        output = self.look.finish(output, is_ours=not self.config.is_joined)
         return self.theming.sitemap(output) if template_name == "sitemap.xml" else output
 
     @event_priority(_LAST)

@@ -17,29 +17,35 @@ function findStyles() {
   return document.querySelector('link[href*="/sourcebook.css"]');
 }
 
-function enhancePage() {
+async function enhancePage() {
   // A page that MkDocs renders lacks our styles, and is left as it is.
   const styles = findStyles();
   offerSearch(Boolean(styles));
   if (!styles) return;
-  putAfterTheme(styles);
+  const isStyled = putAfterTheme(styles);
   // Stop Mermaid from drawing these on load. It would use one colour scheme and fail in closed
   // tabs.
   if (window.mermaid?.render) {
     for (const diagram of document.querySelectorAll("div.mermaid")) diagram.dataset.processed = "true";
   }
+  await isStyled; // The parts measure the page.
+  if (!styles.isConnected) return;
   for (const [selector, load] of PARTS) {
     const found = document.querySelectorAll(selector);
     if (found.length) load().then((part) => found.forEach((one) => part.enhance(one)));
   }
 }
 
-/** Restores the order of style sheets. Instant navigation appends ours last, overriding the project's. */
+/**
+ * Restores the order of style sheets. Instant navigation appends ours last, overriding the project's.
+ * If it moves ours, it returns a promise that settles when the sheet has loaded again.
+ */
 function putAfterTheme(styles) {
   const [main, palette] = ["main", "palette"].map((name) => document.querySelector(`link[href*="assets/stylesheets/${name}."]`));
   if (!main || styles === placedStyles) return;
   placedStyles = styles;
-  main.after(...[palette, styles].filter(Boolean));
+  (palette ?? main).after(styles);
+  return new Promise((done) => (styles.onload = styles.onerror = done));
 }
 
 /** Instant navigation sets every link's `href`. That throws on an SVG link, where it is read-only. */
