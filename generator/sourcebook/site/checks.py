@@ -14,7 +14,7 @@ from sourcebook.base.spans import Keys
 from sourcebook.link.documents import Page
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import Templates
-from sourcebook.site.site import Site, SiteOptions
+from sourcebook.site.site import Site
 from sourcebook.workspace import Edition, Workspace
 from sourcebook.workspace.mkdocs_yml import config_name, config_origin
 
@@ -45,13 +45,7 @@ def check(folder: Folder, progress: Progress = no_progress) -> Log:
 def read_site(workspace: Workspace, log: Log, progress: Progress = no_progress) -> Site:
     edition = workspace.edition(progress)
     log.extend(edition.log)
-    return site_of(edition, Templates(workspace.folder, log))
-
-
-def site_of(edition: Edition, templates: Templates) -> Site:
-    site = edition.site
-    options = SiteOptions(site.name, site.url, site.urls(), site.draws_in_browser)
-    return Site(edition, templates, options)
+    return Site(edition, Templates(workspace.folder, log))
 
 
 def check_for_mkdocs(config: "MkDocsConfig | None", site: Site, log: Log) -> None:

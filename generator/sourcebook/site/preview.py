@@ -15,7 +15,7 @@ from sourcebook.base.spans import Span
 from sourcebook.records.loading import Progress, no_progress
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
-from sourcebook.site.checks import check_for_mkdocs, site_of
+from sourcebook.site.checks import check_for_mkdocs
 from sourcebook.site.config import load_config, settings_of
 from sourcebook.site.hooks import forget_hooks
 from sourcebook.site.inputs import Inputs, theme_paths
@@ -56,7 +56,7 @@ class Preview:
         self.inputs = Inputs(edition)
         shown = None
         if config and not log.fails():
-            site = site_of(edition, templates)
+            site = Site(edition, templates)
             check_for_mkdocs(config, site, log)
             site.check_diagrams(log)
             if templates is not self._sound_templates:
@@ -83,7 +83,7 @@ class Preview:
 
     @property
     def site_url(self) -> str:
-        return self._shown.site.options.url if self._shown else ""
+        return self._shown.site.edition.site.url if self._shown else ""
 
     def _load_config(self, log: Log) -> MkDocsConfig | None:
         if self._sound_config:
@@ -112,7 +112,7 @@ class Preview:
             ],
             [(path, file.stamp()) for path, file in edition.others.items()],
             site.frames,
-            list(edition.records) if site.options.url else (),
+            list(edition.records) if site.edition.site.url else (),
         )
         theme = self._theme_runs.get(None, outline, partial(_ThemeRun, site, self.scratch), log)
         if self._theme and self._theme is not theme:

@@ -1,7 +1,7 @@
 """Every page and file of the site, each made only when it is asked for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -40,30 +40,20 @@ def assets() -> dict[str, bytes]:
     }
 
 
-@dataclass(frozen=True)
-class SiteOptions:
-    """What the site needs from MkDocs's settings."""
-
-    name: str
-    url: str  # Empty, or ending in a slash.
-    urls: addresses.Urls
-    draws_in_browser: bool
-
-
 class Site:
     """The pages and data files of one edition."""
 
-    def __init__(self, edition: Edition, templates: Templates, options: SiteOptions) -> None:
-        self.edition, self.options = edition, options
-        self.urls = options.urls
+    def __init__(self, edition: Edition, templates: Templates) -> None:
+        self.edition, settings = edition, edition.site
+        self.urls = settings.urls()
         self.context = PageContext(
             edition,
             Log(),
             self.urls,
-            options.url,
+            settings.url,
             edition.folder.root,
             templates,
-            options.draws_in_browser,
+            settings.draws_in_browser,
         )
         collections = self.edition.catalog.collections
         self.indexes = {
@@ -71,7 +61,7 @@ class Site:
         }
         # The pages that go through MkDocs: all but those of records.
         self.pages = {
-            page.path: page for page in site_pages(self.context, self.indexes, options.name)
+            page.path: page for page in site_pages(self.context, self.indexes, settings.name)
         }
         self._pdfs: dict[ComposedDocument, bytes] = {}
 
@@ -87,7 +77,7 @@ class Site:
         return {frame_page(one.record): one.record.collection for one in self.record_pages.values()}
 
     def check_diagrams(self, log: Log) -> None:
-        if not self.options.draws_in_browser:
+        if not self.edition.site.draws_in_browser:
             sections = (one for document in self.edition.documents for one in document.sections)
             notes = (
                 one for linked in self.edition.records.values() for one in linked.prose.values()

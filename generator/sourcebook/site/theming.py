@@ -118,7 +118,7 @@ class Theming:
             lambda match: "" if frames.is_frame(match[0]) else match[0],
             xml,
         )
-        site_url, urls = self.site.options.url, self.site.urls
+        site_url, urls = self.site.edition.site.url, self.site.urls
         paths = self.site.record_pages if site_url else ()
         entries = (
             f"    <url><loc>{escape(site_url + urls.url(path))}</loc></url>\n" for path in paths
