@@ -6,6 +6,7 @@ import re
 from itertools import combinations, pairwise
 
 import pytest
+from pypdf import PdfReader
 
 from sourcebook.blocks.chart import drawing, looks
 from sourcebook.blocks.chart.labels import LINE
@@ -120,3 +121,10 @@ def test_every_colour_has_one_for_the_dark_scheme(empty):
     assert set(re.findall(r"(--sb-chart-\w+):", styles)) == set(looks.VARIABLES.values())
     wide, _ = drawings(empty.write({"records/chips.yml": CHIPS}).say(roofs("a, d")))
     assert re.findall(r'(?:fill|stroke)="#', wide) == []
+
+
+def test_charts_without_tables_fill_the_pages_of_the_pdf(empty):
+    block = roofs("a, b").replace("kind", "data: false\nkind")
+    pdf_text(empty.write({"records/chips.yml": CHIPS}).say(block * 4))
+    pages = PdfReader(empty.root / "out.pdf").pages
+    assert [page.extract_text().count("Figure") for page in pages] == [2, 2]

@@ -16,18 +16,20 @@ _WIDTH = re.compile(r'viewBox="0 0 ([\d.]+)')
 
 def chart_html(chart: n.Chart, name: str, cards: Cards) -> str:
     wide, narrow = chart.pictures
-    html = _picture(wide, "sb-chart-wide", cards) + _picture(narrow, "sb-chart-narrow", cards)
+    # Both pictures have the same values in the same order, so they share their cards.
+    numbers = [cards.number(result) if result.facts else None for _, result in wide.spots]
+    html = _picture(wide, "sb-chart-wide", numbers) + _picture(narrow, "sb-chart-narrow", numbers)
     return f'<div class="sb-charts">{table_box(html, name)}</div>'
 
 
-def _picture(picture: n.ChartPicture, kind: str, cards: Cards) -> str:
+def _picture(picture: n.ChartPicture, kind: str, cards: list[int | None]) -> str:
     # Each colour stays as it is unless the dark scheme sets its variable.
     svg = _PAINT.sub(lambda m: f' {m[1]}="var({VARIABLES[m[2]]},{m[2]})"', picture.svg)
     least = float(_WIDTH.findall(svg)[0]) * _LEAST_TEXT / FONT_SIZE
     spots = [
-        [cards.number(result), *(round(at, 1) for at in (*start, *(end if end != start else ())))]
-        for (start, end), result in picture.spots
-        if result.facts
+        [card, *(round(at, 1) for at in (*start, *(end if end != start else ())))]
+        for ((start, end), _), card in zip(picture.spots, cards, strict=True)
+        if card is not None
     ]
     return (
         f'<div class="sb-chart {kind}" style="min-width:{least + 0.5:.0f}px" '

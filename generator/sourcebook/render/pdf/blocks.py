@@ -159,7 +159,8 @@ class TypstBlockWriter(TypstInlineWriter, NodeWriter):
             width = drawn.width * (turned if is_sideways else upright)
             alt = string(caption.name or "Diagram")
             arguments = string(drawn.name), f"{width:.2f}pt", alt, content(markup)
-            markup = call("drawing", *arguments, sticky=str(isinstance(node, n.Chart)).lower())
+            has_more = isinstance(node, n.Chart) and bool(node.prints_table or node.left_out)
+            markup = call("drawing", *arguments, sticky=str(has_more).lower())
             markup = self._set_aside(markup, caption, "The diagram") if is_sideways else markup
         if isinstance(node, n.Chart):
             left_out = call("aside", self.line(node.left_out)) if node.left_out else ""
