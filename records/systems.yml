@@ -1,7 +1,7 @@
 trn1:
   name: Trn1
   source: trainium-arch
-  notes: The first system built on [[trainium1]]. EC2 names the whole machine `trn1.32xlarge`.
+  notes: The first system built on [[trainium1]].
   available: {value: 2022, unchecked: The page describes the system without dating it.}
   accelerator: trainium1
   chip_count: {value: 16, quote: 16 x Trainium chips}

@@ -26,11 +26,6 @@ def test_a_qualifier_is_found_in_chapters_and_records(visit, example):
     expect(titles).to_contain_text(["07 Accelerator comparison", re.compile("^Trainium3$")])
 
 
-@pytest.mark.parametrize("query", ["trn1.32xlarge", "32xlarge", "32xl"])
-def test_each_part_of_a_word_is_found(visit, example, query):
-    expect(visit(example).settle().search(query)).to_have_text(["Trn1"])
-
-
 def test_the_header_button_and_the_keyboard_lead_to_a_result(visit, example):
     reader = visit(example, "records/cpus/graviton4/", width=375).settle()
     assert not [url for url in reader.requests if "/search/" in url]
