@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import zlib
 from contextlib import contextmanager
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -197,3 +198,9 @@ def assert_sound(site):
             assert target.exists(), (path, url)
             if url.fragment and target in ids:
                 assert unquote(url.fragment) in ids[target], (path, url)
+
+
+def search_index(project):
+    """The text of a built site's search index."""
+    files = (project.site / "assets/sourcebook/search").glob("*.bin")
+    return b"".join(zlib.decompress(file.read_bytes()) for file in files)

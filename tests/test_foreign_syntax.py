@@ -1,6 +1,6 @@
 """Other tools' syntax is reported, TeX is kept as typed, and ordinary prose is left alone."""
 
-from support import assert_sound, tree
+from support import assert_sound, search_index
 
 WARNED = [
     "[Start](https://example.org){ .md-button }",
@@ -144,7 +144,7 @@ def test_a_file_may_stay_out_of_the_search(project):
         "content/b.md": front.format("false", "yak"),
     }
     project.write(pages).build("--strict")
-    index = b"".join(text for path, text in tree(project.site).items() if "search/" in path)
+    index = search_index(project)
     assert b"yak" in index
     assert b"zebra" not in index
 
@@ -160,7 +160,7 @@ def test_a_blogs_draft_and_an_excluded_page_of_mkdocs_stay_hidden(empty):
             "docs/blog/posts/one.md": "---\ndate: 2024-01-02\ndraft: true\n---\n# One\n\nzebra\n",
         }
     ).build("--strict")
-    index = b"".join(text for path, text in tree(empty.site).items() if "search/" in path)
+    index = search_index(empty)
     assert b"yak" in index
     assert b"zebra" not in index
 

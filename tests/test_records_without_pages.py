@@ -8,7 +8,7 @@ import pytest
 from sourcebook.base.files import Folder
 from sourcebook.site.output import MANIFEST
 from sourcebook.site.preview import Preview
-from support import PARTS, Html, Project, assert_sound, tree
+from support import PARTS, Html, Project, assert_sound, search_index, tree
 
 ROW = "records/pumps/?id=birch"
 FILES = PARTS | {
@@ -60,7 +60,7 @@ def test_links_lead_to_the_row_in_the_index(built):
         *("id=alder", "id=birch", "id=cedar", "id=A+%26+B%27s%2F%231")
     }
     assert f"../../../{ROW}" in Html(built.html("records/kits/kit")).values("href")
-    assert f'"{ROW}"' in read(built, "assets/sourcebook/search/entries-0.json")
+    assert f'"{ROW}"'.encode() in search_index(built)
     assert f"(https://example.org/s/{ROW})" in built.markdown()
 
 

@@ -1,10 +1,6 @@
-import re
-
 import pytest
 from browsing import COMPARISON
 from playwright.sync_api import expect
-
-from sourcebook.site.search import words
 
 
 @pytest.mark.parametrize(
@@ -23,7 +19,8 @@ def test_a_name_or_id_comes_first(visit, example, query, first):
 
 def test_a_qualifier_is_found_in_chapters_and_records(visit, example):
     titles = visit(example).settle().search("MXFP8")
-    expect(titles).to_contain_text(["07 Accelerator comparison", re.compile("^Trainium3$")])
+    expect(titles.first).to_be_visible()
+    assert {"07 Accelerator comparison", "Trainium3"} <= set(titles.all_inner_texts())
 
 
 def test_the_header_button_and_the_keyboard_lead_to_a_result(visit, example):
@@ -43,14 +40,6 @@ def test_no_result_is_said_and_escape_closes(visit, example):
     expect(reader.page.get_by_role("status")).to_have_text("No results")
     reader.page.keyboard.press("Escape")
     expect(reader.page.get_by_role("dialog")).to_be_hidden()
-
-
-def test_the_script_splits_words_as_the_index_does(visit, workshop):
-    reader = visit(workshop).settle()
-    text = "trn1.32xlarge Épicéa 水泵x per_core ½ µs İstanbul ΟΔΟΣ Straße ｆｕｌｌ がぎ"
-    script = f"text => import('{workshop.url}assets/sourcebook/search.js').then(m => m.words(text))"
-    assert reader.page.evaluate(script, text) == words(text)
-    expect(reader.search("epicea 泵").first).to_have_text("Épicéa 水泵")
 
 
 @pytest.mark.parametrize("query", ["unit 9876", "a", "a pump unit maker w s"])

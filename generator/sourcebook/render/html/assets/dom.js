@@ -38,12 +38,14 @@ export const recordLink = ({ name, page, status }) =>
 
 export const siteUrl = (path) => new URL(path, ROOT).href;
 
-/** Fetches a JSON file and caches it. A failed request is not cached, so the next call retries. */
-export function fetchJson(url) {
+export const fetchJson = (url) => fetchOnce(url, (response) => response.json());
+
+/** Fetches a file and caches what `read` makes of it. A failure is not cached, so the next call retries. */
+export function fetchOnce(url, read) {
   if (!fetched.has(url)) {
     const loading = fetch(url).then((response) => {
       if (!response.ok) throw new Error(`${url}: ${response.status}`);
-      return response.json();
+      return read(response);
     });
     loading.catch(() => fetched.delete(url));
     fetched.set(url, loading);

@@ -1,13 +1,13 @@
 // The search dialog: a field, and results as the reader types.
 
-import { badge, counted, el, failure, fill, flagOf, folded, siteUrl } from "./dom.js";
-import { entry, find, words } from "./search.js";
+import { badge, counted, el, failure, fill, flagOf, siteUrl } from "./dom.js";
+import { excerpt } from "./search-excerpt.js";
+import { words } from "./search-words.js";
+import { find } from "./search.js";
 
 const RESULTS_AT_ONCE = 8;
-const EXCERPT_LENGTH = 170;
-const EXCERPT_LEAD = 50;
 const TYPING_PAUSE = 120;
-const PROMPT = "Search chapters, records and sources.";
+const PROMPT = "Search chapters, records and sources. Put an exact phrase in quotation marks.";
 
 const field = el("input.sb-field", { type: "search", placeholder: "Search", "aria-label": "Search", autocomplete: "off", oninput });
 const status = el("p.sb-note", { role: "status" }, PROMPT);
@@ -47,6 +47,7 @@ async function onkeydown(event) {
     event.preventDefault(); // By default, Escape only clears a search field.
     dialog.close();
   } else if (event.key === "Enter" && event.target === field && !event.isComposing) {
+    event.preventDefault(); // Closing the dialog focuses the search button, which this key would then press.
     clearTimeout(timer);
     await search();
     results.querySelector("a")?.click();
@@ -57,39 +58,41 @@ async function search() {
   const query = field.value;
   if (!words(query).length) return show(PROMPT, []);
   try {
-    const { numbers, isWhole } = await find(query);
-    const links = await batch(numbers, query);
-    const count = `${isWhole ? "" : "At least "}${counted(numbers.length, "result")}`;
-    const none = isWhole ? "No results" : "Type more of the last word.";
-    if (query === field.value) show(numbers.length ? count : none, links);
+    const found = await find(query);
+    const links = await batch(found);
+    if (query === field.value) show(summary(found), links);
   } catch {
-    show("", failure("The search index"));
+    if (query === field.value) show("", failure("The search index"));
   }
 }
 
-function show(summary, content) {
-  status.textContent = summary;
+function summary({ count, isWhole, isEstimate, corrections }) {
+  if (!count) return isWhole ? "No results" : "Type more of the last word.";
+  const bound = isEstimate ? "About " : isWhole ? "" : "At least ";
+  const spelling = corrections.length ? ` with the spelling “${corrections.join("” and “")}”` : "";
+  return bound + counted(count, "result") + spelling;
+}
+
+function show(text, content) {
+  status.textContent = text;
   fill(results, content).scrollTop = 0;
 }
 
-/** Links to the first of `numbers`, and a button for the rest. */
-async function batch(numbers, query) {
-  const entries = await Promise.all(numbers.slice(0, RESULTS_AT_ONCE).map(entry));
-  // The index drops punctuation, so it cannot tell `Command R` from `Command R+`.
-  const typed = folded(query.trim());
-  const hasId = (url) => url.replace(/index\.html$/, "").endsWith(`/${typed}/`) || url.endsWith(`?${new URLSearchParams({ id: typed })}`);
-  const isExact = ({ title, url }) => folded(title) === typed || hasId(url);
-  const rest = numbers.slice(RESULTS_AT_ONCE);
+/** Links to the next results, and a button for the rest. */
+async function batch(found) {
   const showMore = async ({ target }) => {
-    const links = await batch(rest, query).catch(() => [failure("The search index")]);
+    const links = await batch(found).catch(() => [failure("The search index")]);
+    if (!target.isConnected) return;
+    const before = target.previousElementSibling ?? field;
     target.replaceWith(...links);
-    links[0].focus();
+    status.textContent = summary(found);
+    (links[0] ?? before).focus();
   };
-  const links = entries.sort((a, b) => isExact(b) - isExact(a)).map((one) => result(one, words(query)));
-  return rest.length ? [...links, el("button.sb-action", { onclick: showMore }, "Show more")] : links;
+  const links = (await found.take(RESULTS_AT_ONCE)).map((one) => result(one, found.terms));
+  return found.waiting.length ? [...links, el("button.sb-action", { onclick: showMore }, "Show more")] : links;
 }
 
-function result({ title, where, url, excerpt, status }, wanted) {
+function result({ title, where, url, text, status }, terms) {
   return el(
     "a.sb-result",
     { href: siteUrl(url) },
@@ -97,17 +100,6 @@ function result({ title, where, url, excerpt, status }, wanted) {
     " ",
     flagOf(status) && [badge(status), " "],
     el("small", {}, where),
-    el("p", {}, marked(excerpt, wanted)),
+    el("p", {}, excerpt(text, terms, title).map((part, at) => (at % 2 ? el("mark", {}, part) : part))),
   );
-}
-
-/** An excerpt of `text` around the first match, with each match highlighted. */
-function marked(text, wanted) {
-  // Words hold only letters and digits, so none needs escaping.
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(${wanted.join("|")})`, "iu");
-  const found = text.search(pattern);
-  const start = found > EXCERPT_LENGTH - EXCERPT_LEAD ? text.lastIndexOf(" ", found - EXCERPT_LEAD) + 1 : 0;
-  const end = start + EXCERPT_LENGTH;
-  const stretch = end < text.length ? `${text.slice(start, end).replace(/ \S*$/, "")} …` : text.slice(start);
-  return [start > 0 && "… ", stretch.split(pattern).map((part, at) => (at % 2 ? el("mark", {}, part) : part))];
 }

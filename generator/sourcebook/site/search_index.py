@@ -1,0 +1,145 @@
+"""The search index, split into small files so that a query fetches only what it needs.
+
+An entry is one result: a section, page or record. A `.bin` file is JSON compressed with zlib.
+
+- `manifest.json`: the first term of each terms file, and the first entry of each entries file.
+- `terms-N.bin`: rows of `[term, postings]`, and then the stem if the word has other forms. A term
+  is a word, or `=` and a whole name or id without its spaces.
+- `entries-N.bin`: what a result shows, with the text for excerpts and for checking phrases.
+- `sizes.bin`: for each entry, the length of its text and of its title, for ranking.
+- `spellings-N.bin`: the words of N letters, to which a typo can be corrected.
+
+The postings `4ab2!c` say that a word is in entries 4 and 4 + 2. `!` means in the title. Each letter
+is the hash of a word that follows it there, which finds phrases at a fraction of the size of
+positions. The number of letters is also the word's frequency. `*` replaces too many letters.
+"""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from sourcebook.link import addresses
+from sourcebook.render.html.data import to_json
+from sourcebook.site.search_words import letter_for, shared_stems, words
+
+FOLDER = f"{addresses.ASSETS}/search"
+_TERM_FILE_BYTES, _ENTRY_FILE_BYTES = 24_000, 32_000
+_LONGEST_WORD, _LONGEST_TEXT = 40, 40_000
+_MOST_FOLLOWERS = 6
+_SPELLING_LENGTHS, _MOST_SPELLINGS = range(3, 25), 8000
+
+
+class SearchEntry(NamedTuple):
+    """One search result. `indexed` and `names` are searched, and the other fields are shown."""
+
+    title: str
+    where: str  # The document or collection.
+    url: str
+    status: str
+    text: str  # A phrase does not run from one line to the next.
+    names: tuple[str, ...]  # The name, and then any id.
+    indexed: str
+
+
+class _Terms:
+    """Collects the postings of each term."""
+
+    def __init__(self) -> None:
+        self.postings: defaultdict[str, list[str]] = defaultdict(list)
+        self.in_titles: set[str] = set()
+        self.text_sizes: list[int] = []  # As powers of two.
+        self.title_sizes: list[int] = []
+        self._last_entry: dict[str, int] = {}
+        self._letter_for = cache(letter_for)
+
+    def add(self, number: int, entry: SearchEntry) -> None:
+        title, *ids = map(words, entry.names)
+        run, marks = [*title, *words(entry.indexed)], {"=" + "".join(title): "!"}
+        for parts in ids:
+            if parts != title:
+                run += parts
+                marks.setdefault("=" + "".join(parts), ".")
+        letters = map(self._letter_for, [*run[1:], ""])
+        for word, letter in dict.fromkeys(zip(run, letters, strict=False)):
+            marks[word] = marks[word] + letter if word in marks else letter
+        in_title, last, postings = set(title), self._last_entry, self.postings
+        for term, mark in marks.items():
+            if len(mark) > _MOST_FOLLOWERS:
+                mark = "*"
+            if term in in_title:
+                mark = "!" + mark
+            postings[term].append(f"{number - last.get(term, 0)}{mark}")
+            last[term] = number
+        self.in_titles |= in_title
+        self.text_sizes.append(len(run).bit_length())
+        self.title_sizes.append(len(title))
+
+    def rows(self) -> Iterator[tuple[str, str]]:
+        kept = (term for term in self.postings if len(term) <= _LONGEST_WORD or term[0] == "=")
+        terms = sorted(kept, key=_as_scripts_sort)
+        stems = shared_stems(terms)
+        for term in terms:
+            # Words and postings hold nothing that JSON escapes.
+            stem = f',"{stems[term]}"' if term in stems else ""
+            yield term, f'["{term}","{"".join(self.postings[term])}"{stem}]'
+
+    def spellings(self) -> dict[int, list[str]]:
+        """The words of each length: those of titles first, and then the commonest."""
+        by_length: defaultdict[int, list[str]] = defaultdict(list)
+        for term in self.postings:
+            if len(term) in _SPELLING_LENGTHS and term[0].isalpha():
+                by_length[len(term)].append(term)
+        for found in by_length.values():
+            found.sort(key=lambda word: (word not in self.in_titles, -len(self.postings[word])))
+            del found[_MOST_SPELLINGS:]
+        return by_length
+
+
+def index_files(entries: Iterable[SearchEntry]) -> Iterator[tuple[str, list[bytes]]]:
+    terms = _Terms()
+
+    def shown() -> Iterator[tuple[int, str]]:
+        for number, entry in enumerate(entries):
+            terms.add(number, entry)
+            text, is_cut = entry.text[:_LONGEST_TEXT], len(entry.text) > _LONGEST_TEXT
+            yield number, to_json([*entry[:4], text, entry.names[1:], int(is_cut)])
+
+    manifest: dict[str, list[object]] = {"terms": [], "entries": []}
+    for at, (first, content) in enumerate(_in_files(shown(), _ENTRY_FILE_BYTES)):
+        yield _compressed(f"entries-{at}", content)
+        manifest["entries"].append(first)
+    for at, (first, content) in enumerate(_in_files(terms.rows(), _TERM_FILE_BYTES)):
+        yield _compressed(f"terms-{at}", content)
+        manifest["terms"].append(first)
+    spellings = terms.spellings()
+    for length, found in spellings.items():
+        yield _compressed(f"spellings-{length}", to_json(found))
+    manifest["spellings"] = list(spellings)
+    yield _compressed("sizes", to_json([terms.text_sizes, terms.title_sizes]))
+    yield f"{FOLDER}/manifest.json", [to_json(manifest).encode()]
+
+
+def _compressed(name: str, content: str) -> tuple[str, list[bytes]]:
+    return f"{FOLDER}/{name}.bin", [zlib.compress(content.encode(), 3)]
+
+
+def _as_scripts_sort(term: str) -> bytes:
+    return term.encode("utf-16-be")
+
+
+def _in_files(items: Iterable[tuple[object, str]], size: int) -> Iterator[tuple[object, str]]:
+    """Pack items into JSON lists of about `size` bytes. Yield the first key and each list."""
+    keys: list[object] = []
+    texts: list[str] = []
+    filled = 0
+    for key, text in items:
+        if keys and filled + len(text) > size:
+            yield keys[0], f"[{','.join(texts)}]"
+            keys, texts, filled = [], [], 0
+        keys.append(key)
+        texts.append(text)
+        filled += len(text)
+    if keys:
+        yield keys[0], f"[{','.join(texts)}]"
