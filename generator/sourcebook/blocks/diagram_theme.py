@@ -45,7 +45,7 @@ def _variables(series: str, **colours: str) -> dict[str, Any]:
 LIGHT = {
     "themeVariables": _variables(
         "#8fb0f0 #f5b861 #7fd0ae #f29bb5 #c3a6ee #e3dd6e"
-        " #7fd3e6 #f08f73 #b9bec9 #a6d66f #e59be0 #cfb095",
+        " #6fdcea #f08f73 #b9bec9 #a6d66f #e59be0 #cfb095",
         paper="#ffffff",
         ink="#1b1f2a",
         box="#eef1fb",

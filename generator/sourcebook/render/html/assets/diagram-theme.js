@@ -41,7 +41,7 @@ export const THEMES = {
     themeVariables: theme({
       paper: "#ffffff", ink: "#1b1f2a", box: "#eef1fb", border: "#5c6bc0", line: "#5f6675",
       second: "#e6f4f1", third: "#f7f8fb", done: "#d3d6de", alarm: "#f6b3ad",
-      series: "#8fb0f0 #f5b861 #7fd0ae #f29bb5 #c3a6ee #e3dd6e #7fd3e6 #f08f73 #b9bec9 #a6d66f #e59be0 #cfb095".split(" "),
+      series: "#8fb0f0 #f5b861 #7fd0ae #f29bb5 #c3a6ee #e3dd6e #6fdcea #f08f73 #b9bec9 #a6d66f #e59be0 #cfb095".split(" "),
     }),
   },
   dark: {
