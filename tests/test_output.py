@@ -236,6 +236,15 @@ def test_a_folder_whose_parent_is_read_only(project):
     assert tree(parent / "out") == tree(project.build().site)
 
 
+def test_the_output_of_an_export_starts_at_the_project(project, tmp_path, monkeypatch):
+    (tmp_path / "out").mkdir()
+    monkeypatch.chdir(tmp_path)
+    project.say("Text.").run("export", "a.md", "--to", "markdown", "-o", "out")
+    assert "Text." in (project.root / "out").read_text("utf-8")
+    refused = project.run("export", "a.md", "--to", "markdown", "-o", "records", status=2)
+    assert "records is a folder" in refused.err
+
+
 @pytest.mark.parametrize("words", ["build", "export a.md --to markdown -o site"])
 def test_output_linked_to_itself(project, words):
     project.say("Text.").site.symlink_to("site")

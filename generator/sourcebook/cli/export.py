@@ -39,7 +39,7 @@ class _Formats(click.Choice[str]):
     "-o",
     "--output",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(path_type=Path),
     help="The default is standard output for Markdown, and <name>.pdf for PDF.",
 )
 @click.pass_obj
@@ -48,6 +48,9 @@ def command(folder: Folder, path: Path, form: str, output: Path | None) -> None:
     from sourcebook.render.exports import EXPORTS
     from sourcebook.render.protocol import RenderContext
 
+    # click would look in the current folder, but with -C the path starts at the project's.
+    if output and os.path.isdir(folder.root / output):
+        raise click.BadParameter(f"{output} is a folder", param_hint="--output")
     with long_job() as progress:
         edition = Workspace(folder).edition(progress)
     log, site, export = edition.log, edition.site, EXPORTS[form]
