@@ -164,7 +164,8 @@ def test_the_lowest_declared_versions_build_the_example_and_take_snapshots(sourc
     call(source, programs / "sourcebook", "export", "content/aws", "--to", "pdf", "-o", "a.pdf")
     uv(source, *install, "pytest", "hypothesis")
     # What a build does not show: pypdf 6.0 splits words and figures, MkDocs 1.6.0 dates the
-    # sitemap by the time zone, and webencodings 0.5 garbles Japanese and Korean.
+    # sitemap by the time zone, webencodings 0.5 garbles Japanese and Korean, and our reader of
+    # workbooks fails with openpyxl 3.1.0.
     tests = (
         "tests/test_snapshot.py",
         "tests/test_readers_xlsx.py",
