@@ -216,3 +216,11 @@ def test_reading_a_collection_anew_for_each_row_has_a_limit(empty, monkeypatch):
     monkeypatch.setattr("sourcebook.base.limits.ROWS_REREAD", 12)
     empty.write(PLANTS).say(_table("max(mw, plants.mw)"))
     assert empty.problems() == ["content/a.md:9 limit"]
+
+
+def test_the_rows_of_a_group_share_a_value_by_the_rule_that_groups_them(empty):
+    table = "```table\nfrom: p\ngroup: kind\ncolumns: [kind, x]\n```"
+    empty.write({"records/p.csv": "id,kind,x\na,k,1–3 W\nb,k,0–4 W\n"}).say(table)
+    assert 'differ in "x"' in empty.run("check", status=1).err
+    empty.write({"records/p.csv": "id,kind,x\na,k,2026-09-28\nb,k,28 Sep 2026\n"})
+    assert "| k | 2026-09-28 |" in empty.export()

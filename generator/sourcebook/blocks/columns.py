@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.base.spans import InputText, Origin
 from sourcebook.expr.evaluator import Evaluator
-from sourcebook.expr.ordering import as_date
+from sourcebook.expr.ordering import value_identity
 from sourcebook.expr.parser import parse
 from sourcebook.expr.paths import GROUP_ROWS, Cursor
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Filter, Key, Path
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Group
-from sourcebook.records.values import Kind, Value
 
 
 @dataclass(frozen=True)
@@ -71,12 +70,5 @@ def identity(result: Result, catalog: Catalog) -> Hashable:
     fact = result.facts[0] if result.facts and not result.formula else None
     if fact and fact.field.link:
         parts = result.value.parts
-        return frozenset(catalog.linked(fact, part) or _identity(part) for part in parts)
-    return frozenset(map(_identity, result.value.parts))
-
-
-def _identity(value: Value) -> Hashable:
-    if value.kind is Kind.AMOUNT:
-        bounds = value.bounds and value.bounds.scaled(value.unit.scale)
-        return value.magnitude, value.unit.dimension, value.rough, bounds
-    return as_date(value) if value.kind is Kind.DATE else value.text
+        return frozenset(catalog.linked(fact, part) or value_identity(part) for part in parts)
+    return frozenset(map(value_identity, result.value.parts))

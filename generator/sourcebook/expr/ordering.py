@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -26,6 +26,14 @@ def as_date(value: Value) -> Date:
     number = value.number
     is_year = value.unit is ONE and number.denominator == 1 and 1000 <= number.numerator <= 9999
     return (number.numerator,) if is_year else ()
+
+
+def value_identity(value: Value) -> Hashable:
+    """Equal for two spellings of one value, such as `1 kW` and `1,000 W`."""
+    if value.kind is Kind.AMOUNT:
+        bounds = value.bounds and value.bounds.scaled(value.unit.scale)
+        return value.magnitude, value.unit.dimension, value.rough, bounds
+    return as_date(value) if value.kind is Kind.DATE else value.text
 
 
 def equal(left: Value, right: Value, by_spelling: bool) -> bool | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from sourcebook.base.diagnostics import Problem, Problems, shorten
 from sourcebook.expr import arithmetic
 from sourcebook.expr.operations import apply
-from sourcebook.expr.ordering import in_order, sort_order
+from sourcebook.expr.ordering import in_order, sort_order, value_identity
 from sourcebook.expr.parser import LIST_FUNCTIONS
 from sourcebook.expr.paths import Cursor, Paths
 from sourcebook.expr.result import Result, facts_of, step
@@ -217,19 +217,14 @@ def _best(
 def _shared_value(results: Sequence[Result], name: str) -> Result:
     """The value that all rows of a group have for one field."""
     first = results[0]
+    identity = value_identity(first.value)
     for other in results:
-        if other.value is not first.value and not _is_same(first.value, other.value):
+        if other.value is not first.value and value_identity(other.value) != identity:
             message = f'the rows of a group differ in "{shorten(name)}"'
             instead = f"sum(rows.{name})" if first.value.kind is Kind.AMOUNT else f"rows.{name}"
             hint = f"write {instead}, or add it to `group`"
             raise Problem("bad-expression", message, hint)
     return first
-
-
-def _is_same(one: Value, other: Value) -> bool:
-    if one.kind is other.kind is Kind.AMOUNT and not (one.rough or other.rough):
-        return (one.unit.dimension, one.magnitude) == (other.unit.dimension, other.magnitude)
-    return one.text == other.text
 
 
 def _witness(row: Group) -> Fact | None:
