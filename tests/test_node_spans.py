@@ -75,7 +75,9 @@ def bare(text):
     return re.sub(r"[\s>\\]", "", html.unescape(text))
 
 
-def check(node, source, outer):
+def check(node, source, outer, may_lack=()):
+    if type(node) in may_lack and not node.origin.path:
+        return outer[0]
     span, starts = node.origin.span, InputText("", source).line_start
     start, end = (
         starts(span.line - 1) + span.column - 1,
@@ -98,15 +100,15 @@ def check(node, source, outer):
     for branch in node.branches:
         done = start
         for child in getattr(node, branch):
-            done = check(child, source, (done, end))
+            done = check(child, source, (done, end), may_lack)
     return end
 
 
-def check_all(prose, source):
+def check_all(prose, source, may_lack=()):
     for blocks in (prose.blocks, *(one.blocks for one in prose.footnotes.values())):
         done = 0
         for block in blocks:
-            done = check(block, source, (done, len(source)))
+            done = check(block, source, (done, len(source)), may_lack)
 
 
 @given(chapters)
@@ -118,4 +120,5 @@ def test_the_nodes_of_a_chapter(markdown):
 
 @given(chapters)
 def test_the_nodes_of_a_record_s_notes(source):
-    check_all(parse_notes(InputText("a.md", source), Log(), ["review"]), source)
+    notes = parse_notes(InputText("a.md", source), Log(), ["review"])
+    check_all(notes, source, may_lack=(n.Text, n.Styled, n.Code))

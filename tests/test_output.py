@@ -264,7 +264,29 @@ def test_a_site_linked_to_itself_under_mkdocs(full):
     assert "site is a symlink that leads back to itself" in done.stderr
 
 
-@pytest.mark.skipif(sys.platform == "linux" and len(os.sched_getaffinity(0)) < 2, reason="one core")
+def write_figures_for_workers(project):
+    rows = "".join(f"r{n},s{n % 9},{n},{n},{n}\n" for n in range(700))
+    project.write({"records/many.csv": f"id,source,a,b,c\n{rows}"})
+    for n in range(9):
+        project.write({f"records/sources/s{n}.yml": "name: S", f"snapshots/s{n}.txt": f"r{n}: {n}"})
+
+
+needs_workers = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="no workers start here"
+)
+
+
+@needs_workers
+def test_the_figures_of_a_killed_worker_are_still_checked(project):
+    write_figures_for_workers(project)
+    kill = "lambda: (os.write(2, b'Killed'), os.kill(os.getpid(), 9))"
+    prelude = f"import os\nos.register_at_fork(after_in_child={kill})"
+    done = run_with(project, prelude, "verify", "--format", "json")
+    assert "Killed" in done.stderr
+    assert done.stdout == project.run("verify", "--format", "json", status=done.returncode).out
+
+
+@needs_workers
 @pytest.mark.parametrize(
     ("when", "send", "status"),
     [
@@ -272,12 +294,11 @@ def test_a_site_linked_to_itself_under_mkdocs(full):
         ("after_in_parent", "os.kill(os.getpid(), signal.SIGKILL)", -signal.SIGKILL),
         ("after_in_parent", "os.killpg(0, signal.SIGINT)", 1),
         ("after_in_child", "os.killpg(0, signal.SIGINT)", 1),
-        ("after_in_child", "os.kill(os.getpid(), signal.SIGKILL)", 1),
     ],
 )
 def test_a_signal_as_workers_start_ends_them_all(project, when, send, status):
     before = tree(project.build().site)
-    project.write({"records/many.csv": "id,n\n" + "".join(f"r{n},{n}\n" for n in range(1000))})
+    write_figures_for_workers(project)
     # A shell starts a background job with SIGINT ignored, and children inherit that.
     prelude = "import os, signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
     prelude += f"os.register_at_fork({when}=lambda: {send})"

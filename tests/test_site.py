@@ -32,6 +32,21 @@ def test_a_record_page(project):
     assert_sound(project.site)
 
 
+def test_a_source_lists_the_cells_of_a_row_together(empty):
+    record = (
+        "source: a\npower: 5 W\nprices:\n"
+        "  - {region: north, hourly: 2}\n"
+        "  - {region: east, hourly: 3, source: b}\n"
+        "  - {region: south, hourly: 4}\n"
+        "mass: 2 kg\nnotes: See [@b].\n"
+    )
+    sources = "a: {name: A}\nb: {name: B}\n"
+    empty.write({"records/pumps/ash.yml": record, "records/sources.yml": sources}).build()
+    rows = "Prices 1 region north · hourly 2 Prices 3 region south · hourly 4"
+    assert f"| ash | Power 5 W {rows} Mass 2 kg |" in empty.page("records/sources/a")
+    assert "| ash | Prices 2 region east · hourly 3 Notes |" in empty.page("records/sources/b")
+
+
 def test_the_evidence_page_counts_and_lists(project):
     project.write({"snapshots/alder-sheet.txt": "It draws 900 W and weighs 13 kg."}).build()
     page = Html((project.site / "records/evidence.html").read_text("utf-8")).text

@@ -6,11 +6,12 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sourcebook.base.signals import uninterrupted
 
@@ -19,24 +20,15 @@ T = TypeVar("T")
 _FEWEST_JOBS, _MOST_WORKERS = 8, 8
 
 
-def results_of(
-    jobs: Sequence[Callable[[], T]], local: int, in_wave: int
-) -> Generator[T, None, None]:
-    """The jobs' results, in any order. The first `local` jobs run in this process.
-
-    Workers are replaced after each wave of jobs, because they copy each object that they read.
-    Close the generator, so that no worker outlives an error.
-    """
+def results_of(jobs: Sequence[Callable[[], T]], is_small: bool) -> Generator[T, None, None]:
+    """The jobs' results, in any order. Close the generator, so that no worker outlives an error."""
     count = _worker_count()
-    if count == 1 or len(jobs) - local < _FEWEST_JOBS:
-        local = len(jobs)
-    for job in jobs[:local]:
-        yield job()
-    for start in range(local, len(jobs), in_wave):
-        yield from _in_workers(jobs[start : start + in_wave], count)
+    if is_small or count == 1 or len(jobs) < _FEWEST_JOBS:
+        return (job() for job in jobs)
+    return _in_workers(jobs, count)
 
 
-def _in_workers(jobs: Sequence[Callable[[], T]], count: int) -> Iterator[T]:
+def _in_workers(jobs: Sequence[Callable[[], T]], count: int) -> Generator[T, None, None]:
     """Forked workers inherit the linked project, which would cost too much to pickle.
 
     The standard library's pools are not used: an interrupt while one starts can hang it, and its
@@ -53,7 +45,8 @@ def _in_workers(jobs: Sequence[Callable[[], T]], count: int) -> Iterator[T]:
                 with sender:
                     worker.start()
                 workers[receiver] = worker
-        yield from _results(workers)
+        shares = {receiver: deque(jobs[at::count]) for at, receiver in enumerate(workers)}
+        yield from _results(shares)
     finally:
         with uninterrupted():
             for receiver, process in workers.items():
@@ -62,22 +55,18 @@ def _in_workers(jobs: Sequence[Callable[[], T]], count: int) -> Iterator[T]:
                 receiver.close()
 
 
-def _results(workers: dict[Connection, BaseProcess]) -> Iterator[Any]:
-    busy = list(workers)
-    while busy:
+def _results(shares: dict[Connection, deque[Callable[[], T]]]) -> Iterator[T]:
+    """`shares` has the jobs that each worker has yet to finish."""
+    while busy := [receiver for receiver, share in shares.items() if share]:
         ready = wait(busy)
         for receiver in [one for one in busy if one in ready]:
             try:
                 result = receiver.recv()
-            except EOFError:
-                busy.remove(receiver)
-                workers[receiver].join()
-                if status := workers[receiver].exitcode:
-                    raise ChildProcessError(f"a worker ended with status {status}") from None
-                continue
-            if isinstance(result, OSError):
-                raise result
-            yield result
+            except (EOFError, OSError):  # It was killed, perhaps for lack of memory.
+                yield from (job() for job in shares.pop(receiver))
+            else:
+                shares[receiver].popleft()
+                yield result
 
 
 def _work(
@@ -89,12 +78,9 @@ def _work(
     # With the parent as the only reader, sending fails once it is gone, and the worker stops.
     for receiver in receivers:
         receiver.close()
-    try:
+    with suppress(BrokenPipeError):
         for job in jobs:
             sender.send(job())
-    except OSError as error:
-        with suppress(BrokenPipeError):
-            sender.send(error)
 
 
 def _worker_count() -> int:

@@ -148,7 +148,7 @@ class Verifier:
 
         jobs = [partial(self._search, *pair, is_small, report) for pair in asked.items()]
         # One wave, since new workers would have to stem all the words again.
-        with closing(results_of(jobs, len(jobs) if is_small else 0, len(jobs) or 1)) as results:
+        with closing(results_of(jobs, is_small)) as results:
             for found in results:
                 findings |= found
                 report(0)

@@ -101,7 +101,7 @@ def _comparable(left: Value, right: Value) -> tuple[Any, Any] | None:
 
 def _as_float(number: Fraction) -> float:
     try:
-        return float(number)
+        return number.numerator / number.denominator
     except OverflowError:
         return math.inf if number > 0 else -math.inf
 
@@ -128,6 +128,9 @@ def sort_order(values: Sequence[Value], descending: bool = False, strict: bool =
     if all(one.kind is Kind.AMOUNT and one.unit is ONE and not one.doubt for one in values):
         numbers = [(_as_float(one.number), one.number) for one in values]
         return sorted(range(len(values)), key=numbers.__getitem__, reverse=descending)
+    if all(one.kind is Kind.TEXT and not one.doubt for one in values):
+        keys = [natural_key(one.text) for one in values]
+        return sorted(range(len(values)), key=keys.__getitem__, reverse=descending)
     firsts = [value.parts[0] for value in values]
     if any(one.kind is Kind.TEXT and one.text[:1].isdigit() for one in firsts):
         # Beside `2–1` or `10 C`, which are text, `1–2` is a score and `9 A` is a name.
@@ -158,7 +161,7 @@ def sort_order(values: Sequence[Value], descending: bool = False, strict: bool =
             texts[at] = natural_key(values[at].text)
     known = [
         at
-        for keys in (dates, amounts, texts)
-        for at in sorted(keys, key=keys.__getitem__, reverse=descending)
+        for alike in (dates, amounts, texts)
+        for at in sorted(alike, key=alike.__getitem__, reverse=descending)
     ]
     return known + [at for at, value in enumerate(firsts) if value.is_missing]

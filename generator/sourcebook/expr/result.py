@@ -22,6 +22,8 @@ class AbsentFact(NamedTuple):
 class DerivedFact(Fact):
     """The fact that a formula gives, with the calculation behind it."""
 
+    inputs: tuple[Fact, ...] = ()
+    formula: str = ""
     result: "Result | None" = None
 
 

@@ -61,8 +61,8 @@ def rows_by_source_json(name: str) -> str:
     return f"{collection_folder(name)}/rows-by-source.json"
 
 
-def part_json(name: str, number: int) -> str:
-    return f"{collection_folder(name)}/part-{number}.json"
+def part_file(name: str, number: int) -> str:
+    return f"{collection_folder(name)}/part-{number}.bin"
 
 
 def column_json(name: str, number: int) -> str:
@@ -162,7 +162,7 @@ class Urls:
     def of_record(self, record: Record) -> str:
         """The URL of `record_target(record)`, relative to the site's root."""
         if record.has_page:
-            return self.url(record_page(record.key))
+            return _url(record_page(record.key), self.use_directories)
         path, _, query = record_target(record)
         return self.url(path) + (query and f"?{query}")
 

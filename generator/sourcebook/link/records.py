@@ -36,14 +36,12 @@ class LinkedRecord:
     has_mistakes: bool = False  # Then any new id may correct one, or change its hint.
     dependencies: Dependencies = _NONE  # What it read. A change there means linking it again.
 
-    def facts(self) -> list[Fact]:
+    def facts(self) -> Sequence[Fact]:
         """Every fact, derived ones too, in the order of the file."""
-        leaves = self.record.leaves
-        if self.derived:
-            leaves = [
-                self.derived.get(one, one) if isinstance(one, Formula) else one for one in leaves
-            ]
-        return [leaf for leaf in leaves if isinstance(leaf, Fact)]
+        if not (derived := self.derived):
+            return self.record.written
+        found = (derived.get(x) if isinstance(x, Formula) else x for x in self.record.leaves)
+        return list(filter(None, found))
 
 
 def link_record(record: Record, catalog: Catalog, math: MathOptions, log: Log) -> LinkedRecord:

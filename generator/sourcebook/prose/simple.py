@@ -2,7 +2,8 @@
 
 markdown-it takes a second for each megabyte, and thousands of records have notes. Any block or
 paragraph that these patterns do not fully cover goes to markdown-it. A property test checks that
-both agree.
+both agree. Words, emphasis and code get no origin here: nothing is reported at them in notes, and
+their origins would take a tenth of a large project's memory.
 """
 
 import re
@@ -10,7 +11,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 from typing import Literal
 
-from sourcebook.base.spans import InputText, Origin
+from sourcebook.base.spans import InputText
 from sourcebook.prose import nodes as n
 from sourcebook.prose.rules.citation import OPENING
 from sourcebook.prose.rules.record_link import RECORD_LINK
@@ -59,11 +60,11 @@ def simple_blocks(
         origin = written.at(start, end)
         inlines = _simple_inlines(text[start:end], start, written)
         children = inlines or parse_inline(origin.inside(text[start:end]))
-        return n.Paragraph(children, is_tight, origin=origin)
+        return n.Paragraph(tuple(children), is_tight, origin=origin)
 
     def flat_list(start: int, end: int) -> n.ItemList:
         items = [
-            n.ListItem([paragraph(first + len("- "), last, True)], origin=written.at(first, last))
+            n.ListItem((paragraph(first + len("- "), last, True),), origin=written.at(first, last))
             for first, last in (line.span() for line in _ONE_LINE.finditer(text, start, end))
         ]
         return n.ItemList(items, None, origin=written.at(start, end))
@@ -107,33 +108,26 @@ def _simple_inlines(text: str, shift: int, written: InputText) -> list[n.Inline]
         if node is None:
             return None
         if at > done:
-            nodes.append(n.Text(text[done:at], origin=written.at(shift + done, shift + at)))
+            nodes.append(n.Text(text[done:at]))
         nodes.append(node)
         done = position
     if done < len(text):
-        nodes.append(n.Text(text[done:], origin=written.at(shift + done, shift + len(text))))
+        nodes.append(n.Text(text[done:]))
     return nodes
 
 
 def _markup(text: str, at: int, shift: int, written: InputText) -> tuple[n.Inline | None, int]:
     """The node that starts at `at`, and its end."""
-
-    def origin(match: re.Match[str], group: int = 0) -> Origin:
-        return written.at(shift + match.start(group), shift + match.end(group))
-
     if match := _EMPHASIS.match(text, at):
-        words = n.Text(match[2], origin=origin(match, 2))
-        return n.Styled(
-            [words], "em" if match[1] == "*" else "strong", origin=origin(match)
-        ), match.end()
+        return n.Styled((n.Text(match[2]),), "em" if match[1] == "*" else "strong"), match.end()
     if match := _CODE.match(text, at):
-        return n.Code(match[1], origin=origin(match)), match.end()
+        return n.Code(match[1]), match.end()
     if (match := _LINK.match(text, at)) and match[2].isascii():
-        words = n.Text(match[1], origin=origin(match, 1))
-        return n.Link([words], match[2], origin=origin(match)), match.end()
+        origin = written.at(shift + at, shift + match.end())
+        return n.Link((n.Text(match[1]),), match[2], origin=origin), match.end()
     for syntax, pattern in _OURS.items():
         if (match := pattern.match(text, at)) and not match[0].startswith(("{{<", "{{%")):
-            whole = origin(match)
+            whole = written.at(shift + at, shift + match.end())
             return n.Mark(
                 match[0], syntax, whole.inside(match[1].strip()), origin=whole
             ), match.end()

@@ -64,7 +64,7 @@ class FactReader(SourceReader):
         if path and (keys := self._source_keys(raw, field)):
             taken.update(keys)
             named = [name for key in keys for name in self.sources(raw[key], (*path, key))]
-            sources = tuple(dict.fromkeys(named)) or sources
+            sources = shared(tuple(dict.fromkeys(named))) or sources
         declared = field.fields
         for key, child in declared.items():
             if key in raw and is_flat(raw[key]):

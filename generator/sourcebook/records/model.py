@@ -1,9 +1,9 @@
 """Records and their facts. Nothing here changes once a file has been read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from sourcebook.base.parsed import Raw
 from sourcebook.base.settings import Field
@@ -63,8 +63,9 @@ class Fact:
     keys: Keys
     field: Field  # Its settings, or PLAIN_FIELD.
     evidence: Evidence = NO_EVIDENCE
-    inputs: tuple["Fact", ...] = ()  # For a formula: the facts that it read.
-    formula: str = ""  # Empty for a fact that is written in a file.
+    # Only a DerivedFact stores these two.
+    inputs = cast(tuple["Fact", ...], ())  # For a formula: the facts that it read.
+    formula = ""  # Empty for a fact that is written in a file.
 
     @property
     def origin(self) -> Origin:
@@ -155,25 +156,23 @@ class Record:
     # For a source: what its reader gave, which has the parts of names for a citation style.
     as_written: Mapping[str, Raw] = field(default_factory=dict)
     key: str = field(init=False)  # `collection/id`.
-    leaves: list[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.
+    leaves: Sequence[Fact | Formula] = field(init=False)  # Every fact, at any depth, in file order.
+    written: list[Fact] = field(init=False)  # The same, without those that a formula computes.
+    status: str = field(init=False)
+    caveat: str = field(init=False)  # The status, if it is one of CAVEATS, in lower case.
 
     def __post_init__(self) -> None:
         self.key = f"{self.collection}/{self.id}"
         self.leaves = leaves(self.facts)
+        self.written = [leaf for leaf in self.leaves if isinstance(leaf, Fact)]
+        if len(self.written) == len(self.leaves):
+            self.leaves = self.written  # One list takes less memory.
+        self.status = self.own["status"].value.text if "status" in self.own else ""
+        self.caveat = next((one for one in CAVEATS if one == self.status.lower()), "")
 
     @property
     def sources(self) -> tuple[str, ...]:
         return self.facts.sources
-
-    @property
-    def status(self) -> str:
-        return self.own["status"].value.text if "status" in self.own else ""
-
-    @property
-    def caveat(self) -> str:
-        """`draft`, `contested` or `deprecated` if that is its status, else nothing."""
-        status = self.own["status"].value.text.lower() if "status" in self.own else ""
-        return status if status in CAVEATS else ""
 
     def fact(self, key: str) -> Fact | None:
         """The top-level fact of that lower-case name, in any letter case, unless n/d or n/a."""
@@ -207,4 +206,4 @@ def leaves(group: Group) -> list[Fact | Formula]:
 
 def written_facts(record: Record) -> list[Fact]:
     """A record's facts without those that a formula computes."""
-    return [leaf for leaf in record.leaves if isinstance(leaf, Fact)]
+    return record.written

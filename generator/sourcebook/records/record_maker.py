@@ -206,7 +206,7 @@ class RecordMaker:
         names += (name for key in text_keys for name in reader.sources_in_text(data[key], key))
         if not names:
             reader.named_sources |= self._default_sources
-        return keys + text_keys, tuple(dict.fromkeys(names or self._default_sources))
+        return keys + text_keys, shared(tuple(dict.fromkeys(names or self._default_sources)))
 
     def _source_keys(self, data: dict[str, Raw], spelled: dict[str, str]) -> list[str]:
         if self._chosen["sources"]:
@@ -218,7 +218,8 @@ class RecordMaker:
         if not isinstance(raw, str):
             return None
         if meaning == "status":
-            return text_value(raw.strip()) if self._is_text(raw) and len(raw) <= 40 else None
+            value = self.dialects.read(raw, TEXT_FIELD)
+            return value if len(raw) <= 40 and not value.is_missing else None
         value = self.dialects.read(raw, PLAIN_FIELD)
         if meaning == "updated":
             return value if value.kind is Kind.DATE or re.fullmatch(r"\d{4}", value.text) else None

@@ -1,8 +1,10 @@
 """Reads the names of sources in a record: ids, URLs and free text."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from sys import intern
+from typing import TypeVar, cast
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.parsed import Raw
@@ -10,15 +12,14 @@ from sourcebook.base.spans import Keys, Origin
 from sourcebook.records.dialects import TEXT_FIELD
 from sourcebook.records.row_dialects import RowDialects
 
+_T = TypeVar("_T")
 # A comma or semicolon inside a URL is part of it, unless a space or another URL follows.
 _URL_BREAK = re.compile(r"[,;]?\s+|[,;](?=https?://)")
 ID_BREAK = re.compile(r"\s*[,;\n]\s*")
 
 
-@lru_cache(maxsize=2**14)
-def shared(path: Keys) -> Keys:
-    """Intern a path, so that all facts with that path share one tuple and save memory."""
-    return path
+# Interns a tuple, such as a path, so that all facts that have it share one and save memory.
+shared = cast(Callable[[_T], _T], lru_cache(maxsize=2**16)(lambda one: one))
 
 
 def is_flat(raw: Raw) -> bool:
@@ -50,7 +51,7 @@ class SourceReader:
     def sources(self, raw: Raw, path: Keys) -> tuple[str, ...]:
         known = self._named_alone.get(raw) if isinstance(raw, str) else None
         if names := known or self._read_sources(raw, path):
-            self.source_lists.append((shared(path), names))
+            self.source_lists.append(shared((shared(path), names)))
         return names
 
     def sources_in_text(self, raw: Raw, key: str) -> tuple[str, ...]:
@@ -74,7 +75,7 @@ class SourceReader:
                 intern, [item.strip()] if isinstance(raw, list) else source_names(item.strip())
             ):
                 if name and name not in self.named_sources:
-                    self.named_sources[name] = self.origin((*path, at))
+                    self.named_sources[name] = self.origin(shared((*path, at)))
                 found.append(name)
-        names = tuple(filter(None, dict.fromkeys(found)))
+        names = shared(tuple(filter(None, dict.fromkeys(found))))
         return self._named_alone.setdefault(raw, names) if isinstance(raw, str) else names

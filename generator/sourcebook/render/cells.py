@@ -70,8 +70,8 @@ def cell_value(cell: n.Cell) -> Value:
 
 def is_numeric(values: Sequence[Value]) -> bool:
     """Whether a column holds only amounts, apart from n/d, n/a, `NaN` and the like."""
-    kinds = {one.kind for one in values if not (one.is_missing or is_non_number(one))}
-    return kinds == {Kind.AMOUNT}
+    others = [one for one in values if one.kind is not Kind.AMOUNT]
+    return len(others) < len(values) and all(x.is_missing or is_non_number(x) for x in others)
 
 
 def alignments(table: n.Table) -> list[str]:

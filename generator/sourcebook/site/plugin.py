@@ -182,8 +182,8 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
             return
         theming, site_folder = self.theming, Path(config.site_dir)
         data_jobs = theming.site.data_jobs(theming.other_pages.values(), self.log)
-        record_jobs = list(theming.site.record_jobs(theming.frames))
-        write_all(list(data_jobs.values()), record_jobs, config.site_dir, self.log, self.progress)
+        jobs = [*data_jobs.values(), *theming.site.record_jobs(theming.frames)]
+        write_all(jobs, config.site_dir, self.log, self.progress)
         frames.drop_from_search(site_folder / "search/search_index.json")
         if not self.is_driven:
             # MkDocs keeps hidden files such as .git in the folder, and they are not ours.

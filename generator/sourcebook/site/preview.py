@@ -14,6 +14,7 @@ from sourcebook.base.files import File, Folder
 from sourcebook.base.progress import Progress, no_progress
 from sourcebook.base.spans import Span
 from sourcebook.base.words import current_language
+from sourcebook.render.html.data import SiteFile
 from sourcebook.render.html.templating import TEMPLATES_FOLDER, Templates
 from sourcebook.site.building import plugin_of, run_mkdocs
 from sourcebook.site.checks import check_for_mkdocs
@@ -164,7 +165,7 @@ class _ServedFiles:
         site.urls.moved.update(self.theming.site.urls.moved)
         self._unrendered = {site.urls.output(path): path for path in site.pages}
         self._data: dict[str, bytes] = {}
-        self._started: dict[str, Iterator[tuple[str, list[bytes]]]] = {}
+        self._started: dict[str, Iterator[SiteFile]] = {}
 
     def file(self, path: str, log: Log) -> bytes | None:
         if path in self._unrendered:

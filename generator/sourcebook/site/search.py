@@ -15,6 +15,7 @@ from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.reader_text import reader_text
 from sourcebook.records.values import Kind
 from sourcebook.render.html.context import PageContext
+from sourcebook.render.html.data import SiteFile
 from sourcebook.site.search_index import FOLDER, SearchEntry, index_files
 
 __all__ = ["FOLDER", "SearchEntry", "is_excluded", "page_entry", "search_files"]
@@ -22,9 +23,7 @@ __all__ = ["FOLDER", "SearchEntry", "is_excluded", "page_entry", "search_files"]
 _FIGURES_OF_ROW = 3  # How many are shown for a record that has no page.
 
 
-def search_files(
-    context: PageContext, other_pages: Iterable[SearchEntry]
-) -> Iterator[tuple[str, list[bytes]]]:
+def search_files(context: PageContext, other_pages: Iterable[SearchEntry]) -> Iterator[SiteFile]:
     return index_files(chain(_sections(context), other_pages, _records(context)))
 
 

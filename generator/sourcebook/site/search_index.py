@@ -15,20 +15,21 @@ positions. The number of letters is also the word's frequency. `*` replaces too 
 """
 
 import re
-import zlib
+import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sourcebook.link import addresses
-from sourcebook.render.html.data import to_json
+from sourcebook.render.html.data import SiteFile, compressed, to_json
 from sourcebook.site.search_words import letter_for, shared_stems, words
 
 FOLDER = f"{addresses.ASSETS}/search"
 _TERM_FILE_BYTES, _ENTRY_FILE_BYTES = 24_000, 32_000
 _LONGEST_WORD, _LONGEST_TEXT = 40, 40_000
 _MANY_FOLLOWERS = re.compile(b"[a-zA-Z]{7,}")
-_LAST_LETTER = letter_for("").encode()
+_BITS = {letter: 1 << at for at, letter in enumerate(string.ascii_letters.encode())}
 _SPELLING_LENGTHS, _MOST_SPELLINGS = range(3, 25), 8000
 
 
@@ -47,16 +48,20 @@ class SearchEntry(NamedTuple):
 class _SearchTerm:
     """A word or a name, with its postings so far."""
 
-    __slots__ = ("entries", "is_in_title", "last_entry", "letter", "postings")
+    __slots__ = ("bit", "followers", "is_in_title", "last_entry", "letter", "postings")
 
     def __init__(self, text: str) -> None:
-        self.letter, self.postings = letter_for(text).encode(), bytearray()
-        self.entries, self.last_entry, self.is_in_title = 0, -1, False
+        self.postings, self.last_entry, self.is_in_title = bytearray(), -1, False
+        self.letter = ord(letter_for(text))
+        self.bit = _BITS[self.letter]
+        self.followers = 0  # The `bit` of each letter in its last posting.
 
     def enter(self, number: int, mark: bytes) -> None:
-        self.postings += b"%d%b" % (number - self.last_entry if self.entries else number, mark)
-        self.entries += 1
-        self.last_entry = number
+        self.postings += b"%d%b" % (number - max(self.last_entry, 0), mark)
+        self.last_entry, self.followers = number, 0
+
+
+_END = _SearchTerm("")  # It follows the last word.
 
 
 class _Terms(dict[str, _SearchTerm]):
@@ -65,6 +70,7 @@ class _Terms(dict[str, _SearchTerm]):
     def __init__(self) -> None:
         self.text_sizes: list[int] = []  # As powers of two.
         self.title_sizes: list[int] = []
+        self._digits: list[bytes] = []  # Of each number so far. Spelling them is the slow step.
 
     def __missing__(self, text: str) -> _SearchTerm:
         return self.setdefault(text, _SearchTerm(text))
@@ -82,16 +88,17 @@ class _Terms(dict[str, _SearchTerm]):
         for term in dict.fromkeys(run[: len(title)]):
             term.enter(number, b"!")
             term.is_in_title = True
-        letters = [*[term.letter for term in run[1:]], _LAST_LETTER]
-        for term, letter in dict.fromkeys(zip(run, letters, strict=False)):
-            if (last := term.last_entry) == number:
-                term.postings += letter
-            elif last < 0:
-                term.enter(number, letter)
-            else:  # The same, without a call for each of a million words.
-                term.postings += b"%d%b" % (number - last, letter)
-                term.entries += 1
-                term.last_entry = number
+        digits = self._digits
+        digits.append(b"%d" % number)
+        for term, following in pairwise([*run, _END]):
+            if (last := term.last_entry) != number:  # As `enter`, without a million calls.
+                term.postings += digits[number - last if last > 0 else number]
+                term.last_entry, term.followers = number, following.bit
+            elif term.followers & following.bit:
+                continue
+            else:
+                term.followers |= following.bit
+            term.postings.append(following.letter)
         self.text_sizes.append(len(run).bit_length())
         self.title_sizes.append(len(title))
 
@@ -112,12 +119,12 @@ class _Terms(dict[str, _SearchTerm]):
             if len(term) in _SPELLING_LENGTHS and term[0].isalpha():
                 by_length[len(term)].append(term)
         for found in by_length.values():
-            found.sort(key=lambda word: (not self[word].is_in_title, -self[word].entries))
+            found.sort(key=lambda word: (not self[word].is_in_title, -len(self[word].postings)))
             del found[_MOST_SPELLINGS:]
         return by_length
 
 
-def index_files(entries: Iterable[SearchEntry]) -> Iterator[tuple[str, list[bytes]]]:
+def index_files(entries: Iterable[SearchEntry]) -> Iterator[SiteFile]:
     terms = _Terms()
 
     def shown() -> Iterator[tuple[int, str]]:
@@ -141,8 +148,8 @@ def index_files(entries: Iterable[SearchEntry]) -> Iterator[tuple[str, list[byte
     yield f"{FOLDER}/manifest.json", [to_json(manifest).encode()]
 
 
-def _compressed(name: str, content: str) -> tuple[str, list[bytes]]:
-    return f"{FOLDER}/{name}.bin", [zlib.compress(content.encode(), 3)]
+def _compressed(name: str, content: str) -> SiteFile:
+    return f"{FOLDER}/{name}.bin", compressed(content.encode())
 
 
 def _as_scripts_sort(term: str) -> bytes:

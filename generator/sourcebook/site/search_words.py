@@ -22,7 +22,7 @@ _VOWEL_SIGNS = "".join(
 )
 _SIGNS = r"(?:\+\+(?![a-z])|[+#](?![a-z0-9]))?"  # As in C++, C# and NAD+.
 _WORD = re.compile(rf"\d+|[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]+|[{_VOWEL_SIGNS}])+{_SIGNS}")
-_ASCII_WORD = re.compile(rf"[a-z]+{_SIGNS}|[0-9]+")
+_ASCII_WORD = re.compile(rf"[a-z]++{_SIGNS}|[0-9]++")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _INVISIBLE = "\u00ad\u200c\u200d"  # The soft hyphen and the joiners.
 

@@ -14,12 +14,13 @@ from sourcebook.blocks.drawing import report_undrawn
 from sourcebook.compose.document import ComposedDocument
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
-from sourcebook.records.model import SOURCES, Record
+from sourcebook.records.model import Record
 from sourcebook.render import html
 from sourcebook.render.html.asset_words import translated_styles, words_script
 from sourcebook.render.html.collection_data import data_files
 from sourcebook.render.html.collection_index import CollectionIndex
 from sourcebook.render.html.context import PageContext
+from sourcebook.render.html.data import SiteFile
 from sourcebook.render.html.overview import site_pages
 from sourcebook.render.html.records import record_body
 from sourcebook.render.html.templating import Templates
@@ -30,8 +31,7 @@ from sourcebook.site.frames import Frame, frame_page
 from sourcebook.site.redirects import former_pages, redirect_file
 from sourcebook.workspace import Edition
 
-# A job yields files: each path in the site, with its content in pieces.
-Job = Callable[[], Iterable[tuple[str, list[bytes]]]]
+Job = Callable[[], Iterable[SiteFile]]  # Read each file that it yields before asking for the next.
 _ASSETS = Path(html.__file__).parent / "assets"
 _RECORDS_IN_JOB = 100
 
@@ -130,9 +130,7 @@ class Site:
                 self._pdfs[document] = pdf.render(document, replace(self.context, log=log))
         return self._pdfs[document]
 
-    def record_file(
-        self, linked: LinkedRecord, frames: Mapping[str, Frame]
-    ) -> tuple[str, list[bytes]]:
+    def record_file(self, linked: LinkedRecord, frames: Mapping[str, Frame]) -> SiteFile:
         record, page = linked.record, addresses.record_page(linked.record.key)
         content = frames[frame_page(record)].stamp(
             record, self.urls.url(page), record_body(linked, self.context)
@@ -140,18 +138,9 @@ class Site:
         return self.urls.output(page), [content]
 
     def record_jobs(self, frames: Mapping[str, Frame]) -> Iterator[Job]:
-        """Jobs of about equal size. A source's page reads each record that rests on it."""
-        write, resting_on = partial(self.record_file, frames=frames), self.edition.resting_on
-        batch: list[LinkedRecord] = []
-        size = 0
-        for linked in self.record_pages.values():
-            is_source = linked.record.collection == SOURCES
-            batch.append(linked)
-            size += 1 + (len(resting_on.get(linked.record.id, ())) // 4 if is_source else 0)
-            if size >= _RECORDS_IN_JOB:
-                yield partial(map, write, batch)
-                batch, size = [], 0
-        yield partial(map, write, batch)
+        write, records = partial(self.record_file, frames=frames), [*self.record_pages.values()]
+        for start in range(0, len(records), _RECORDS_IN_JOB):
+            yield partial(map, write, records[start : start + _RECORDS_IN_JOB])
         if former := self.former_pages:
             yield partial(map, partial(redirect_file, urls=self.urls), former, former.values())
 
@@ -171,5 +160,5 @@ class Site:
                 )
         return jobs
 
-    def _pdf_file(self, document: ComposedDocument, log: Log) -> list[tuple[str, list[bytes]]]:
+    def _pdf_file(self, document: ComposedDocument, log: Log) -> list[SiteFile]:
         return [(addresses.pdf_path(document.main_page), [self.pdf(document, log)])]

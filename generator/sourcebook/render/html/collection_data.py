@@ -1,12 +1,14 @@
 """A collection as JSON: one file to download, and small parts for scripts to fetch.
 
-The download is public, and spells out each fact. The parts are private and packed: a fact is
-`[form, text, value]`, where `form` is a position in the part's `forms`. A form is a key, with the
-JSON text of all else that such facts have, such as a unit and sources. `assets/collection.js`
-unpacks them.
+The download is public, and spells out each fact. The parts are private, packed and compressed: a
+fact is `[form, text, value]`, where `form` is a position in the part's `forms`. A form is a key,
+with the JSON text of all else that such facts have, such as a unit. A mark such as
+`{"sources":["a"]}` among a record's facts holds for those after it. `assets/collection.js` unpacks.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from tempfile import SpooledTemporaryFile
 
 from sourcebook.base.spans import Keys
 from sourcebook.expr.result import DerivedFact, Result, Step
@@ -16,47 +18,57 @@ from sourcebook.prose import tree
 from sourcebook.records.model import NO_EVIDENCE, OWN_KEYS, Fact
 from sourcebook.records.units import ONE, Unit
 from sourcebook.render.html.collection_index import CollectionIndex
-from sourcebook.render.html.data import Json, to_json
-from sourcebook.render.html.fact_encoder import FactEncoder, encode
+from sourcebook.render.html.data import Json, SiteFile, compressed, to_json
+from sourcebook.render.html.fact_encoder import EncodedSources, EncodedValues, encode
 from sourcebook.render.html.many_rows import InputSummary
 
 RECORDS_IN_PART = 50
+_MOST_BYTES_IN_MEMORY = 2**24
 
 
-def data_files(index: CollectionIndex) -> Iterator[tuple[str, list[bytes]]]:
-    """Yield the path of each of a collection's JSON files, with its content in chunks."""
-    name, encoder = index.collection.name, FactEncoder(index.context.describer)
-    whole = _Legend(index, encoder)
-    rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
-    yield addresses.index_json(name), [rows.encode()]
+def data_files(index: CollectionIndex) -> Iterator[SiteFile]:
+    """Yield each of a collection's JSON files."""
+    name, encoded = (
+        index.collection.name,
+        (EncodedValues(), EncodedSources(index.context.describer)),
+    )
+    whole = _Legend(index, *encoded)
+    yield (
+        addresses.index_json(name),
+        [to_json(index.data() | {"partSize": RECORDS_IN_PART}).encode()],
+    )
     yield addresses.rows_by_source_json(name), [to_json(index.rows_by_source()).encode()]
     for number, column in enumerate(index.offered_data()):
         yield addresses.column_json(name, number), [to_json(column).encode()]
-    pieces: list[bytes] = []
-    for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
-        legend = _Legend(index, encoder)
-        records = map(legend.record, index.records[start : start + RECORDS_IN_PART])
-        full, packed = (",\n".join(texts).encode() for texts in zip(*records, strict=True))
-        pieces += [b",\n", full]
-        whole.take(legend)
-        cells: dict[str, Json] = {}
-        for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
-            cells.setdefault(record_id, {})[key] = legend.cell(cell, f"{name}/{record_id}")
-        content = legend.around([packed], cells=cells, forms=legend.forms)
-        yield addresses.part_json(name, number), content
-    yield addresses.collection_json(name), whole.around(pieces[1:])
+    # The download starts with what its records use, so they wait until that is known.
+    with SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY) as waiting:
+        for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
+            legend = _Legend(index, *encoded)
+            records = map(legend.record, index.records[start : start + RECORDS_IN_PART])
+            full, packed = (",\n".join(texts).encode() for texts in zip(*records, strict=True))
+            waiting.writelines([b",\n" * bool(number), full])
+            whole.take(legend)
+            cells: dict[str, Json] = {}
+            for record_id, key, cell in index.derived_cells(start, start + RECORDS_IN_PART):
+                cells.setdefault(record_id, {})[key] = legend.cell(cell, f"{name}/{record_id}")
+            content = legend.around([packed], cells=cells, forms=legend.forms)
+            yield addresses.part_file(name, number), compressed(b"".join(content))
+        waiting.seek(0)
+        yield addresses.collection_json(name), whole.around(waiting)
 
 
 class _Legend:
     """Turns records into JSON, and collects the fields, units and sources that they use."""
 
-    def __init__(self, index: CollectionIndex, encoder: FactEncoder) -> None:
+    def __init__(
+        self, index: CollectionIndex, values: EncodedValues, backing: EncodedSources
+    ) -> None:
         self.collection, self.context = index.collection, index.context
         self.fields: dict[str, Json] = {}
         self.units: dict[Unit, None] = {}
         self.sources: dict[str, Json] = {}
         self.forms: list[tuple[str, str]] = []
-        self._encoder = encoder
+        self._values, self._backing = values, backing
         self._steps: dict[Step, Json] = {}
         # For each field: its `"key":` in the download, and for each of its forms `[position,`.
         self._keys: dict[Keys, tuple[str, dict[str, str]]] = {}
@@ -97,7 +109,7 @@ class _Legend:
         own = self.context.explainer.of_result(result, home)
         return data | own | self._about_inputs(result.inputs, result)
 
-    def around(self, records: list[bytes], **more: object) -> list[bytes]:
+    def around(self, records: Iterable[bytes], **more: object) -> Iterable[bytes]:
         """A whole JSON file: the collected fields, units and sources, then `records`."""
         units = {
             unit.text: {
@@ -114,25 +126,34 @@ class _Legend:
             "units": units,
             "sources": self.sources,
         }
-        return [to_json(head | more)[:-1].encode(), b',"records":[\n', *records, b"\n]}\n"]
+        start = f'{to_json(head | more)[:-1]},"records":[\n'
+        return chain([start.encode()], records, [b"\n]}\n"])
 
     def _facts(self, linked: LinkedRecord) -> tuple[Iterable[str], list[str]]:
         """The record's facts as JSON text: in full with their keys, and packed."""
         full, packed = {}, []
-        sources, cache = linked.record.sources, self._encoder.cache_for(linked.record.sources)
-        has_verdicts = self.context.edition.verdicts
+        checked = self.context.edition.verdicts.get(linked.record.key, ())
+        sources: tuple[str, ...] = ()
+        closing = "}"
         for fact in linked.facts():
             key, starts = self._keys.get(fact.path) or self._add_field(fact, linked)
-            if fact.evidence is not NO_EVIDENCE or fact.formula or fact.field.link or has_verdicts:
+            if fact.sources != sources:
+                closing, mark = self._backing[sources := fact.sources]
+                packed.append(mark)
+            if (
+                fact.evidence is not NO_EVIDENCE
+                or fact.formula
+                or fact.field.link
+                or fact in checked
+            ):
                 whole, end, rest = encode(self._fact(fact))
+                full[key] = f"{key}{whole}}}"
                 if fact.formula:
                     more = self._explanation(fact)
                     rest = f"{rest[:-1]},{to_json(more)[1:]}"
-            elif fact.sources is sources:
-                whole, end, rest = cache.get(fact.value) or self._encoder.plain(fact)
             else:
-                whole, end, rest = self._encoder.plain(fact)
-            full[key] = key + whole
+                whole, end, rest = self._values[fact.value]
+                full[key] = f"{key}{whole}{closing}"
             packed.append((starts.get(rest) or self._add_form(fact, rest)) + end)
         return full.values(), packed
 

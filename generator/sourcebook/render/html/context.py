@@ -28,6 +28,14 @@ class PageContext(RenderContext):
     # depth, so the key is the source and the relative path to the site's root.
     reference_texts: dict[tuple[Record, str], Markup] = field(default_factory=dict)
     _places: dict[tuple[str, Keys], tuple[str, str]] = field(default_factory=dict)
+    _row_labels: dict[tuple[str, Keys], str] = field(default_factory=dict)
+
+    def row_label(self, cell: Fact) -> str:
+        """The label of the row that holds a fact, such as `Prices 2`."""
+        if (key := (cell.collection, cell.path[:-1])) not in self._row_labels:
+            root = self.catalog.collection_of(cell).settings.root
+            self._row_labels[key] = self.catalog.label(root, key[1])
+        return self._row_labels[key]
 
     def place_of(self, fact: Fact) -> tuple[str, str]:
         """A fact's label, and what leads to it on its record's page: `#` and an id, or nothing."""

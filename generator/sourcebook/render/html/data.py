@@ -1,6 +1,8 @@
 """Facts and sources as JSON: what evidence cards, the compare page and downloads read."""
 
 import json
+import zlib
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -20,7 +22,13 @@ from sourcebook.render import checks
 from sourcebook.workspace import Edition
 
 Json = dict[str, Any]
+SiteFile = tuple[str, Iterable[bytes]]  # A path in the site, and its content in pieces.
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+def compressed(json_text: bytes) -> list[bytes]:
+    """The content of a `.bin` file, which `fetchCompressed` in `assets/dom.js` reads."""
+    return [zlib.compress(json_text, 3)]
 
 
 def text_data(value: Value) -> Json:

@@ -11,9 +11,11 @@ from sourcebook.base.words import listed, say
 from sourcebook.evidence.reliance import MOST_TOTALS
 from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
+from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.model import NO_EVIDENCE, Fact, Record
 from sourcebook.records.reader_text import reader_text
+from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.inline import HtmlInlineWriter, escape
 
 _MOST_LISTED = 500  # The most records of one collection that a source's page lists one by one.
@@ -58,36 +60,69 @@ def using_values_of(record: Record, writer: HtmlInlineWriter) -> list[Dependant]
 
 
 def _backed(source: Record, linked: LinkedRecord, writer: HtmlInlineWriter) -> Iterator[str]:
-    """An entry for each of the record's facts that rests on the source."""
-    record, ids = linked.record, writer.context.describer.source_ids
-    notes, page = record.own.get("notes"), writer.record_href(record.key)
-    for fact in [*linked.facts(), *filter(None, [notes])]:
-        if fact.evidence is NO_EVIDENCE and fact.field is PLAIN_FIELD and record is not source:
-            # Most facts are this plain, and a source may back thousands.
-            if source.id in ids(fact.sources):
-                label, anchor = writer.context.place_of(fact)
-                yield _entry(page + anchor, label, escape(shorten(reader_text(fact.value))))
+    """An entry for each of the record's facts that rests on the source. A row's cells share one."""
+    record, context, ids = linked.record, writer.context, writer.context.describer.source_ids
+    page = writer.record_href(record.key)
+    row: list[Fact] = []
+    for fact in linked.facts():
+        # Most facts are this plain, and a source may back thousands.
+        is_plain = fact.evidence is NO_EVIDENCE and fact.field is PLAIN_FIELD
+        if is_plain and source.id not in ids(fact.sources):
             continue
-        if fact.formula:
-            if writer.context.reliance.rests_on(fact, source.id):
-                mark = f"<small>{escape(say('derived'))}</small>"
-                yield _fact_entry(fact, f"{_value(fact)} {mark}", writer)
-            continue
-        is_backed = fact is not notes and source.id in ids(fact.sources)
-        said = [shorten(_text(fact, writer))] if is_backed else []
-        if fact.evidence is not NO_EVIDENCE:
-            said += [say("searched, n/d")] * (source.id in ids(fact.evidence.searched))
-            conflicts = (one for one in fact.evidence.conflicts if source.id in ids(one.sources))
-            said += [
-                say("{value} (not used)", value=shorten(reader_text(one.value)))
-                for one in conflicts
-            ]
-        if said:
-            yield _fact_entry(fact, escape(listed(said)), writer)
-        elif (nodes := linked.prose.get(fact)) and source.id in ids(tuple(linked.cited)):
-            cited = dict.fromkeys(name for one in tree.walk(nodes) for name in tree.sources_of(one))
-            if source.id in ids(tuple(cited)):
-                yield _fact_entry(fact, "", writer)
+        if row and not (is_plain and fact.path[:-1] == row[0].path[:-1]):
+            yield _row_entry(row, page, context)
+            row = []
+        if not is_plain:
+            yield from _explained(source, fact, linked, writer)
+        elif len(fact.path) > 1 and isinstance(fact.path[-2], int):
+            row.append(fact)
+        else:
+            label, anchor = context.place_of(fact)
+            yield _entry(page + anchor, label, escape(shorten(reader_text(fact.value))))
+    if row:
+        yield _row_entry(row, page, context)
+    if (notes := record.own.get("notes")) and _cites(source, notes, linked, writer):
+        yield _fact_entry(notes, "", writer)
+
+
+def _row_entry(cells: Sequence[Fact], page: str, context: PageContext) -> str:
+    """Such as `Prices 2`, and then `region south · hourly 5`."""
+    row_label, texts = context.row_label(cells[0]), []
+    for cell in cells:
+        label, anchor = context.place_of(cell)
+        name = label.removeprefix(f"{row_label} ")
+        texts.append(f"{name} {shorten(reader_text(cell.value))}")
+    return _entry(page + anchor, row_label, escape(" · ".join(texts)))
+
+
+def _explained(
+    source: Record, fact: Fact, linked: LinkedRecord, writer: HtmlInlineWriter
+) -> Iterator[str]:
+    """The entry, if any, for a fact with a formula, evidence or settings."""
+    if fact.formula:
+        if writer.context.reliance.rests_on(fact, source.id):
+            mark = f"<small>{escape(say('derived'))}</small>"
+            yield _fact_entry(fact, f"{_value(fact)} {mark}", writer)
+        return
+    ids = writer.context.describer.source_ids
+    said = [shorten(_text(fact, writer))] if source.id in ids(fact.sources) else []
+    if fact.evidence is not NO_EVIDENCE:
+        said += [say("searched, n/d")] * (source.id in ids(fact.evidence.searched))
+        conflicts = (one for one in fact.evidence.conflicts if source.id in ids(one.sources))
+        said += [
+            say("{value} (not used)", value=shorten(reader_text(one.value))) for one in conflicts
+        ]
+    if said or _cites(source, fact, linked, writer):
+        yield _fact_entry(fact, escape(listed(said)), writer)
+
+
+def _cites(source: Record, fact: Fact, linked: LinkedRecord, writer: HtmlInlineWriter) -> bool:
+    """Whether the fact is Markdown that cites the source, or shows a value from it."""
+    find = writer.catalog.find_source
+    if fact not in linked.prose or source not in map(find, linked.cited):
+        return False
+    nodes = (one for one in tree.walk(linked.prose[fact]) if type(one) is not n.Text)
+    return any(source in map(find, tree.sources_of(one)) for one in nodes)
 
 
 def _index_row(

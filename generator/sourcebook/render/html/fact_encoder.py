@@ -3,44 +3,44 @@
 from json.encoder import encode_basestring
 from typing import TypeAlias
 
-from sourcebook.records.model import Fact
 from sourcebook.records.values import Value
-from sourcebook.render.html.data import Describer, Json, to_json
+from sourcebook.render.html.data import Describer, Json, to_json, value_data
 
-# Three texts for one fact: the whole, `{"text":"5 W","value":5,"unit":"W"}`; the end of its packed
-# form, `"5 W",5]`; and all but its text and value, `{"unit":"W"}`. A NamedTuple would be slower.
+# Three texts for one fact: all but the last brace of it, `{"text":"5 W","value":5,"unit":"W"`;
+# the end of its packed form, `"5 W",5]`; and all but its text and value, `{"unit":"W"}`.
+# A NamedTuple would be slower.
 EncodedFact: TypeAlias = tuple[str, str, str]
-_MOST_CACHED = 2**17  # Past this many values the cache is emptied, to bound its memory.
+_MOST_CACHED = 2**16  # Past this many values the cache is emptied, to bound its memory.
 
 
-class FactEncoder:
-    """Encodes facts that have only a value and sources. Tables repeat these, so they are cached."""
+class EncodedValues(dict[Value, EncodedFact]):
+    """Each value as a fact without sources. Tables repeat their values, so they are kept."""
+
+    def __init__(self) -> None:
+        self._rests: dict[str | None, str] = {}  # By unit.
+
+    def __missing__(self, value: Value) -> EncodedFact:
+        if len(self) > _MOST_CACHED:
+            self.clear()
+        data = value_data(value)
+        text, number, unit = data.pop("text"), data.pop("value", None), data.get("unit")
+        if len(data) > bool(unit):
+            rest = to_json(data)
+        else:
+            rest = self._rests.get(unit) or self._rests.setdefault(unit, to_json(data))
+        return self.setdefault(value, _joined(text, number, rest))
+
+
+class EncodedSources(dict[tuple[str, ...], tuple[str, str]]):
+    """For the names of a fact's sources: the end of the whole fact, and the mark in a part."""
 
     def __init__(self, describer: Describer) -> None:
         self._describer = describer
-        self._cache: dict[tuple[str, ...], dict[Value, EncodedFact]] = {}
-        self._rests: dict[tuple[object, ...], str] = {}
-        self._count = 0
 
-    def cache_for(self, sources: tuple[str, ...]) -> dict[Value, EncodedFact]:
-        """The facts with these sources that `plain` has encoded."""
-        if self._count > _MOST_CACHED:
-            self._cache, self._rests, self._count = {}, {}, 0
-        return self._cache.setdefault(sources, {})
-
-    def plain(self, fact: Fact) -> EncodedFact:
-        cache = self._cache.setdefault(fact.sources, {})
-        if found := cache.get(fact.value):
-            return found
-        data = self._describer.fact(fact)
-        text, number = data.pop("text"), data.pop("value", None)
-        if not data.keys() <= {"unit", "sources"}:
-            rest = to_json(data)
-        elif not (rest := self._rests.get(key := (data.get("unit"), fact.sources), "")):
-            rest = self._rests[key] = to_json(data)
-        self._count += 1
-        found = cache[fact.value] = _joined(text, number, rest)
-        return found
+    def __missing__(self, names: tuple[str, ...]) -> tuple[str, str]:
+        ids = to_json(self._describer.source_ids(names))
+        end, mark = (f',"sources":{ids}}}', f'{{"sources":{ids}}}') if names else ("}", "{}")
+        return self.setdefault(names, (end, mark))
 
 
 def encode(data: Json) -> EncodedFact:
@@ -49,11 +49,11 @@ def encode(data: Json) -> EncodedFact:
 
 
 def _joined(text: str, number: float | None, rest: str) -> EncodedFact:
-    quoted, end = encode_basestring(text), "}" if rest == "{}" else f",{rest[1:]}"
+    quoted, more = encode_basestring(text), "" if rest == "{}" else f",{rest[1:-1]}"
     if number is None:
-        return f'{{"text":{quoted}{end}', f"{quoted}]", rest
+        return f'{{"text":{quoted}{more}', f"{quoted}]", rest
     spelled = str(number)
     # The packed form leaves the text out if JavaScript spells the number in the same way.
     is_same = text == spelled and len(spelled) < 16 and "e" not in spelled
     packed = f"{spelled}]" if is_same else f"{quoted},{spelled}]"
-    return f'{{"text":{quoted},"value":{spelled}{end}', packed, rest
+    return f'{{"text":{quoted},"value":{spelled}{more}', packed, rest

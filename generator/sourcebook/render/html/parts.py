@@ -44,8 +44,9 @@ def parts_of(
 ) -> Iterator[RecordPart]:
     part = RecordPart(title, item_anchor(path) if path else "", [], Markup(), [])
     inner: list[RecordPart] = []
+    language = current_language()
     for key, item in group.items.items():
-        label, anchor = _label(group.field, key), item_anchor((*path, key))
+        label, anchor = _cached_label(group.field, key, language), item_anchor((*path, key))
         if isinstance(item, (Fact, Formula)):
             fact = facts.fact(item)
             if _is_blank(fact):

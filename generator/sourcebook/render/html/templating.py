@@ -1,6 +1,7 @@
 """The built-in Jinja templates, each of which a file in `templates/` can replace."""
 
 import traceback
+from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,13 @@ from sourcebook.render.html.phrases import say_html
 
 TEMPLATES_FOLDER = "templates"
 BUILT_IN = Path(__file__).parent / "templates"
+
+
+class _Environment(jinja2.Environment):
+    """Gives templates their globals as a dict. Jinja's ChainMap is slow to copy for each page."""
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        return {**self.globals, **(d or {})}
 
 
 class Templates:
@@ -35,7 +43,7 @@ class Templates:
                     self.own[name] = file.text()
                     _check_syntax(self.own[name], file.path)
         sources = texts | {f"sourcebook/{name}": text for name, text in texts.items()} | self.own
-        self._environment = jinja2.Environment(
+        self._environment = _Environment(
             loader=jinja2.FunctionLoader(
                 lambda name: (sources[name], name, None) if name in sources else None
             ),

@@ -6,6 +6,7 @@ The page holds the first rows of each list. `assets/work-list.js` filters all of
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import BytesIO
 from json.encoder import encode_basestring
 from typing import NamedTuple
 from urllib.parse import quote
@@ -17,12 +18,12 @@ from sourcebook.evidence.survey import unsourced_claims
 from sourcebook.evidence.typed_verdicts import TypedVerdict
 from sourcebook.evidence.verdicts import Verdict, unchecked_reason
 from sourcebook.link import addresses
-from sourcebook.records.model import Conflict, Fact, Record, written_facts
+from sourcebook.records.model import Conflict, Fact, Record
 from sourcebook.records.reader_text import reader_text
 from sourcebook.records.values import Value
 from sourcebook.render import checks
 from sourcebook.render.html.context import PageContext
-from sourcebook.render.html.data import to_json
+from sourcebook.render.html.data import SiteFile, to_json
 
 # Each list's title and what it holds, the most urgent first.
 STATES = {
@@ -98,34 +99,37 @@ class WorkList:
     def summary(self) -> WorkSummary:
         return self._gathered[0]
 
-    def files(self) -> list[tuple[str, list[bytes]]]:
-        return [(addresses.WORK_LIST_JSON, [self._gathered[1]])]
+    def files(self) -> list[SiteFile]:
+        return [(addresses.WORK_LIST_JSON, self._gathered[1])]
 
     @cached_property
-    def _gathered(self) -> tuple[WorkSummary, bytes]:
+    def _gathered(self) -> tuple[WorkSummary, list[bytes]]:
         """The summary, and every item as JSON. What rows share is given once, by its position."""
         summary, urls = WorkSummary(), self._context.urls
         subjects: dict[WorkSubject, int] = {}
         labels: dict[tuple[str, str], int] = {}
         notes: dict[str, int] = {}
-        rows: dict[str, list[str]] = {state: [] for state in STATES}
+        rows = {state: BytesIO() for state in STATES}
         for item in work_items(self._context):
+            state, subject, label, anchor, value, sources, note = item
+            comma = "," * bool(summary.totals[state])
             summary.add(item)
-            subject = subjects.setdefault(item.subject, len(subjects))
-            label = labels.setdefault((item.label, item.anchor), len(labels))
-            sources = ",".join([str(summary.sources[one]) for one in item.sources])
-            note = notes.setdefault(item.note, len(notes))
-            rows[item.state].append(
-                f"[{subject},{label},{encode_basestring(item.value)},[{sources}],{note}]"
+            row = (
+                f"{comma}[{subjects.setdefault(subject, len(subjects))},"
+                f"{labels.setdefault((label, anchor), len(labels))},{encode_basestring(value)},"
+                f"{[*map(summary.sources.get, sources)]},{notes.setdefault(note, len(notes))}]"
             )
+            rows[state].write(row.encode())
         tables = {
             "subjects": [one[:4] for one in subjects],
             "labels": list(labels),
             "sources": [(x.name, urls.of_record(x), x.caveat, x.id) for x in summary.sources],
             "notes": list(notes),
         }
-        lists = ",".join(f'"{state}":[{",".join(texts)}]' for state, texts in rows.items())
-        return summary, f'{to_json(tables)[:-1]},"rows":{{{lists}}}}}'.encode()
+        pieces = [f'{to_json(tables)[:-1]},"rows":{{'.encode()]
+        for state, written in rows.items():
+            pieces += [f'"{state}":['.encode(), written.getvalue(), b"],"]
+        return summary, [*pieces[:-1], b"]}}"]
 
 
 def work_items(context: PageContext) -> Iterator[WorkItem]:
@@ -167,7 +171,7 @@ def _of_record(record: Record, context: PageContext) -> Iterator[WorkItem]:
             yield item(one.verdict, one.fact, one.value, (source,), _verdict_note(one))
     for fact, claim in unsourced_claims(record):
         yield item("unsourced", fact, claim.value, (), _role(claim))
-    for fact in written_facts(record):
+    for fact in record.written:
         if conflicts := fact.evidence.conflicts:
             names = (*fact.sources, *(name for one in conflicts for name in one.sources))
             note = " ".join(_conflict_note(one, context) for one in conflicts)

@@ -1,7 +1,7 @@
 // Loads a collection for the index and compare pages. `index.json` is fetched first; a record's facts
-// are in a `part-N.json`, fetched on demand. Records are identified by their position in the index.
+// are in a `part-N.bin`, fetched on demand. Records are identified by their position in the index.
 
-import { el, fetchJson, flagOf, siteUrl } from "./dom.js";
+import { el, fetchCompressed, fetchJson, flagOf, siteUrl } from "./dom.js";
 import { withEvidence } from "./evidence.js";
 import { say } from "./words.js";
 
@@ -47,7 +47,7 @@ function collectionOf(index, url) {
     positionOfPage: (page) => (positionsByPage ??= new Map(index.ids.map((_, at) => [pageUrl(at), at]))).get(page),
     summary: (at) => ({ name: index.names[at], page: pageUrl(at), status: index.statuses[at] }),
     async load(at) {
-      const part = await fetchJson(new URL(`part-${Math.floor(at / index.partSize)}.json`, url).href);
+      const part = await fetchCompressed(new URL(`part-${Math.floor(at / index.partSize)}.bin`, url).href);
       return { part, record: unpacked(part.records[at % index.partSize], part) };
     },
     /** Completes one of `offered`, so that it is like one of `columns`. */
@@ -64,10 +64,17 @@ function collectionOf(index, url) {
 function unpacked(record, part) {
   if (Array.isArray(record.facts)) {
     part.parsedForms ??= part.forms.map(([key, rest]) => [key, JSON.parse(rest)]);
-    const facts = record.facts.map(([form, text, value]) => {
+    const facts = [];
+    let backing = {};
+    for (const packed of record.facts) {
+      if (!Array.isArray(packed)) {
+        backing = packed;
+        continue;
+      }
+      const [form, text, value] = packed;
       const [key, rest] = part.parsedForms[form];
-      return [key, { text: String(text), value: typeof text === "number" ? text : value, ...rest }];
-    });
+      facts.push([key, { text: String(text), value: typeof text === "number" ? text : value, ...backing, ...rest }]);
+    }
     record.facts = Object.fromEntries(facts);
   }
   return record;

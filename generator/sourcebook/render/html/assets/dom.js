@@ -40,8 +40,13 @@ export const siteUrl = (path) => new URL(path, ROOT).href;
 
 export const fetchJson = (url) => fetchOnce(url, (response) => response.json());
 
+const inflate = (response) => new Response(response.body.pipeThrough(new DecompressionStream("deflate"))).json();
+
+/** Fetches a `.bin` file, which is JSON compressed with zlib. */
+export const fetchCompressed = (url) => fetchOnce(url, inflate);
+
 /** Fetches a file and caches what `read` makes of it. A failure is not cached, so the next call retries. */
-export function fetchOnce(url, read) {
+function fetchOnce(url, read) {
   if (!fetched.has(url)) {
     const loading = fetch(url).then((response) => {
       if (!response.ok) throw new Error(`${url}: ${response.status}`);
