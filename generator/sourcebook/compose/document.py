@@ -1,6 +1,6 @@
 """Composes a document: the one tree that the site and every export spell."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from sourcebook.compose.abbreviations import Abbreviator
 from sourcebook.compose.references import reference_text
 from sourcebook.compose.section_ends import section_end
 from sourcebook.compose.styled_labels import StyledLabels, without_mentioned_names
-from sourcebook.link.documents import Document, Section
+from sourcebook.link.documents import Document, Section, unfinished_in
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
@@ -70,16 +70,17 @@ def compose(
         ordered = [replace(one, sources=styled.in_order(one.sources)) for one in document.sections]
         document = replace(document, labels=styled, sections=ordered)
     sections, abbreviator = [], Abbreviator(document.abbreviations)
-    looks = looks_in(node for section in document.sections for node in section.body)
+    looks = looks_in(node for section in document.sections for node in section.unfinished)
+    unfinished = {node for _, node in unfinished_in(document.sections, document.subtitle)}
     colour = catalog.settings.brand.color
     for at, section in enumerate(document.sections):
-        finish = _Finisher(document, section.page, destinations, looks, colour)
+        finish = _Finisher(document, section.page, unfinished, destinations, looks, colour)
         heading, *body = abbreviator.marked(finish.all(section.nodes))
         final: dict[str, Any] = {"heading": heading, "body": body}
         end = section_end(section, document, catalog)
         shift = int(document.kind == "folder" and at > 0)
         sections.append(ComposedSection(**_fields(section) | final, end=end, heading_shift=shift))
-    subtitle = _Finisher(document, document.main_page, destinations, looks, colour).all(
+    subtitle = _Finisher(document, document.main_page, unfinished, destinations, looks, colour).all(
         document.subtitle
     )
     links = {section: _section_link(section, section is sections[0]) for section in sections}
@@ -111,6 +112,7 @@ class _Finisher:
 
     document: Document
     page: str
+    unfinished: Container[n.Node]  # Any other table is final.
     destinations: inlines.Destinations
     looks: Mapping[str, int]  # Of the series in the document's charts.
     brand_colour: str
@@ -125,6 +127,8 @@ class _Finisher:
             return None
         anchors = self.document.anchors
         match node:
+            case n.Table() if node not in self.unfinished:
+                return [node]
             case n.Heading():
                 return [replace(tree.inside(node, self), anchor=anchors.of_node[node])]
             case n.Captioned():

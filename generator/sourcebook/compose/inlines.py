@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from sourcebook.compose.styled_labels import StyledLabels
 from sourcebook.link.labels import Labels
@@ -68,11 +69,14 @@ def label_runs(sources: Sequence[Record], labels: Labels) -> list[n.Inline]:
     if len(sources) <= MOST_LABELS:
         return label_list(sources, labels)
     runs: list[list[Record]] = []
+    expected = None
     for source in labels.in_order(sources):
-        if runs and _follows(labels[runs[-1][-1]], labels[source]):
+        place, following = _place(labels[source])
+        if place and place == expected:
             runs[-1].append(source)
         else:
             runs.append([source])
+        expected = following
     nodes: list[n.Inline] = []
     for first, *rest in runs:
         nodes += [*[_separator(labels)] * bool(nodes), n.SourceLabel(first, labels[first])]
@@ -86,6 +90,8 @@ def _separator(labels: Labels) -> n.Text:
     return n.Text("; " if isinstance(labels, StyledLabels) and not labels.are_numbers else ", ")
 
 
-def _follows(label: str, following: str) -> bool:
-    one, other = (re.fullmatch(r"(\D*)([0-9]{1,9})", text) for text in (label, following))
-    return bool(one and other and one[1] == other[1] and int(one[2]) + 1 == int(other[2]))
+@lru_cache(maxsize=2**12)
+def _place(label: str) -> tuple[object, object]:
+    """`P07` gives its own place `("P", 7)` and the next one. A label with no number has none."""
+    match = re.fullmatch(r"(\D*)([0-9]{1,9})", label)
+    return ((match[1], int(match[2])), (match[1], int(match[2]) + 1)) if match else (None, None)

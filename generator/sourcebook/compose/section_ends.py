@@ -71,7 +71,7 @@ def _caveats(section: Section, labels: Labels, catalog: Catalog) -> list[n.Inlin
 
     Records that are only rows of a large total are counted past the first few.
     """
-    records = [catalog.by_key[key] for key in section.uses]
+    records = [one for key in section.uses if (one := catalog.by_key[key]).caveat]
     sentences: list[n.Inline] = []
     for caveat in CAVEATS:
         if not (marked := [record for record in records if record.caveat == caveat]):

@@ -14,6 +14,9 @@ from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.model import Fact, Record
 
+# The nodes that their document gives an anchor, number, label, colour or destination.
+UNFINISHED = (n.Heading, n.Captioned, n.Math, n.Chart, n.FootnoteMark, n.Citation, n.Html, n.Link)
+
 
 @dataclass(frozen=True, eq=False)
 class Section:
@@ -22,6 +25,9 @@ class Section:
     page: str  # The file in `content/` that holds it.
     heading: n.Heading
     body: Sequence[n.Block]
+    # The UNFINISHED nodes of its body as it was linked, and each table that may hold one. With
+    # these, an edit to one chapter needs no walk through the large tables of the others.
+    unfinished: Sequence[n.Node]
     number: str = ""  # Such as `01`. Only appendices and the sections of a report have one.
     name: str = ""  # What a cross-reference calls it if it has a number: `Section 01`.
     sources: Sequence[Record] = ()  # In the order of their labels.
@@ -103,18 +109,24 @@ class Document:
 
     def walk(self) -> Iterator[tuple[Section, n.Node]]:
         """Every node that the chapters hold, in reading order, with its section."""
-        return walk_sections(self.sections, self.subtitle)
+        for at, section in enumerate(self.sections):
+            for node in tree.walk([section.heading, *(() if at else self.subtitle), *section.body]):
+                yield section, node
 
     @cached_property
     def links(self) -> list[tuple[str, n.Link]]:
         """Each link, picture and cross-reference into the site, with the page that it stands on."""
-        found = ((section.page, node) for section, node in self.walk() if isinstance(node, n.Link))
-        return [(page, link) for page, link in found if not link.is_external]
+        return [
+            (section.page, node)
+            for section, node in unfinished_in(self.sections, self.subtitle)
+            if isinstance(node, n.Link) and not node.is_external
+        ]
 
 
-def walk_sections(
+def unfinished_in(
     sections: Sequence[Section], subtitle: Sequence[n.Inline]
 ) -> Iterator[tuple[Section, n.Node]]:
+    """The nodes of the headings and the subtitle, and the unfinished ones of the bodies."""
     for at, section in enumerate(sections):
-        for node in tree.walk([section.heading, *(() if at else subtitle), *section.body]):
+        for node in (*tree.walk([section.heading, *(() if at else subtitle)]), *section.unfinished):
             yield section, node

@@ -22,6 +22,7 @@ from sourcebook.link.content import Chapter, Content, read_content
 from sourcebook.link.documents import Document
 from sourcebook.link.labels import Labeller
 from sourcebook.link.records import LinkedRecord
+from sourcebook.link.sections import CutSection, cut_sections
 from sourcebook.link.targets import Targets
 from sourcebook.lints.typed_figure import TypedFigures
 from sourcebook.prose.math.reading import MathOptions
@@ -44,6 +45,8 @@ class Pipeline:
         self._read_chapters = Cache[Chapter | None]()
         self._parsed_chapters = Cache[Prose]()
         self._linked_chapters = Cache[LinkedChapter]()
+        self._labellers = Cache[Labeller]()
+        self._sections = Cache[list[CutSection]]()
         self._documents = Cache[Document]()
         self._styled = Cache[StyledLabels | None]()
         self._composed = Cache[ComposedDocument]()
@@ -69,7 +72,8 @@ class Pipeline:
         if after_records:
             after_records(log)
         content = read_content(self.folder, site.layout, self._read_chapters, log)
-        labeller = Labeller(catalog, log)
+        sources = catalog.settings, list(catalog.all_sources())
+        labeller = self._labellers.get(None, sources, partial(Labeller, catalog), log)
         chapters = self._link_chapters(content, catalog, math, log, progress)
         documents = self._assemble(chapters, catalog, labeller, log)
         check_addresses(documents, content.others, catalog, site.layout, log)
@@ -123,6 +127,7 @@ class Pipeline:
         paths = {chapter.path for listed in content.documents.values() for chapter in listed}
         self._parsed_chapters.keep_only(paths)
         self._linked_chapters.keep_only(paths)
+        self._sections.keep_only(paths)
         return {
             path: [link(chapter, listed[0]) for chapter in listed]
             for path, listed in content.documents.items()
@@ -138,11 +143,21 @@ class Pipeline:
         self._documents.keep_only(chapters)
         self._styled.keep_only(chapters)
         self._composed.keep_only(chapters)
-        sources = list(catalog.all_sources())  # Any source may set its own label.
-        return [
-            self._documents.get(
-                path, (listed, sources), partial(assemble, path, listed, catalog, labeller), log
+
+        def cut(one: LinkedChapter, is_in_folder: bool) -> list[CutSection]:
+            inputs = one, is_in_folder
+            return self._sections.get(
+                one.chapter.path, inputs, lambda _: cut_sections(*inputs), log
             )
+
+        def make(path: str, own: Log) -> Document:
+            listed = chapters[path]
+            sections = [x for one in listed for x in cut(one, path != listed[0].chapter.path)]
+            return assemble(path, listed, sections, catalog, labeller, own)
+
+        # Any source may set its own label, so a change to one gives a new labeller.
+        return [
+            self._documents.get(path, (listed, labeller), partial(make, path), log)
             for path, listed in chapters.items()
         ]
 

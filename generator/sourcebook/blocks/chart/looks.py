@@ -12,7 +12,6 @@ from itertools import count
 
 from sourcebook.base.colours import DARK_PAPER, distance, readable
 from sourcebook.prose import nodes as n
-from sourcebook.prose import tree
 
 # These are for paper and the light scheme. 40-figures.css has the dark ones, under the same names.
 COLOURS = (
@@ -66,12 +65,12 @@ def _replacements(brand_colour: str) -> dict[str, str]:
 
 
 def looks_in(nodes: Iterable[n.Node]) -> dict[str, int]:
-    """A look for each name of a series, in order of first appearance.
+    """A look for each series of the charts among `nodes`, in order of first appearance.
 
     When the colours run out, a name takes one that the other names in its charts do not have.
     """
     charts_of: dict[str, list[Sequence[str]]] = {}
-    for node in tree.walk(nodes):
+    for node in nodes:
         if isinstance(node, n.Chart):
             for name in node.series:
                 charts_of.setdefault(name, []).append(node.series)
