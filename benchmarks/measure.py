@@ -1,6 +1,7 @@
 """Runs commands and measures them."""
 
 import os
+import re
 import socket
 import subprocess
 import tempfile
@@ -68,14 +69,17 @@ def wait_for(url: str, text: str, seconds: float = 600) -> None:
     raise SystemExit(f"{url} never showed {text}")
 
 
-def edit_to_page(file: Path, url: str, times: int, server_pid: int) -> list[Cost]:
-    """The time from each save until the served page shows it, and the server's CPU time."""
+def edit_to_page(file: Path, place: str, url: str, times: int, server_pid: int) -> list[Cost]:
+    """The time from each save until the served page shows it, and the server's CPU time.
+
+    Each save puts a new number in place of the first match of the pattern `place`.
+    """
     original, costs, server = file.read_text("utf-8"), [], psutil.Process(server_pid)
     wait_for(url, "</html>", seconds=3600)
     for count in range(times):
         time.sleep(1.5)
         started, used = time.perf_counter(), sum(server.cpu_times()[:2])
-        file.write_text(f"{original}\n  Edit{count}x.\n", "utf-8")
-        wait_for(url, f"Edit{count}x")
+        file.write_text(re.sub(place, number := f"123.45{count}6", original, count=1), "utf-8")
+        wait_for(url, number)
         costs.append(Cost(time.perf_counter() - started, sum(server.cpu_times()[:2]) - used))
     return costs

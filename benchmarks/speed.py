@@ -83,8 +83,9 @@ class Benchmark:
 
     def preview(self) -> None:
         edits = {
-            "a chapter": ("content/report/1-section.md", "report/1-section"),
-            "a record": ("records/parts/part-1.yml", "records/parts/part-1"),
+            "a chapter": ("content/report/1-section.md", r"(?={{)", "report/1-section"),
+            # A table shows this fact too.
+            "a record": ("records/parts/part-1.yml", r"\d+(?= GiB)", "records/parts/part-1"),
         }
         for kind in ("plain", "realistic"):
             corpus = make_corpus(self.records, is_realistic=kind == "realistic")
@@ -93,9 +94,9 @@ class Benchmark:
             command, quiet = [SOURCEBOOK, "serve", "--port", str(port)], subprocess.DEVNULL
             with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as server:
                 try:
-                    for what, (file, page) in edits.items():
+                    for what, (file, place, page) in edits.items():
                         url = f"http://127.0.0.1:{port}/{page}/"
-                        costs = edit_to_page(folder / file, url, 7, server.pid)
+                        costs = edit_to_page(folder / file, place, url, 7, server.pid)
                         wall, cpu = median(x.wall for x in costs), median(x.cpu for x in costs)
                         row = f"| {case} | saving {what} | {wall:.2f} | {cpu:.2f} | | |"
                         print(row, flush=True)
