@@ -66,7 +66,7 @@ def test_after_each_random_edit_the_preview_equals_a_clean_build(project, tmp_pa
             (project.root / path).unlink(missing_ok=True)
         else:
             project.write({path: text})
-        preview.refresh(only_chapters=preview.inputs.is_only_chapter(project.root / path))
+        preview.refresh(edited=[project.root / path])
         found = sorted((one.span.path, one.span.line, one.code) for one in preview.log)
         assert found == sorted(
             (one["path"], one["line"], one["code"]) for one in project.diagnostics()
@@ -76,15 +76,6 @@ def test_after_each_random_edit_the_preview_equals_a_clean_build(project, tmp_pa
             for name in (built.keys() | last.keys()) - {MANIFEST}:
                 assert preview.file(name) == built.get(name), (path, name)
             last = built
-
-
-def test_a_chapter_that_is_also_a_record_is_read_as_both(empty, tmp_path):
-    empty.write({"content/a.md": "# A", "content/pumps/ash.md": "---\npower: 1 W\n---\n"})
-    empty.write({"site_config/collections/pumps.yml": "path: content/pumps"})
-    preview = Preview(Folder(empty.root), tmp_path)
-    preview.refresh()
-    assert preview.inputs.is_only_chapter(empty.root / "content/a.md")
-    assert not preview.inputs.is_only_chapter(empty.root / "content/pumps/ash.md")
 
 
 class Served:
@@ -134,6 +125,15 @@ def test_the_server_follows_edits_mistakes_and_new_folders(project, served):
     )
     served.until("records/pumps/cypress/", lambda text: "Cedar" in text)
     assert served.get("records/pumps/cedar/") == "404"
+
+
+def test_the_server_follows_a_save_through_a_temporary_file(project, served):
+    for stages in (7, 8):
+        project.write({"records/pumps/cedar.yml.new": f"name: Cedar\nstages: 123{stages}\n"})
+        (project.root / "records/pumps/cedar.yml.new").replace(
+            project.root / "records/pumps/cedar.yml"
+        )
+        served.until("records/pumps/cedar/", lambda text, n=stages: f"23{n}<" in text)
 
 
 def test_output_does_not_set_off_a_reload(project, served):

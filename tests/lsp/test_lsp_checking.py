@@ -117,6 +117,15 @@ def test_changes_on_disk_and_the_pdf_after_a_save(saved):
         assert expected["path"] in editor.diagnostics()
 
 
+def test_without_a_watcher_the_next_key_shows_a_change_on_disk(saved):
+    with Editor(saved.root, abilities={}) as editor:
+        editor.type(A, "{{ elm.power }}")
+        assert marked(editor) == {A: ["elm"]}
+        saved.write({"records/pumps/elm.yml": "source: review\npower: 1 W\n"})
+        editor.type(A, "{{ elm.power }}.")
+        assert marked(editor) == {}
+
+
 @pytest.mark.parametrize("stop", [lambda one: one.terminate(), lambda one: one.stdin.close()])
 def test_it_ends_with_its_editor(empty, stop):
     process = Editor(empty.root).process

@@ -1,12 +1,14 @@
 """Keeps a result until its inputs change. Every step that caches uses this."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from sourcebook.base.diagnostics import Diagnostic, Log
 
 T = TypeVar("T")
+Given = TypeVar("Given")
 
 
 @dataclass(slots=True)
@@ -35,6 +37,21 @@ class Cache(Generic[T]):
             log.extend(entry.diagnostics)
         return entry.result
 
+    def get_each(
+        self, inputs: Mapping[str, Given], make: Callable[[Given, Log], T], log: Log
+    ) -> list[T]:
+        """`get` for each key in turn, but quick for thousands. Any other key is forgotten."""
+        entries, results = self._entries, list[T]()
+        for key, given in inputs.items():
+            entry = entries.get(key)
+            if entry and entry.inputs is given and not entry.diagnostics:
+                results.append(entry.result)
+            else:
+                results.append(self.get(key, given, partial(make, given), log))
+                entries[key].inputs = given  # If it was only equal, it is identical next time.
+        self.keep_only(inputs)
+        return results
+
     def has(self, key: Hashable, inputs: object) -> bool:
         """Whether `get` would give the last result. Use it to make many results at once."""
         return key in self._entries and self._entries[key].inputs == inputs
@@ -51,7 +68,8 @@ class Cache(Generic[T]):
 
     def drop(self, is_stale: Callable[[T], bool]) -> None:
         """Forget stale results. Use it when the inputs are not known before `make` runs."""
-        self._entries = {key: one for key, one in self._entries.items() if not is_stale(one.result)}
+        for key in [key for key, one in self._entries.items() if is_stale(one.result)]:
+            del self._entries[key]
 
     def keep_only(self, keys: Collection[Hashable]) -> None:
         if len(self._entries) > len(keys):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.base.spans import InputText, Origin
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.ordering import value_identity
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import GROUP_ROWS, Cursor
+from sourcebook.expr.paths import GROUP_ROWS
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Call, Filter, Key, Path
 from sourcebook.records.catalog import Catalog

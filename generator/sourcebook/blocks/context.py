@@ -9,9 +9,9 @@ from sourcebook.base.diagnostics import Log, Problem
 from sourcebook.base.shapes import Options, Shape, String
 from sourcebook.base.spans import InputText, Origin
 from sourcebook.base.yaml_text import parse_yaml
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
-from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
 from sourcebook.prose.nodes import Captioned, Chart, Diagram, Fence, Inline, Shown, Table
 from sourcebook.records.model import Record
@@ -39,6 +39,9 @@ class Context(Protocol):
 
     def note_use(self, use: Use) -> None:
         """Add a name outside any expression, such as that in `from:`, to the index of uses."""
+
+    def note_selection(self, collection: str, where: InputText, chosen: Sequence[Cursor]) -> None:
+        """Note that the block needs no more of a collection than the records that `where` chose."""
 
 
 @dataclass(frozen=True)

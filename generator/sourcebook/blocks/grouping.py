@@ -7,8 +7,8 @@ from sourcebook.base.diagnostics import shorten
 from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column, identity
 from sourcebook.blocks.context import Context
+from sourcebook.expr.cursors import Cursor, at_group
 from sourcebook.expr.evaluator import Evaluator
-from sourcebook.expr.paths import Cursor, at_group
 from sourcebook.expr.result import Result
 from sourcebook.records.values import Kind
 

@@ -13,10 +13,10 @@ from sourcebook.base.spans import InputText
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import Grouping
+from sourcebook.expr.cursors import Cursor, at_each_record, at_record
 from sourcebook.expr.names import Use
 from sourcebook.expr.ordering import SERIAL_HINT, sort_order
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Invalid, Path
@@ -45,13 +45,36 @@ class SortedRow(NamedTuple):
 
 def select(settings: BlockSettings, context: Context) -> list[Cursor]:
     """The rows to show. A setting with an error is skipped, so the others are still checked."""
-    rows = filtered(candidates(settings, context), settings, context)
+    _, rows = candidates_and_chosen(settings, context)
     grouping = grouped(rows, settings, context)
     order = in_order(grouping.rows, settings, context, grouping.column)
     return [one.row for one in order[: row_limit(settings, context)]]
 
 
-def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
+def candidates_and_chosen(
+    settings: BlockSettings, context: Context
+) -> tuple[list[Cursor], list[Cursor]]:
+    """The rows that `from` or `rows` names, and those of them that meet `where`."""
+    rows = chosen = _candidates(settings, context)
+    origin, log, is_clean = settings.origin.child("where"), context.log, False
+    if rows and "where" in settings.options:
+        with log.catching(origin.span):
+            chosen, warnings = context.evaluator.where(settings.written("where"), rows)
+            for warning in warnings:
+                log.add(warning, origin.span, "warning")
+            if not (chosen or warnings):
+                hint = "check the spelling and letter case of its values; n/d never matches"
+                log.warning("empty-block", origin.span, "nothing meets this", hint)
+            is_clean = bool(chosen) and not warnings
+    if (name := settings.options.get("from", "")) in context.evaluator.catalog.collections:
+        if is_clean:
+            context.note_selection(name, settings.written("where"), chosen)
+        else:  # An edit to any record may end a warning.
+            context.evaluator.reads.add(name)
+    return rows, chosen
+
+
+def _candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
     options, origin, log = settings.options, settings.origin, context.log
     if ("from" in options) == ("rows" in options):
         hint = "give `from: <collection>` or `rows: [ids]`, and not both"
@@ -68,20 +91,6 @@ def candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
             if not (rows or context.evaluator.catalog.has_unread):
                 message = f'"{options["from"]}" has no records or rows'
                 log.warning("empty-block", origin.child("from").span, message, "add some")
-    return rows
-
-
-def filtered(rows: list[Cursor], settings: BlockSettings, context: Context) -> list[Cursor]:
-    """Apply `where`."""
-    origin, log = settings.origin.child("where"), context.log
-    if rows and "where" in settings.options:
-        with log.catching(origin.span):
-            rows, warnings = context.evaluator.where(settings.written("where"), rows)
-            for warning in warnings:
-                log.add(warning, origin.span, "warning")
-            if not (rows or warnings):
-                hint = "check the spelling and letter case of its values; n/d never matches"
-                log.warning("empty-block", origin.span, "nothing meets this", hint)
     return rows
 
 
@@ -127,7 +136,7 @@ def _everything_from(written: InputText, context: Context) -> list[Cursor]:
     paths, collections = evaluator.paths, evaluator.catalog.collections
     if name in collections:
         context.note_use(Use("collection", name, origin))
-        return paths.everything_in(name)
+        return at_each_record(collections[name])
     path = parse(name, evaluator.own_units) if any(mark in name for mark in ".[") else None
     if not isinstance(path, Path | Invalid):
         message = f'there is no collection "{shorten(name)}"'

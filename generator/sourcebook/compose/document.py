@@ -72,12 +72,13 @@ def compose(
     sections, abbreviator = [], Abbreviator(document.abbreviations)
     looks = looks_in(node for section in document.sections for node in section.unfinished)
     unfinished = {node for _, node in unfinished_in(document.sections, document.subtitle)}
+    runs = [inlines.label_runs(one.sources, document.labels) for one in document.sections]
     colour = catalog.settings.brand.color
     for at, section in enumerate(document.sections):
         finish = _Finisher(document, section.page, unfinished, destinations, looks, colour)
         heading, *body = abbreviator.marked(finish.all(section.nodes))
         final: dict[str, Any] = {"heading": heading, "body": body}
-        end = section_end(section, document, catalog)
+        end = section_end(section, runs[at], document, catalog)
         shift = int(document.kind == "folder" and at > 0)
         sections.append(ComposedSection(**_fields(section) | final, end=end, heading_shift=shift))
     subtitle = _Finisher(document, document.main_page, unfinished, destinations, looks, colour).all(
@@ -89,7 +90,7 @@ def compose(
         Appendix(
             "source-map",
             n.Heading([n.Text(say("Source map"))], 2, anchors.source_map),
-            _source_map(document, links),
+            _source_map(runs, links),
         ),
         Appendix(
             "references",
@@ -162,11 +163,11 @@ def _section_link(section: Section, is_first: bool) -> n.SectionLink:
     return n.SectionLink(n.Target(section.page, section.heading.anchor), section.title, short_title)
 
 
-def _source_map(document: Document, links: Mapping[ComposedSection, n.SectionLink]) -> n.SourceMap:
+def _source_map(
+    runs: Sequence[Sequence[n.Inline]], links: Mapping[ComposedSection, n.SectionLink]
+) -> n.SourceMap:
     rows = [
-        n.SourceMapRow(inlines.label_runs(section.sources, document.labels), link)
-        for section, link in links.items()
-        if section.sources
+        n.SourceMapRow(own, link) for own, link in zip(runs, links.values(), strict=True) if own
     ]
     return n.SourceMap(rows, (say("Section"), say("Sources")))
 

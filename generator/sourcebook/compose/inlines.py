@@ -65,12 +65,15 @@ def label_list(sources: Iterable[Record], labels: Labels) -> list[n.Inline]:
 
 
 def label_runs(sources: Sequence[Record], labels: Labels) -> list[n.Inline]:
-    """Like `label_list`, but a long list is shortened to its runs: `P01–P40, P52`."""
+    """Like `label_list`, but a long list is shortened to its runs: `P01–P40, P52`.
+
+    The sources must be in the order of their labels.
+    """
     if len(sources) <= MOST_LABELS:
         return label_list(sources, labels)
     runs: list[list[Record]] = []
     expected = None
-    for source in labels.in_order(sources):
+    for source in sources:
         place, following = _place(labels[source])
         if place and place == expected:
             runs[-1].append(source)

@@ -1,9 +1,9 @@
 """What ends a section: its disputed figures, its doubtful records, and its sources."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sourcebook.base.words import DISPUTED_MARK, SENTENCE_ENDS, phrases, say
-from sourcebook.compose.inlines import MOST_LABELS, label_runs, labelled
+from sourcebook.compose.inlines import MOST_LABELS, labelled
 from sourcebook.link.documents import Document, Section
 from sourcebook.link.labels import Labels
 from sourcebook.prose import nodes as n
@@ -21,18 +21,21 @@ _HAS_STATUS = {
 }
 
 
-def section_end(section: Section, document: Document, catalog: Catalog) -> n.SectionEnd:
+def section_end(
+    section: Section, runs: Sequence[n.Inline], document: Document, catalog: Catalog
+) -> n.SectionEnd:
+    """`runs` is the `label_runs` of its sources."""
     labels = document.labels
     disputes = [_dispute(fact, labels, catalog) for fact in section.disputed]
     caveats = _caveats(section, labels, catalog)
-    sources = _sources(section, document) if catalog.settings.section_sources else []
+    sources = _sources(section, runs, document) if catalog.settings.section_sources else []
     title = f"{DISPUTED_MARK} {say('Source reconciliation')}"
     return n.SectionEnd(title, disputes, caveats, say("Sources"), sources)
 
 
-def _sources(section: Section, document: Document) -> list[n.Inline]:
+def _sources(section: Section, nodes: Sequence[n.Inline], document: Document) -> Sequence[n.Inline]:
     """The labels. If they are many: their runs, or failing that a link to the source map."""
-    nodes, count = label_runs(section.sources, document.labels), len(section.sources)
+    count = len(section.sources)
     if count <= MOST_LABELS:
         return nodes
     if len(nodes) <= MOST_LABELS:

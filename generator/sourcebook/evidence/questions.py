@@ -18,10 +18,10 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 def names_in(collection: Collection) -> dict[str, tuple[str, ...]]:
     """Each record's name, id and aliases, by its key."""
-    return {record.key: _names(record) for record in collection.records.values()}
+    return {record.key: names_of(record) for record in collection.records.values()}
 
 
-def _names(record: Record) -> tuple[str, ...]:
+def names_of(record: Record) -> tuple[str, ...]:
     aliases = record.fact("aliases")
     return record.name, record.id, *(one.text for one in (aliases.value.parts if aliases else ()))
 

@@ -6,8 +6,8 @@ once, or the work would grow with the square of the rows.
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from sourcebook.base.reverse_index import ReverseIndex
 from sourcebook.expr.result import Step
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
@@ -46,12 +46,13 @@ class Reliance:
         self._catalog, self._records = catalog, records
         self._source_ids: dict[Fact, frozenset[str]] = {}
         self._step_parts: dict[Step, tuple[list[str], list[Step]]] = {}
+        self._users = ReverseIndex(self._find_users)
 
     def rests_on(self, derived: Fact, source_id: str) -> bool:
         return any(source_id in self._sources(one) for one in _beneath(derived.inputs))
 
     def users(self, key: str) -> ValueUsers:
-        return self._users.get(key) or ValueUsers()
+        return self._users.get(key, ValueUsers())
 
     def _sources(self, fact: Fact) -> frozenset[str]:
         if fact.formula and type(fact) is not Step:
@@ -61,15 +62,18 @@ class Reliance:
             self._source_ids[fact] = frozenset(one.id for one in sources)
         return self._source_ids[fact]
 
-    @cached_property
-    def _users(self) -> dict[str, ValueUsers]:
+    def _find_users(self, only: str | None) -> dict[str, ValueUsers]:
+        records = self._records
+        if only:
+            names = only, self._catalog.by_key[only].collection
+            records = [one for one in records if not one.dependencies.reads.isdisjoint(names)]
         users: dict[str, ValueUsers] = {}
         of_steps: dict[Step, _Totals] = {}
 
         def of(key: str) -> ValueUsers:
             return users.get(key) or users.setdefault(key, ValueUsers())
 
-        for linked in self._records:
+        for linked in records:
             for fact, inputs in _readers(linked):
                 keys, steps = _parts(inputs)
                 steps = self._with_inner(steps)

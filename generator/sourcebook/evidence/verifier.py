@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from copy import copy
 from functools import lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple
@@ -17,12 +18,12 @@ from sourcebook.evidence.matching.claims import Claim
 from sourcebook.evidence.matching.findings import RANKS, Finding, look_for
 from sourcebook.evidence.matching.owners import Roster
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
-from sourcebook.evidence.questions import ClaimWriter, names_in, note
+from sourcebook.evidence.questions import ClaimWriter, names_in, names_of, note
 from sourcebook.evidence.snapshots import find_snapshots
 from sourcebook.evidence.verdicts import Verdict, is_figure, unchecked_reason
 from sourcebook.expr.working import working_of
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import Conflict, Fact, Record, written_facts
+from sourcebook.records.model import SOURCES, Conflict, Fact, Record, written_facts
 from sourcebook.records.values import Value
 
 _UNCHECKED = Finding("unchecked")
@@ -96,6 +97,22 @@ class Verifier:
             return verdicts
         by_claim = groupby(verdicts, lambda one: one.claim)
         return [one for _, group in by_claim for one in _result_or_inputs(list(group))]
+
+    def serves_for(self, edited: Sequence[Record]) -> bool:
+        """Whether `stamp` would be the same with these records in place of those with their ids."""
+        pairs = ((self._catalog.by_key[new.key], new) for new in edited)
+        return all(
+            new.collection != SOURCES
+            and names_of(old) == names_of(new)
+            and old.named_sources.keys() == new.named_sources.keys()
+            for old, new in pairs
+        )
+
+    def with_catalog(self, catalog: Catalog) -> "Verifier":
+        """This verifier after edits that it `serves_for`."""
+        verifier = copy(self)
+        verifier._catalog = catalog
+        return verifier
 
     def stamp_for(self, record: Record) -> object:
         """All that one record's verdicts depend on."""

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 from typing import TypeVar, assert_never
 
 from sourcebook.base.diagnostics import Problem, Problems
 from sourcebook.base.spans import InputText
 from sourcebook.expr import arithmetic, suspicions
+from sourcebook.expr.cursors import Cursor, written_at
 from sourcebook.expr.formulas import Formulas, too_deep
 from sourcebook.expr.operations import apply, truth
 from sourcebook.expr.parser import as_condition, parse
-from sourcebook.expr.paths import Cursor, Paths, written_at
+from sourcebook.expr.paths import Paths
 from sourcebook.expr.result import AbsentFact, Result, facts_of, of_fact
 from sourcebook.expr.row_functions import RowFunctions, try_each
 from sourcebook.expr.sharing import names_collection, shared
@@ -178,7 +180,7 @@ class Evaluator:
         inputs = self._rows.operands(node, scope)
         value = apply(node, [one.value for one in inputs], self.own_units)
         if isinstance(node, Operation | Call):
-            self.paths.warn(suspicions.in_operands(node, inputs, self.catalog))
+            self.paths.warn(suspicions.in_operands(node, inputs, self.paths))
         if value.is_missing and isinstance(node, Call):
             self._warn_of_gaps(node, inputs, value, scope)
         return Result(value, facts_of(inputs), node=node, operands=tuple(inputs))
@@ -209,7 +211,7 @@ class Evaluator:
         chosen = list(rows)
         for test in tests:
             chosen = self._matching(test, chosen)
-            self.paths.warn(suspicions.in_condition(test, rows, self._value))
+            self.paths.warn(suspicions.in_condition(test, rows, self._value, self.paths))
         return chosen
 
     def _matching(self, test: Expression, rows: list[Cursor]) -> list[Cursor]:
@@ -222,16 +224,21 @@ class Evaluator:
             if not path.is_outer
             and (not path.only_key or self.paths.field_named(path.only_key, alone))
         ]
-        outcomes: dict[tuple[Value, ...], bool] = {}
+        held = [row.item.items if type(row.item) is Group else {} for row in rows]
+        columns = [
+            [item.value if type(item := items.get(key)) is Fact else None for items in held]
+            for key in keys
+        ]
+        outcomes: dict[tuple[Value | None, ...], bool] = {}
         chosen = []
-        for row in rows:
-            items = row.item.items if type(row.item) is Group else {}
-            values = tuple([item.value for key in keys if type(item := items.get(key)) is Fact])
+        for row, values in zip(
+            rows, zip(*columns, strict=True) if keys else repeat(()), strict=False
+        ):
             holds = outcomes.get(values)
             if holds is None:
                 value = self._value(test, row)
                 holds = not value.is_missing and truth(value)
-                if len(values) == len(keys):
+                if None not in values:
                     outcomes[values] = holds
             if holds:
                 chosen.append(row)

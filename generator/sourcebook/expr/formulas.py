@@ -7,9 +7,10 @@ from sourcebook.base.diagnostics import Problem, Problems
 from sourcebook.base.settings import Field
 from sourcebook.base.spans import InputText
 from sourcebook.expr import arithmetic
+from sourcebook.expr.cursors import Cursor, at_record
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor, Paths, at_record
+from sourcebook.expr.paths import Paths
 from sourcebook.expr.result import DerivedFact, Result, Step
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.expr.syntax import Expression, Filter

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText, Origin
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import GROUP_ROWS, Cursor, Paths
+from sourcebook.expr.paths import GROUP_ROWS, Paths
 from sourcebook.expr.syntax import (
     Expression,
     ListLiteral,

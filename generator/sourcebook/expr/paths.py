@@ -3,55 +3,28 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem, did_you_mean
 from sourcebook.base.spans import Offsets
+from sourcebook.expr.cursors import Cursor, at_each_record, at_record, is_each_record
 from sourcebook.expr.narrowing import may_match
 from sourcebook.expr.syntax import Expression, Key, Path, Selector, with_outer_this
 from sourcebook.expr.unknown_names import unknown_key, unknown_start
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.facts import key_among
-from sourcebook.records.model import Fact, Formula, Group, Item, Record, Rows
+from sourcebook.records.model import Fact, Formula, Group, Record, Rows
 
 _NO_PART = Offsets(0, 0)
 GROUP_ROWS = "rows"
 
 
-class Cursor(NamedTuple):
-    """A position in a record: its top level, a group of facts, a row or a fact.
-
-    `item` is None if this record lacks a key that others have.
-    """
-
-    record: Record
-    item: Item | None
-    path: tuple[str, ...] = ()  # Without row positions: the same for every record.
-    outer: "Cursor | None" = None  # Where to look for a name that is no field here.
-    via: tuple[Fact, ...] = ()  # The `link` facts that were followed to get here.
-    members: tuple["Cursor", ...] = ()  # For a group of a table or chart: the rows in it.
-    is_unmatched: bool = False  # No row fitted a selector, so `record` is only the first tried.
-
-
 Select = Callable[[Sequence[Expression], Sequence[Cursor]], list[Cursor]]
-# One for each record of a collection. Every chapter and formula that reads it shares them.
-_cursors: WeakKeyDictionary[Collection, list[Cursor]] = WeakKeyDictionary()
 
 
-def at_record(record: Record) -> Cursor:
-    return Cursor(record, record.facts)
-
-
-def written_at(scope: Cursor, key: str) -> Fact | None:
-    item = scope.item.items.get(key) if type(scope.item) is Group else None
-    return item if type(item) is Fact else None
-
-
-def at_group(members: Sequence[Cursor]) -> Cursor:
-    """A scope in which `rows` names these rows, and a field is the value that they share."""
-    return Cursor(members[0].record, None, members[0].path, members=tuple(members))
+def keys_of(collection: str) -> str:
+    """Stands in `Paths.reads` for the keys that a collection's records have, without the values."""
+    return f"{collection}/"
 
 
 @dataclass
@@ -59,7 +32,8 @@ class Paths:
     """Follows paths. It notes which records they read, and collects warnings about them."""
 
     catalog: Catalog
-    # What was looked at: keys of records, and names of collections that were looked through.
+    # What was looked at: keys of records, names of collections that were looked through, and the
+    # `keys_of` collections.
     reads: set[str]
     # While an expression is tried for sharing: the `id` of each scope in which it finds a name.
     # It comes with the key if a selector only compared with that fact, as in `fuel = this.fuel`.
@@ -88,7 +62,7 @@ class Paths:
         cursors, keys = self.start(path, scope)
         steps = self.steps_of(path, keys, scope)
         collection = self.catalog.collections.get(path.head[0].name)
-        if collection and cursors is _cursors.get(collection):
+        if collection and is_each_record(cursors, collection):
             if steps and not keys and scope and scope.item is scope.record.facts:
                 cursors = [cursors[at] for at in may_match(collection, steps[0], scope.record)]
             self.rows_listed += len(cursors)
@@ -201,10 +175,7 @@ class Paths:
 
     def everything_in(self, collection: str) -> list[Cursor]:
         self.reads.add(collection)
-        listed = self.catalog.collections[collection]
-        if listed not in _cursors:
-            _cursors[listed] = list(map(at_record, listed.in_order))
-        return _cursors[listed]
+        return at_each_record(self.catalog.collections[collection])
 
     def _enter(self, record: Record) -> Cursor:
         self.reads.add(record.key)
@@ -231,7 +202,7 @@ class Paths:
             if declared.link in self.catalog.collections:
                 collection, start = self.catalog.collections[declared.link], at + 1
                 declared = collection.settings.root
-        self.reads.add(collection.name)
+        self.reads.add(keys_of(collection.name))
         return collection, path[start:]
 
     def _warn_if_never_held(self, cursor: Cursor, key: str) -> None:

@@ -8,10 +8,11 @@ from typing import NamedTuple, TypeVar
 from sourcebook.base.diagnostics import Problem, Problems, shorten
 from sourcebook.base.words import say
 from sourcebook.expr import arithmetic
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.operations import apply
 from sourcebook.expr.ordering import in_order, sort_order, value_identity
 from sourcebook.expr.parser import LIST_FUNCTIONS
-from sourcebook.expr.paths import Cursor, Paths
+from sourcebook.expr.paths import Paths
 from sourcebook.expr.result import Result, facts_of, step
 from sourcebook.expr.syntax import Call, Expression, Path, Selector, operands_of, paths_in
 from sourcebook.records.model import Fact, Group

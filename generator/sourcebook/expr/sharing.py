@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Problem
-from sourcebook.expr.paths import Cursor, Paths, written_at
+from sourcebook.expr.cursors import Cursor, written_at
+from sourcebook.expr.paths import Paths
 from sourcebook.expr.result import Result, Step, step
 from sourcebook.expr.syntax import Call, Expression, Path, paths_in
 from sourcebook.records.catalog import Catalog
@@ -38,6 +39,12 @@ class _Memory:
 
 
 _memories: WeakKeyDictionary[Catalog, _Memory] = WeakKeyDictionary()
+
+
+def reset_limits(catalog: Catalog) -> None:
+    """Count from zero, or each edit to a chapter would bring a limit nearer."""
+    if memory := _memories.get(catalog):
+        memory.rows_reread.clear()
 
 
 def names_collection(node: Expression, catalog: Catalog) -> bool:

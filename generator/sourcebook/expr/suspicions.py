@@ -6,13 +6,13 @@ from itertools import islice
 from sourcebook.base.diagnostics import Problem, shorten
 from sourcebook.base.spans import without_rows
 from sourcebook.expr.arithmetic import convert_to
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.operations import quoted_texts
 from sourcebook.expr.ordering import SERIAL_HINT
 from sourcebook.expr.parser import COMPARISONS
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.paths import Paths
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Call, Expression, ListLiteral, Literal, Operation, Path
-from sourcebook.records.catalog import Catalog
 from sourcebook.records.dates import is_serial
 from sourcebook.records.model import Fact
 from sourcebook.records.units import ONE, PERCENT
@@ -26,7 +26,7 @@ class GapInTotal(Problem):
 
 
 def in_operands(
-    node: Operation | Call, inputs: Sequence[Result], catalog: Catalog
+    node: Operation | Call, inputs: Sequence[Result], paths: Paths
 ) -> Iterator[Problem]:
     """Warn of a bare number beside a percentage, and of a year beside a spreadsheet's date."""
     if isinstance(node, Operation) and node.operator in (*COMPARISONS, "+", "-"):
@@ -44,7 +44,7 @@ def in_operands(
             yield Problem("unit-mismatch", message, f"write {literal.text}%").in_part(written.at)
         elif isinstance(node, Operation) and node.operator in COMPARISONS:
             for result in inputs:
-                if result.fact and _is_serial_beside_year(result.fact, literal, catalog):
+                if result.fact and _is_serial_beside_year(result.fact, literal, paths):
                     yield _serial_date(result.fact).in_part(node.at)
 
 
@@ -58,12 +58,13 @@ def _bare_literals(nodes: Iterable[Expression]) -> Iterator[Literal]:
             yield node
 
 
-def _is_serial_beside_year(fact: Fact, literal: Value, catalog: Catalog) -> bool:
+def _is_serial_beside_year(fact: Fact, literal: Value, paths: Paths) -> bool:
     """Whether a whole column of numbers such as 45366 is being compared with a year."""
     is_year = len(literal.text) == 4 and literal.text.isdigit() and 1950 < literal.number < 2070
     if not (is_year and is_serial(fact.value.text)) or fact.field.type or fact.formula:
         return False
-    collection = catalog.collection_of(fact)
+    collection = paths.catalog.collection_of(fact)
+    paths.reads.add(collection.name)
     count = collection.serial_dates(without_rows(fact.path))
     return count >= (3 if literal.number == 2000 else 1)  # 2000 is as likely to be an amount.
 
@@ -75,14 +76,17 @@ def _serial_date(fact: Fact) -> Problem:
 
 
 def in_condition(
-    test: Expression, rows: Sequence[Cursor], value_of: Callable[[Path, Cursor], Value]
+    test: Expression,
+    rows: Sequence[Cursor],
+    value_of: Callable[[Path, Cursor], Value],
+    paths: Paths,
 ) -> Iterator[Problem]:
     """Warn of quoted text that matches no row, but would in another letter case."""
     if not isinstance(test, Operation):
         return
     if test.operator in ("and", "or", "not"):
         for operand in test.operands:
-            yield from in_condition(operand, rows, value_of)
+            yield from in_condition(operand, rows, value_of, paths)
     path = next((one for one in test.operands if isinstance(one, Path)), None)
     unmatched = {one.value.text: one.at for part in test.operands for one in quoted_texts(part)}
     if test.operator not in ("=", "!=", "in") or not path:
@@ -93,7 +97,8 @@ def in_condition(
             return
         for part in value_of(path, row).parts:
             for text in (part.written, part.text):
-                unmatched.pop(text, None)
+                if unmatched.pop(text, None):  # Without this row there might be a warning.
+                    paths.reads.add(row.record.key)
                 spellings.setdefault(text.casefold(), text)
     for text in unmatched:
         if meant := spellings.get(text.casefold()):

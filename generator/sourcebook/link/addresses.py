@@ -127,6 +127,7 @@ def item_anchor(keys: Keys) -> str:
     return "fact:" + ":".join(portable_path(str(key)) for key in keys)
 
 
+@lru_cache(maxsize=2**14)
 def reference_anchor(source_id: str) -> str:
     return f"ref:{portable_path(source_id)}"
 

@@ -13,8 +13,9 @@ from sourcebook.base.shapes import Flag, ListOf, MapOf, Options, String, TextOr
 from sourcebook.base.words import say
 from sourcebook.link.addresses import is_index
 from sourcebook.link.content import Chapter
+from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.labels import OwnLabel
-from sourcebook.link.linker import Dependencies, Linker
+from sourcebook.link.linker import Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.math.reading import MathOptions

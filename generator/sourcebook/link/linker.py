@@ -1,45 +1,33 @@
 """Replaces Sourcebook's syntax in a tree with the records, results and blocks that it names."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sourcebook.base import limits
-from sourcebook.base.diagnostics import Log, Problem, Problems, Severity, shorten
+from sourcebook.base.diagnostics import Log, Problem, Severity, shorten
 from sourcebook.base.spans import InputText, JoinedText, Origin
 from sourcebook.base.vocabulary import box_title, status_word
 from sourcebook.blocks import build_block
 from sourcebook.expr.assertions import check_assertion
+from sourcebook.expr.cursors import Cursor, at_record
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
 from sourcebook.expr.parser import claim_of
-from sourcebook.expr.paths import Cursor, at_record
 from sourcebook.expr.result import Result
 from sourcebook.expr.suspicions import GapInTotal
+from sourcebook.link.citations import citation, listed_sources
+from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.captions import with_alternative_text
-from sourcebook.prose.citations import AT, cited_keys
 from sourcebook.prose.math.reading import NO_MATH, MathOptions
 from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Fact, Record
 from sourcebook.records.reader_text import reader_text, separator_of
-from sourcebook.records.source_reader import source_names
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
-
-_MARKUP = re.compile(r"[*_`\\&]")
-
-
-@dataclass(frozen=True, slots=True)
-class Dependencies:
-    """What linking one chapter or record looked at."""
-
-    reads: set[str]  # Keys of records and names of collections. A change to one needs a new link.
-    uses: Sequence[Use]  # The names that are written outside expressions.
-    expressions: Sequence[tuple[InputText, Cursor | None]]  # Each with its scope.
 
 
 class Linker:
@@ -52,7 +40,9 @@ class Linker:
         self.evaluator = Evaluator(catalog)
         self.footnote_count = 0
         self._math = math
+        self._severity: Severity = "warning" if record else "error"
         self._uses: dict[Use, None] = {}
+        self._selections: list[tuple[str, InputText]] = []
         self._footnotes: Mapping[str, Footnote] = {}
         self._footnote_numbers: dict[str, int] = {}
         self._footnote_depth = 0
@@ -63,8 +53,8 @@ class Linker:
         self._failed: set[n.Node] = set()
 
     def dependencies(self) -> Dependencies:
-        evaluator = self.evaluator
-        return Dependencies(evaluator.reads, tuple(self._uses), tuple(evaluator.evaluated.items()))
+        reads, expressions = self.evaluator.reads, tuple(self.evaluator.evaluated.items())
+        return Dependencies(reads, tuple(self._uses), expressions, tuple(self._selections))
 
     def prose(self, prose: Prose) -> Sequence[n.Block]:
         self._footnotes, self._footnote_numbers = prose.footnotes, {}
@@ -116,6 +106,10 @@ class Linker:
     def note_use(self, use: Use) -> None:
         self._uses[use] = None
 
+    def note_selection(self, collection: str, where: InputText, chosen: Sequence[Cursor]) -> None:
+        self._selections.append((collection, where))
+        self.evaluator.reads.update([row.record.key for row in chosen])
+
     def _used(self, record: Record, origin: Origin) -> Record:
         self.evaluator.reads.add(record.key)
         self.note_use(Use("record", record.key, origin))
@@ -158,7 +152,7 @@ class Linker:
         if mark.syntax == "footnote":
             return [self._footnote(mark)]
         if mark.syntax == "sources":
-            return [self._listed_sources(mark)]
+            return [listed_sources(mark, self.source_named, self.log, self._severity)]
         if mark.syntax == "bad_citation":
             hint = r"write [@key] or [@key, p. 12], or \[@ to keep it as text"
             raise Problem("syntax", f"the citation {mark.text} {inner}", hint)
@@ -166,7 +160,7 @@ class Linker:
             message = f"a value is not read inside {shorten(mark.text)}"
             raise Problem("foreign-syntax", message, "put the value outside the brackets")
         if mark.syntax != "record":
-            return self._citation(mark)
+            return citation(mark, self.catalog, self.source_named)
         name, _, text = (part.strip() for part in inner.partition("|"))
         name = name.removesuffix("\\")
         try:
@@ -178,11 +172,10 @@ class Linker:
     def _report(self, problem: Problem, node: n.Node) -> None:
         if node not in self._failed:
             self._failed.add(node)
-            severity: Severity = "warning" if self.record else "error"
             for one in problem.each():
                 # A faulty formula is an error in the settings, whichever note shows its result.
                 if not (self.record and one.span and one.span.path != node.origin.path):
-                    self.log.add(one, node.origin, severity)
+                    self.log.add(one, node.origin, self._severity)
 
     def _warn(self, result: Result, origin: Origin, in_cell: bool) -> None:
         for warning in result.warnings:
@@ -226,38 +219,6 @@ class Linker:
         is_status = fact is not None and fact.path == ("status",)
         return [n.Text(status_word(value.text) if is_status else reader_text(value))]
 
-    def _citation(self, mark: n.Mark) -> Sequence[n.Inline]:
-        cited, problems, end = [], [], 0
-        typed = mark.origin.inside(mark.text)
-        for prefix, key, locator, omits in cited_keys(mark.inner.text, self.catalog.find_source):
-            at = AT.search(mark.text, end)
-            start = max(mark.text.find(key, at.start() if at else end), 0)
-            origin = typed.at(start, end := start + len(key))
-            try:
-                cited.append(
-                    n.Cited(self.source_named(key, origin), _plain(locator), _plain(prefix), omits)
-                )
-            except Problem as problem:
-                problems.append(problem.at(origin.span))
-        if problems:
-            raise Problems.of(problems)
-        # A mention is part of its sentence, so it needs words as well as a label.
-        name = [n.Text(f"{cited[0].source.name} ")] if mark.syntax == "mention" else []
-        return [*name, n.Citation([], cited, is_mention=bool(name), origin=mark.origin)]
-
-    def _listed_sources(self, mark: n.Mark) -> n.Citation:
-        cited, end = [], 0
-        for name in filter(
-            None, (one.lstrip("@") for one in source_names(mark.inner.text.strip()))
-        ):
-            start = mark.inner.text.index(name, end)
-            origin = mark.inner.at(start, end := start + len(name))
-            try:
-                cited.append(n.Cited(self.source_named(name, origin)))
-            except Problem as problem:
-                self.log.add(problem, origin, "warning" if self.record else "error")
-        return n.Citation([], cited, "silent", origin=mark.origin)
-
     def _footnote(self, mark: n.Mark) -> n.FootnoteMark:
         label = mark.inner.text.lower()
         if number := self._footnote_numbers.get(label):
@@ -288,13 +249,6 @@ def _with_own_title(box: n.Admonition) -> n.Admonition:
     english, title = box.kind.capitalize(), box_title(box.kind)
     is_default = title != english and tree.plain_text(box.title) == english
     return replace(box, title=[n.Text(title)]) if is_default else box
-
-
-def _plain(words: str) -> str:
-    """The words beside a cited key, without their emphasis, code marks and escapes."""
-    if not _MARKUP.search(words):
-        return words
-    return tree.plain_text(parse_inline(InputText("", words), Log())) + " " * words.endswith(" ")
 
 
 def _safe_link(link: n.Link) -> Sequence[n.Inline]:

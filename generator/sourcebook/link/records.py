@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from sourcebook.base.diagnostics import Cause, Log, Problem
 from sourcebook.base.settings import PLAIN_FIELD
 from sourcebook.blocks.columns import Column
-from sourcebook.expr.paths import at_record
+from sourcebook.expr.cursors import at_record
 from sourcebook.expr.result import Result, of_fact
 from sourcebook.expr.working import check_workings
-from sourcebook.link.linker import Dependencies, Linker
+from sourcebook.link.dependencies import Dependencies
+from sourcebook.link.linker import Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.math.reading import MathOptions

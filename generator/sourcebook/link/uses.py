@@ -7,11 +7,12 @@ from urllib.parse import parse_qsl, unquote
 
 from sourcebook.base.settings import KEY_SETTINGS, CollectionSettings, Field
 from sourcebook.base.spans import InputText, Origin, Span
+from sourcebook.expr.cursors import Cursor, at_record
 from sourcebook.expr.formulas import formula_text
 from sourcebook.expr.names import Use, uses_in
-from sourcebook.expr.paths import Cursor, Paths, at_record
+from sourcebook.expr.paths import Paths
 from sourcebook.link import addresses
-from sourcebook.link.linker import Dependencies
+from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.records import index_columns
 from sourcebook.link.targets import Destination
 from sourcebook.prose import nodes as n

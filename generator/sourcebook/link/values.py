@@ -6,6 +6,7 @@ from sourcebook.base.spans import NOWHERE, Origin
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
 from sourcebook.records.catalog import Catalog
+from sourcebook.records.model import Fact
 
 
 def shown_value(
@@ -24,7 +25,11 @@ def shown_value(
 
 def _caveat(result: Result, catalog: Catalog) -> str:
     """That of the first record that has one, else of the first supporting source."""
-    records = [catalog.by_key[key] for key in result.records()]
-    written = (one for fact in result.inputs for one in fact.written_facts())
-    sources = catalog.sources(name for fact in written for name in fact.sources)
-    return next((one.caveat for one in (*records, *sources) if one.caveat), "")
+    written: list[Fact] = []
+    for fact in result.inputs:
+        written += (beneath := fact.written_facts())
+        for one in fact, *beneath:
+            if caveat := catalog.by_key[one.record].caveat:
+                return caveat
+    sources = (catalog.find_source(name) for fact in written for name in fact.sources)
+    return next((one.caveat for one in sources if one and one.caveat), "")

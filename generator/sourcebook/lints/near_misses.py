@@ -54,34 +54,42 @@ class _Level:
             yield from level.all()
 
 
-def warn_about_keys(collection: Collection, log: Log) -> None:
+def has_free_keys(record: Record) -> bool:
+    """BibTeX and RIS have their own keys. There, `note` is not a typo for `notes`."""
+    return not record.origin.path.lower().endswith((".bib", ".ris"))
+
+
+def warn_about_keys(collection: Collection, records: Iterable[Record], log: Log) -> None:
+    """Compare the keys of these records of a collection."""
     meanings = _SOURCE_MEANINGS if collection.name == SOURCES else MEANINGS
     top = _Level(meanings, collection.settings.root)
-    for record in collection.records.values():
-        # BibTeX and RIS have their own keys. There, `note` is not a typo for `notes`.
-        if not record.origin.path.lower().endswith((".bib", ".ris")):
-            _gather(record, (), record.facts, top, log)
+    for record in records:
+        _gather(record, (), record.facts, top)
     for level in top.all():
         _check_level(level, log)
 
 
-def _gather(record: Record, path: Keys, group: Group, level: _Level, log: Log) -> None:
+def warn_about_evidence_keys(record: Record, log: Log) -> None:
+    """Check the keys beside each `value`."""
+    for fact in record.leaves:
+        if type(fact) is Fact and fact.evidence is not NO_EVIDENCE:
+            _check_notes(fact.evidence.notes, fact.origin, fact.field, log)
+            for conflict in fact.evidence.conflicts:
+                _check_notes(conflict.notes, conflict.origin, fact.field, log)
+
+
+def _gather(record: Record, path: Keys, group: Group, level: _Level) -> None:
     uses = level.shapes.setdefault(tuple(group.items), [])
     # Keep two records at most: that is enough to know that a key is shared.
     if len(uses) < 2 and not (uses and uses[0].record is record):
         uses.append(_KeyUse(record, path, group))
     for key, item in group.items.items():
-        if type(item) is Fact:
-            if item.evidence is not NO_EVIDENCE:
-                _check_notes(item.evidence.notes, item.origin, item.field, log)
-                for conflict in item.evidence.conflicts:
-                    _check_notes(conflict.notes, conflict.origin, item.field, log)
-        elif type(item) is Group:
-            _gather(record, (*path, key), item, level.child(key, _GROUP_MEANINGS), log)
+        if type(item) is Group:
+            _gather(record, (*path, key), item, level.child(key, _GROUP_MEANINGS))
         elif type(item) is Rows:
             below = level.child(key, _ROW_MEANINGS)
             for at, row in enumerate(item.rows):
-                _gather(record, (*path, key, at), row, below, log)
+                _gather(record, (*path, key, at), row, below)
 
 
 def _check_notes(notes: Mapping[str, object], origin: Origin, declared: Field, log: Log) -> None:

@@ -1,6 +1,6 @@
 """Warnings about records that load without error and are still likely to be wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sourcebook.base.diagnostics import Cause, Log
 from sourcebook.base.spans import Origin, without_rows
@@ -9,6 +9,7 @@ from sourcebook.records.catalog import Collection
 from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record, written_facts
 from sourcebook.records.values import Kind, Value, is_non_number
 
+_TEXT = Kind.TEXT  # Looking a member up is slow.
 _WITH_TEXT = (Kind.TEXT, Kind.MARKDOWN, Kind.LIST)
 
 
@@ -32,14 +33,19 @@ def warn_about_record(record: Record, log: Log) -> None:
                 _check_notes(conflict.notes, conflict.origin, log)
 
 
-def warn_about_non_numbers(collection: Collection, log: Log) -> None:
-    """Log one `placeholder` warning if fields of numbers hold `NaN`, `Infinity` or the like."""
-    facts = [x for one in collection.records.values() for x in one.leaves if type(x) is Fact]
-    values = set(filter(is_non_number, {one.value for one in facts}))  # Most values repeat.
-    if not values:
+def non_numbers(record: Record) -> tuple[Fact, ...]:
+    """The facts that hold `NaN`, `Infinity` or the like."""
+    texts = [one for one in record.leaves if type(one) is Fact and one.value.kind is _TEXT]
+    return tuple([one for one in texts if is_non_number(one.value)])
+
+
+def warn_about_non_numbers(collection: Collection, odd: Sequence[Fact], log: Log) -> None:
+    """Log one `placeholder` warning if any of its `non_numbers` are in fields of numbers."""
+    if not odd:
         return
-    odd = [one for one in facts if one.value in values]
-    numeric = {without_rows(one.path) for one in facts if one.value.kind is Kind.AMOUNT}
+    facts = (x for one in collection.records.values() for x in one.leaves if type(x) is Fact)
+    paths = {one.path for one in facts if one.value.kind is Kind.AMOUNT}
+    numeric = set(map(without_rows, paths))
     if odd := [one for one in odd if without_rows(one.path) in numeric]:
         first, found = odd[0], sorted({one.value.text for one in odd})
         spellings = ", ".join([*collection.settings.missing, *found])

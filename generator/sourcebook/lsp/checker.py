@@ -5,6 +5,7 @@ import gc
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 from sourcebook.base.diagnostics import Diagnostic, Log
@@ -47,9 +48,14 @@ class Checker:
         self._checking: asyncio.Task[None] | None = None
         self._typesetting: asyncio.Task[None] | None = None
         self._is_due = self._are_pdfs_due = False
+        self._is_disk_due = True  # Whether a file on disk may have changed since the last check.
 
-    def request(self, with_pdfs: bool = False) -> None:
-        """Typesetting takes seconds, so ask for it only when files are saved."""
+    def request(self, with_pdfs: bool = False, only_buffers: bool = False) -> None:
+        """Typesetting takes seconds, so ask for it only when files are saved.
+
+        `only_buffers` promises that the files on disk are as they were.
+        """
+        self._is_disk_due = self._is_disk_due or not only_buffers
         self._is_due, self._are_pdfs_due = True, self._are_pdfs_due or with_pdfs
         if not self._checking or self._checking.done():
             self._checking = asyncio.create_task(self._run())
@@ -64,19 +70,31 @@ class Checker:
         loop = asyncio.get_running_loop()
         try:
             while self._is_due:
-                self._is_due = False
+                edited = None if self._is_disk_due else self._edited()
+                self._is_due = self._is_disk_due = False
                 self.latest = await loop.run_in_executor(
-                    self._thread, self._check, {**self.buffers}, loop
+                    self._thread, self._check, {**self.buffers}, edited, loop
                 )
             assert self.latest
             self._publish(self.latest)
         except Exception as error:
+            self._is_disk_due = True
             self._fail(error)
             return
         if self._are_pdfs_due and (not self._typesetting or self._typesetting.done()):
             self._typesetting = asyncio.create_task(self._typeset())
 
-    def _check(self, buffers: Mapping[str, Buffer], loop: asyncio.AbstractEventLoop) -> Checked:
+    def _edited(self) -> list[Path]:
+        """The files that were opened or typed in since the last check."""
+        before = self.latest.buffers if self.latest else {}
+        return [Path(path) for path, one in self.buffers.items() if before.get(path) != one]
+
+    def _check(
+        self,
+        buffers: Mapping[str, Buffer],
+        edited: list[Path] | None,
+        loop: asyncio.AbstractEventLoop,
+    ) -> Checked:
         def after_records(log: Log) -> None:
             loop.call_soon_threadsafe(self._show_records, Log(log), buffers)
 
@@ -84,7 +102,7 @@ class Checker:
         started = time.thread_time()
         gc.disable()
         try:
-            site, log = check_as_data(self._workspace, after_records)
+            site, log = check_as_data(self._workspace, after_records, edited)
             if time.thread_time() - started > _RELOAD_SECONDS:
                 # A collection that looks through all records would hold up answers for too long.
                 gc.unfreeze()
@@ -97,7 +115,7 @@ class Checker:
         return Checked(site, list(log), buffers, is_sound)
 
     def _show_records(self, found: Log, buffers: Mapping[str, Buffer]) -> None:
-        """After an edit to a record, every table is built again. Its own marks need not wait."""
+        """An edit to a record may build many tables again. Its own marks need not wait."""
         before, self._of_records = {*self._of_records}, found
         if self.latest and not self._is_due and {*found} != before:
             later = (one for one in self.latest.diagnostics if one not in before)

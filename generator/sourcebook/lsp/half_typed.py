@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
-from sourcebook.expr.paths import Cursor
 from sourcebook.expr.scanner import TEXT
 
 _TOKEN = re.compile(

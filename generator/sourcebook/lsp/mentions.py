@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sourcebook.base.settings import PLAIN_FIELD, Field
 from sourcebook.base.spans import Origin, Span
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
-from sourcebook.expr.paths import Cursor
-from sourcebook.link.linker import Dependencies
+from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.uses import find_uses
 from sourcebook.lsp.contents import anchored, chapter_in, records_at
 from sourcebook.lsp.half_typed import ending_of, followed, scopes_of
@@ -189,7 +189,7 @@ def references(mention: NameInFile, edition: Edition) -> list[Span]:
     linked += (one.dependencies for one in edition.records.values())
     records: list[Record] = []
     if mention.kind == "record":
-        records += (one for one, _ in edition.linked_from.get(key, ()))
+        records += (one for one, _ in edition.linked_from.get(key, []))
         records += (one.record for one in edition.resting_on.get(catalog.by_key[key].id, ()))
         records += [catalog.by_key[key], *catalog.all_sources()]
     uses = find_uses(catalog, filter(may_name, linked), edition.destinations, {*records})

@@ -41,6 +41,7 @@ class ProjectServer(LanguageServer):
         # Whole texts, because pygls applies a partial change wrongly after U+2028 or a form feed.
         super().__init__("sourcebook", version("sourcebook"), lsp.TextDocumentSyncKind.Full)
         self.chosen_root: Path | None = None  # From `-C`. It wins over the editor's folder.
+        self.is_told_of_files = False  # Whether the editor reports each change on disk.
         self._published: dict[str, list[lsp.Diagnostic]] = {}
 
     def positions(self, checked: Checked) -> Positions:
@@ -87,7 +88,7 @@ class ProjectServer(LanguageServer):
         if path := real_path(uri):
             text = self.workspace.get_text_document(uri).source
             self.checker.buffers[path] = Buffer(uri, text, version)
-            self.checker.request()
+            self.checker.request(only_buffers=self.is_told_of_files)
 
 
 server = ProjectServer()
@@ -112,6 +113,7 @@ def _start(_: lsp.InitializedParams) -> None:
         options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher("**/*")])
         watch = lsp.Registration("files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(lsp.RegistrationParams([watch]))
+        server.is_told_of_files = True
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)

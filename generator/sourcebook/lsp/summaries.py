@@ -6,7 +6,7 @@ from itertools import islice
 from sourcebook.base.diagnostics import shorten
 from sourcebook.base.reporting import counted
 from sourcebook.base.words import DISPUTED_MARK
-from sourcebook.expr.paths import Cursor, at_record
+from sourcebook.expr.cursors import Cursor, at_record
 from sourcebook.lsp.half_typed import SAMPLE
 from sourcebook.lsp.mentions import fact_at
 from sourcebook.prose import nodes as n

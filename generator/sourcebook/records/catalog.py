@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 
+from sourcebook.base.cache import Cache
 from sourcebook.base.codes import Code
 from sourcebook.base.diagnostics import Correction, FollowOnProblem, Hints, Log, Problem, shorten
 from sourcebook.base.language import Language
@@ -50,7 +51,7 @@ class Collection:
         """By id, with numbers in ids as numbers, unless the settings say `order: file`."""
         if self.settings.order == "file":
             return list(self.records.values())
-        return sorted(self.records.values(), key=lambda record: natural_key(record.id))
+        return [self.records[one] for one in _in_natural_order(tuple(self.records))]
 
     def former_ids(self, record: Record) -> list[str]:
         """What `formerly` lists for the record, in the record itself and in the settings."""
@@ -107,6 +108,12 @@ class Collection:
                 yield record.own
 
 
+@lru_cache(maxsize=16)
+def _in_natural_order(ids: tuple[str, ...]) -> list[str]:
+    """Cached, because most edits leave a collection's ids as they were."""
+    return sorted(ids, key=natural_key)
+
+
 def _groups(items: Iterable[Item]) -> Iterator[Group]:
     for item in items:
         if isinstance(item, Group):
@@ -118,20 +125,18 @@ def _groups(items: Iterable[Item]) -> Iterator[Group]:
 class Catalog:
     """All collections of a project. Finds records by id, and sources by id or URL."""
 
-    def __init__(self, collections: Iterable[Collection], settings: Settings) -> None:
+    def __init__(
+        self, collections: Iterable[Collection], settings: Settings, implied: Cache[Record]
+    ) -> None:
         self.settings = settings
         self.collections = {collection.name: collection for collection in collections}
-        self._sources = self._index_sources()
+        self._sources = self._index_sources(implied)
         self.by_key = {record.key: record for record in self}
-        self._by_id: dict[str, list[Record]] = {}
-        for record in self.by_key.values():
-            self._by_id.setdefault(record.id, []).append(record)
-        self._hints = Hints()
+        self.hints = Hints()
         self._labels: dict[tuple[Collection, Keys, Language], str] = {}
 
     def __iter__(self) -> Iterator[Record]:
-        for collection in self.collections.values():
-            yield from collection.records.values()
+        return chain.from_iterable(one.records.values() for one in self.collections.values())
 
     @property
     def has_unread(self) -> bool:
@@ -145,14 +150,14 @@ class Catalog:
         """The record that `id` or `collection/id` names. Raises Problem if two have the id."""
         if record := self.by_key.get(name):
             return record
-        matches = self._by_id.get(name, [])
+        matches = self._with_id(name)
         if len(matches) > 1:
             hint = "write " + " or ".join(record.key for record in matches)
             raise Problem("ambiguous-record", f'"{name}" is an id in several collections', hint)
         return matches[0] if matches else None
 
     def is_unique(self, record_id: str) -> bool:
-        return len(self._by_id[record_id]) == 1
+        return len(self._with_id(record_id)) == 1
 
     def record(self, name: str) -> Record:
         if record := self.find(name):
@@ -226,22 +231,30 @@ class Catalog:
         own_id = slug(name.rpartition("/")[2])
         if own_id and any(own_id in one.unread for one in self.collections.values()):
             return FollowOnProblem(code, message, "its file cannot be read")
-        if collection == SOURCES and name in self._by_id:
-            path = self._by_id[name][0].origin.path
+        if collection == SOURCES and (others := self._with_id(name)):
+            path = others[0].origin.path
             return Problem(code, message, f"it is in {path}; sources belong in records/sources/")
         if hint := self._new_name(name, collection):
             return Problem(code, message, hint)
         if collection == SOURCES and (file := self._groups_in_sources.get(name)):
             hint = f"it is a key in {file}, which is one source; put several in records/sources.yml"
             return Problem(code, message, hint)
-        known: Iterable[str] = self.by_key if "/" in name else self._by_id
+        known: Iterable[str] = self.by_key if "/" in name else self._ids
         if collection:
             known = self.collections[collection].records if collection in self.collections else ()
-        hint = self._hints.give(name, known, f"add it under records/{collection}")
+        hint = self.hints.give(name, known, f"add it under records/{collection}")
         # An id that is a letter away, such as `mueller`, may be a record that is still to be added.
         if isinstance(hint, Correction) and slug(hint.meant) != slug(name):
             hint = Correction(hint, name, hint.meant)
         return Problem(code, message, hint)
+
+    def _with_id(self, record_id: str) -> list[Record]:
+        collections = self.collections.values()
+        return [one.records[record_id] for one in collections if record_id in one.records]
+
+    @cached_property
+    def _ids(self) -> dict[str, None]:
+        return dict.fromkeys(record.id for record in self)
 
     def _new_name(self, name: str, collection: str) -> str:
         """The hint for a name that a record had before it was renamed, else nothing."""
@@ -263,10 +276,10 @@ class Catalog:
             if isinstance(item, Group)
         }
 
-    def _index_sources(self) -> dict[str, Record]:
+    def _index_sources(self, made: Cache[Record]) -> dict[str, Record]:
         """Index the sources by each name that records use, and add the implied sources."""
         settings = self.settings.collections.get(SOURCES, PLAIN_COLLECTION)
-        index, implied = index_sources(self.source_ids, self, settings.pages)
+        index, implied = index_sources(self.source_ids, list(self), settings.pages, made)
         if implied:
             known = self.collections.get(SOURCES) or Collection(
                 SOURCES, PLAIN_COLLECTION, Dialects(PLAIN_COLLECTION, (), Log()), {}

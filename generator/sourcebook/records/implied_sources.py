@@ -1,7 +1,9 @@
 """Sources that no file lists: URLs that records name, and the texts under `source_text_from`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+from sourcebook.base.cache import Cache
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.names import slug_with_digest
 from sourcebook.base.parsed import Raw
@@ -15,11 +17,16 @@ from sourcebook.records.spelling import is_web_url
 
 
 def index_sources(
-    listed: Mapping[str, Record], records: Iterable[Record], have_pages: bool
+    listed: Mapping[str, Record], records: Sequence[Record], have_pages: bool, made: Cache[Record]
 ) -> tuple[dict[str, Record], dict[str, Record]]:
-    """Every source by each id, URL or text that names it, and the implied sources by id."""
+    """Every source by each id, URL or text that names it, and the implied sources by id.
+
+    `made` has the implied sources of the last catalog, which stay until their file changes.
+    """
     index = {source.text("url"): source for source in reversed([*listed.values()])} | dict(listed)
     index.pop("", None)
+    if index.keys() >= set[str]().union(*[record.named_sources for record in records]):
+        return index, {}
     unknown: dict[str, Origin] = {}
     for record in records:
         for name, origin in record.named_sources.items():
@@ -38,6 +45,8 @@ def index_sources(
         if source is None:
             data: dict[str, Raw] = {"url" if is_url else "name": name}
             entry = RawRecord(data, origin, source_id)
-            source = implied[source_id] = maker.make(entry, Log(), source_id)
+            make = partial(maker.make, entry, given_id=source_id)
+            source = implied[source_id] = made.get(source_id, origin, make, Log())
         index[name] = source
+    made.keep_only(implied)
     return index | implied, implied

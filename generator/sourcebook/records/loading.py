@@ -1,11 +1,12 @@
 """Reads a project's collections into a catalog. Later calls read only the changed files."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import combinations
+from functools import cached_property, lru_cache, partial
+from itertools import combinations, count
 from typing import TYPE_CHECKING
 
 from sourcebook.base.cache import Cache
@@ -67,15 +68,37 @@ class RecordLoader:
         self.folder, self._setup_log = folder, Log()
         self.settings = replace(settings, units=usable_units(settings, self._setup_log))
         self._collections: dict[str, _CollectionLoader] = {}
+        self._listed: list[_CollectionLoader] = []  # Those that the last listing found.
+        self._listing_log: Log | None = None
+        self._catalogs, self._implied_sources = Cache[Catalog](), Cache[Record]()
 
-    def load(self, log: Log, progress: Progress = no_progress) -> Catalog:
-        log.extend(self._setup_log)
-        collections = []
+    def load(
+        self, log: Log, progress: Progress = no_progress, edited: Sequence[str] | None = None
+    ) -> Catalog:
+        """With `edited`, only the files at those real paths are looked at. Each must exist."""
+        if edited is None or self._listing_log is None:
+            self._listing_log = Log(self._setup_log)
+            self._list_files(self._listing_log)
+        log.extend(self._listing_log)
+        collections = [one.load(edited or (), log, progress) for one in self._listed]
+        return self._catalogs.get(
+            None,
+            collections,
+            lambda _: Catalog(collections, self.settings, self._implied_sources),
+            log,
+        )
+
+    def has_file(self, real_path: str) -> bool:
+        """Whether the last listing found records in the file."""
+        return any(real_path in one.batch_keys for one in self._listed)
+
+    def _list_files(self, log: Log) -> None:
+        self._listed = []
         for name, files in find_collections(self.folder, self.settings, log).items():
             if name not in self._collections:
                 self._collections[name] = _CollectionLoader(name, self.folder, self.settings)
-            collections.append(self._collections[name].load(files, log, progress))
-        return Catalog(collections, self.settings)
+            self._collections[name].set_files(files)
+            self._listed.append(self._collections[name])
 
 
 class _CollectionLoader:
@@ -89,30 +112,37 @@ class _CollectionLoader:
         self.maker = RecordMaker(name, self.settings, self.dialects)
         self.batches, self.whole = Cache[_Batch](), Cache[Collection]()
         self.schema: Schema | None = None
+        self.batch_keys: dict[str, str] = {}  # By the real path of each file.
+        self._files: dict[str, list[_Stamped]] = {}  # By the key of their batch.
 
-    def load(self, files: Sequence[RecordFile], log: Log, progress: Progress) -> Collection:
+    def set_files(self, files: Iterable[RecordFile]) -> None:
+        self.batch_keys, self._files = {}, {}
+        for entry in files:
+            file, suffix = entry.file, entry.file.suffix
+            key = suffix if suffix in READ_TOGETHER else file.path
+            self.batch_keys[file.real or os.path.realpath(file.location)] = key
+            self._files.setdefault(key, []).append((entry, file.stamp()))
+
+    def load(self, edited: Iterable[str], log: Log, progress: Progress) -> Collection:
         log.extend(self.setup_log)
         if self.settings.schema:
             self._load_schema(log)
-        stamped = [(entry, entry.file.stamp()) for entry in files]
-        gather = partial(self._gathered, stamped, progress)
-        return self.whole.get(None, (stamped, self.schema), gather, log)
+        for key in filter(None, map(self.batch_keys.get, edited)):
+            stamped = [(entry, entry.file.stamp()) for entry, _ in self._files[key]]
+            self._files = self._files | {key: stamped}
+        return self.whole.get(None, self._files, partial(self._gathered, progress), log)
 
-    def _gathered(self, stamped: list[_Stamped], progress: Progress, log: Log) -> Collection:
-        grouped: dict[str, list[_Stamped]] = {}
-        for one in stamped:
-            suffix, path = one[0].file.suffix, one[0].file.path
-            grouped.setdefault(suffix if suffix in READ_TOGETHER else path, []).append(one)
-        batches = []
-        for done, (key, group) in enumerate(grouped.items()):
-            progress(f"Reading {self.name}", done, len(grouped))
-            batches.append(
-                self.batches.get(key, (group, self.schema), partial(self._read, group), log)
-            )
-        self.batches.keep_only(grouped)
+    def _gathered(self, progress: Progress, log: Log) -> Collection:
+        done = count()
+
+        def read(group: list[_Stamped], own: Log) -> _Batch:
+            progress(f"Reading {self.name}", next(done), len(self._files))
+            return self._read(group, own)
+
+        batches = self.batches.get_each(self._files, read, log)
         records = self._with_unique_ids(batches, log)
         self._check_chosen_keys(records, log)
-        unread = "".join(batch.unread for batch in batches)
+        unread = "".join([batch.unread for batch in batches])
         return Collection(self.name, self.maker.settings_as_used(), self.dialects, records, unread)
 
     def _load_schema(self, log: Log) -> None:
@@ -120,6 +150,7 @@ class _CollectionLoader:
 
         if not (self.schema and self.schema.is_current()):
             self.schema = Schema(self.folder, self.settings)
+            self.batches, self.whole = Cache(), Cache()
         log.extend(self.schema.log)
 
     def _read(self, group: list[_Stamped], log: Log) -> _Batch:
@@ -147,6 +178,10 @@ class _CollectionLoader:
 
     def _with_unique_ids(self, batches: list[_Batch], log: Log) -> dict[str, Record]:
         """The records by id, in file order. An explicit id wins over one made from a name."""
+        records = [record for batch in batches for record in batch.records]
+        unique = {record.id: record for record in records}
+        if len(unique) == len(records) and _differ_beyond_case(tuple(unique)):
+            return unique
         seen: dict[str, Record] = {}
         for batch in batches:
             for record in batch.records:
@@ -160,7 +195,7 @@ class _CollectionLoader:
                         "repeated-id", record.own["id"].origin.span, message, hint, Cause(first.key)
                     )
         last_numbers: dict[str, int] = {}
-        unique: dict[str, Record] = {}
+        unique = {}
         for batch in batches:
             for record in batch.records:
                 if record in batch.slugged and folded(record.id) in seen:
@@ -201,6 +236,12 @@ class _CollectionLoader:
                     log.error(
                         "unknown-field", self.settings.origin.child(setting).span, message, hint
                     )
+
+
+@lru_cache(maxsize=16)
+def _differ_beyond_case(ids: tuple[str, ...]) -> bool:
+    """Cached, because most edits leave a collection's ids as they were."""
+    return len(set(map(folded, ids))) == len(ids)
 
 
 def _remains(file: File) -> str:

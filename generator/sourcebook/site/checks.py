@@ -1,7 +1,7 @@
 """Runs `check`: prepares the site without writing it, and looks for what would break MkDocs."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,13 +43,15 @@ def check(folder: Folder, progress: Progress = no_progress) -> Log:
     return log
 
 
-def check_as_data(workspace: Workspace, after_records: Callable[[Log], None]) -> tuple[Site, Log]:
+def check_as_data(
+    workspace: Workspace, after_records: Callable[[Log], None], edited: Sequence[Path] | None
+) -> tuple[Site, Log]:
     """Like `check`, but it runs no hook, plugin or template, and leaves the PDFs to the caller.
 
     An editor starts it as soon as a file is opened, perhaps in a stranger's project.
     """
     log, folder = workspace.new_log(), workspace.folder
-    site = _site_of(workspace.edition(after_records=after_records), log)
+    site = _site_of(workspace.edition(after_records=after_records, edited=edited), log)
     given = {k: v for one in config_files(folder, Log())[::-1] for k, v in one.values.items()}
     theme, own = given.get("theme") or "material", site.edition.site.custom_dir
     is_material = (

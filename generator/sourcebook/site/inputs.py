@@ -22,9 +22,6 @@ class Inputs:
         self._folder, self._site = edition.folder, edition.site
         self._settings = settings = edition.catalog.settings
         root = edition.folder.root
-        self._chapters = {
-            str(root / self._site.layout.folder / one.chapter.path) for one in edition.chapters
-        }
         names = [RECORDS_FOLDER, SETTINGS_FOLDER, TEMPLATES_FOLDER, SNAPSHOT_FOLDER]
         names += filter(None, [self._site.layout.folder, self._site.custom_dir])
         # Every file in these is an input. In a collection's `path`, only those that it selects.
@@ -66,12 +63,6 @@ class Inputs:
             self._folder.walk(theme, Log(), also_inside=theme)
         others = (one for one in self._named if not is_covered(one))
         return list(dict.fromkeys([*folders, *sorted(self._folder.links), *others]))
-
-    def is_only_chapter(self, path: Path) -> bool:
-        """Whether a file is a chapter, and cannot be part of a record, snapshot or setting."""
-        is_data = any(map(path.is_relative_to, self._searched)) or path in self._folder.named
-        is_own = self._site.layout.folder not in ("", ".") and not self._folder.links
-        return is_own and not is_data and str(path) in self._chapters
 
     @cached_property
     def _named(self) -> list[Path]:

@@ -1,9 +1,10 @@
 """Keeps a project in memory, and renders each page on request exactly as a build would."""
 
-from collections.abc import Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from mkdocs.commands.build import _build_page, _populate_page
 from mkdocs.config.defaults import MkDocsConfig
@@ -41,19 +42,22 @@ class Preview:
         self._configs = Cache[MkDocsConfig | None]()
         self._templates = Cache[Templates]()
         self._theme_runs = Cache[_ThemeRun]()
+        self._record_pages = Cache[_RecordPages]()
         self._sound_config: MkDocsConfig | None = None  # The last that loaded.
         self._sound_templates: Templates | None = None  # The last that rendered every page.
         self._theme: _ThemeRun | None = None
         self._shown: _ServedFiles | None = None
         self._state: object = None
 
-    def refresh(self, progress: Progress = no_progress, only_chapters: bool = False) -> bool:
-        """Read what has changed, and say whether anything has."""
+    def refresh(
+        self, progress: Progress = no_progress, edited: Sequence[Path] | None = None
+    ) -> bool:
+        """Read what has changed, and say whether anything has. See `Workspace.edition`."""
         folder, workspace = self.folder, self._workspace
         log = workspace.new_log()
         config = self._configs.get_checked(None, self._config_stamps, self._load_config, log)
         workspace.site = settings_of(self._sound_config, folder, log)
-        edition = workspace.edition(progress, only_chapters=only_chapters)
+        edition = workspace.edition(progress, edited=edited)
         log.extend(edition.log)
         stamps = folder.stamps(TEMPLATES_FOLDER)
         templates = self._templates.get(None, stamps, partial(Templates, folder), log)
@@ -67,7 +71,7 @@ class Preview:
                 site.rehearse_templates(log)
                 self._sound_templates = None if log.fails() else templates
             with log.catching(Span(config_name(self.folder))):
-                shown = None if log.fails() else _ServedFiles(site, self._current_theme(site, log))
+                shown = None if log.fails() else self._served_files(site, log)
         state = (
             list(log),
             [*edition.records.values()],
@@ -105,8 +109,10 @@ class Preview:
         stamps = [(one, File("", str(one)).stamp()) for one in files if one.is_file()]
         return stamps, self.folder.is_folder("content")
 
-    def _current_theme(self, site: Site, log: Log) -> "_ThemeRun":
+    def _served_files(self, site: Site, log: Log) -> "_ServedFiles":
         edition = site.edition
+        inputs = list(edition.records), edition.catalog.settings
+        pages = self._record_pages.get(None, inputs, lambda _: _record_pages(site), log)
         # All that the menu, the sitemap and the copied files depend on.
         outline = (
             [(page.path, page.title) for page in site.pages.values()],
@@ -115,8 +121,8 @@ class Preview:
                 for one in edition.documents
             ],
             [(path, file.stamp()) for path, file in edition.others.items()],
-            site.frames,
-            has_many_records(site),
+            pages.frames,
+            pages.are_many,
             current_language(),
             edition.catalog.settings.brand,
             list(edition.records) if site.edition.site.url else (),
@@ -125,7 +131,20 @@ class Preview:
         if self._theme and self._theme is not theme:
             self._theme.site_root.cleanup()
         self._theme = theme
-        return theme
+        return _ServedFiles(site, theme, pages.keys)
+
+
+class _RecordPages(NamedTuple):
+    """What follows from the records' ids and the settings alone."""
+
+    keys: dict[str, str]  # Each record's key, by the path of its page.
+    frames: dict[str, str]
+    are_many: bool
+
+
+def _record_pages(site: Site) -> _RecordPages:
+    keys = {path: one.record.key for path, one in site.record_pages.items()}
+    return _RecordPages(keys, site.frames, has_many_records(site))
 
 
 class _ThemeRun:
@@ -160,7 +179,8 @@ class _ThemeRun:
 class _ServedFiles:
     """The site's files for one edition, each made when it is first requested."""
 
-    def __init__(self, site: Site, theme: _ThemeRun) -> None:
+    def __init__(self, site: Site, theme: _ThemeRun, records: Mapping[str, str]) -> None:
+        self._records = records  # Their keys, by the paths of their pages.
         self.site, self.theme, self.theming = site, theme, theme.plugin.theming
         site.urls.moved.update(self.theming.site.urls.moved)
         self._unrendered = {site.urls.output(path): path for path in site.pages}
@@ -180,10 +200,6 @@ class _ServedFiles:
         if record := self.site.former_pages.get(page := path.removesuffix("html") + "md"):
             return b"".join(redirect_file(page, record, self.site.urls)[1])
         return None if path.endswith(".html") else self._data_file(path, log)
-
-    @cached_property
-    def _records(self) -> dict[str, str]:
-        return {path: one.record.key for path, one in self.site.record_pages.items()}
 
     def _data_file(self, path: str, log: Log) -> bytes | None:
         """Each job runs only until it has yielded the file."""

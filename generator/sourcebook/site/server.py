@@ -1,8 +1,10 @@
 """Serves a preview on loopback, watches its files, and tells the browser when to reload."""
 
+import gc
 import json
 import math
 import mimetypes
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -64,14 +66,13 @@ class Server(ThreadingHTTPServer):
                 is_due = self._has_mistake() and time.monotonic() > retry_at
                 is_due = is_due or stamps != earlier or time.monotonic() > read_all_at
                 if changes or is_due:
-                    started, inputs = time.monotonic(), self.preview.inputs
-                    is_quick = not is_due and all(
-                        inputs.is_only_chapter(Path(x)) for _, x in changes
-                    )
-                    self._refresh(after_change, is_quick)
+                    started = time.monotonic()
+                    self._refresh(after_change, None if is_due else _edited(changes))
                     # A watcher can miss a change, so a quick reading is followed by a full one.
-                    read_all_at = time.monotonic() + _QUIET_SECONDS if is_quick else math.inf
+                    read_all_at = math.inf if is_due else time.monotonic() + _QUIET_SECONDS
                     retry_at = time.monotonic() + max(1, 10 * (time.monotonic() - started))
+                else:
+                    gc.enable()
                 if self._folders() != folders:
                     break
 
@@ -80,10 +81,11 @@ class Server(ThreadingHTTPServer):
             log = self.preview.log
             return log.fails() or any(one.code == "dangling-link" for one in log)
 
-    def _refresh(self, after_change: Callable[[float], None], only_chapters: bool) -> None:
+    def _refresh(self, after_change: Callable[[float], None], edited: list[Path] | None) -> None:
         started = time.monotonic()
+        gc.disable()  # Until the files are quiet. Collecting would add a quarter to the wait.
         with self.changed:
-            if self.preview.refresh(only_chapters=only_chapters):
+            if self.preview.refresh(edited=edited):
                 self.version += 1
                 self.changed.notify_all()
                 after_change(time.monotonic() - started)
@@ -105,6 +107,13 @@ class Server(ThreadingHTTPServer):
         inside = Path(path.removeprefix(f"{self.preview.folder.root}/"))
         is_ours = Path(path).is_relative_to(self.preview.scratch) or inside.parts[:1] == ("site",)
         return not (is_ours or inside.name.startswith(".") or inside.name.endswith("~"))
+
+
+def _edited(changes: set[tuple[watchfiles.Change, str]]) -> list[Path]:
+    """The paths, without the temporary files through which many editors save."""
+    added = {path for change, path in changes if change == watchfiles.Change.added}
+    gone = {path for path in added if not os.path.lexists(path)}
+    return [Path(path) for path in {path for _, path in changes} - gone]
 
 
 class _Handler(BaseHTTPRequestHandler):

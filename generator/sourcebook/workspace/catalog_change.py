@@ -1,8 +1,11 @@
 """Which linked records and chapters a change to the catalog makes stale."""
 
+from sourcebook.expr.paths import keys_of
 from sourcebook.link.chapters import LinkedChapter
+from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.records import LinkedRecord
 from sourcebook.records.catalog import Catalog
+from sourcebook.records.key_layout import key_layout
 from sourcebook.records.model import Record
 
 
@@ -10,13 +13,20 @@ class CatalogChange:
     """The difference between two catalogs of one project."""
 
     def __init__(self, old: Catalog, new: Catalog) -> None:
-        edited = [one for key, one in new.by_key.items() if old.by_key.get(key) is not one]
-        added = [one for one in edited if one.key not in old.by_key]
-        self._removed = old.by_key.keys() - new.by_key.keys()
+        self._catalog = new
+        # The records that are new, or were read again.
+        self.edited = [one for key, one in new.by_key.items() if old.by_key.get(key) is not one]
+        added = [one for one in self.edited if one.key not in old.by_key]
+        is_any_gone = len(old.by_key) + len(added) > len(new.by_key)
+        self._removed = old.by_key.keys() - new.by_key.keys() if is_any_gone else set()
         # A name that may be in an unreadable file is not reported as unknown.
         unread = {name for name, _ in _unread(old).items() ^ _unread(new).items()}
-        records = *edited, *(old.by_key[key] for key in self._removed)
+        records = *self.edited, *(old.by_key[key] for key in self._removed)
         self._changed = unread | {name for one in records for name in (one.key, one.collection)}
+        self._changed.update(map(keys_of, unread))
+        self._changed.update(
+            keys_of(one.collection) for one in records if not _has_same_keys(one.key, old, new)
+        )
         self._names_differ = bool(added or self._removed or unread)
         self._touches_all = (
             old.settings is not new.settings
@@ -25,13 +35,15 @@ class CatalogChange:
             or any(_may_shadow(one, new) for one in added)
         )
         self.is_any = self._touches_all or bool(self._changed)
+        # Whether the edited records only took the places of those with their ids.
+        self.is_in_place = not self._touches_all and list(old.by_key) == list(new.by_key)
 
     def touches_chapter(self, linked: LinkedChapter) -> bool:
-        return self._names_differ or self._was_read(linked.dependencies.reads)
+        return self._names_differ or self._was_read(linked.dependencies)
 
     def touches_record(self, linked: LinkedRecord) -> bool:
         """A record that is being typed comes and goes with each key, so most others must stay."""
-        return self._was_read(linked.dependencies.reads) or (
+        return self._was_read(linked.dependencies) or (
             self._names_differ
             and (
                 linked.has_mistakes
@@ -40,8 +52,17 @@ class CatalogChange:
             )
         )
 
-    def _was_read(self, reads: set[str]) -> bool:
-        return self._touches_all or not self._changed.isdisjoint(reads)
+    def _was_read(self, linked: Dependencies) -> bool:
+        if self._touches_all or not self._changed.isdisjoint(linked.reads):
+            return True
+        return bool(linked.selections) and not all(
+            linked.passes_over(one, self._catalog) for one in self.edited
+        )
+
+
+def _has_same_keys(key: str, old: Catalog, new: Catalog) -> bool:
+    before, after = old.by_key.get(key), new.by_key.get(key)
+    return bool(before and after and key_layout(before) == key_layout(after))
 
 
 def _may_shadow(record: Record, catalog: Catalog) -> bool:

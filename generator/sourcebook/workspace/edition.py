@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
+
+from sourcebook.base.reverse_index import ReverseIndex
 
 if TYPE_CHECKING:  # Importing the workspace must not load the Markdown parser.
     from sourcebook.base.diagnostics import Log
@@ -62,13 +64,9 @@ class Edition:
         return index_uses(self.catalog, linked, self.destinations)
 
     @cached_property
-    def linked_from(self) -> dict[str, list[tuple[Record, str]]]:
+    def linked_from(self) -> ReverseIndex[list[tuple[Record, str]]]:
         """For the key of a record: each record that links to it, and through which field."""
-        index: dict[str, list[tuple[Record, str]]] = {}
-        for linked in self.records.values():
-            for key, how in linked.links.items():
-                index.setdefault(key, []).append((linked.record, how))
-        return index
+        return ReverseIndex(partial(_linked_from, self.records))
 
     @cached_property
     def used_in(self) -> dict[str, list[tuple[ComposedDocument, Section]]]:
@@ -88,3 +86,14 @@ class Edition:
             for source in self.sources_behind(linked):
                 index.setdefault(source.id, []).append(linked)
         return index
+
+
+def _linked_from(
+    records: Mapping[str, LinkedRecord], only: str | None
+) -> dict[str, list[tuple[Record, str]]]:
+    index: dict[str, list[tuple[Record, str]]] = {}
+    for linked in records.values():
+        if only is None or only in linked.links:
+            for key, how in linked.links.items():
+                index.setdefault(key, []).append((linked.record, how))
+    return index

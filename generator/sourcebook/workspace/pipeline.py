@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 
 from sourcebook.base.cache import Cache
-from sourcebook.base.diagnostics import Log
+from sourcebook.base.diagnostics import Hints, Log
 from sourcebook.base.files import Folder
 from sourcebook.base.progress import Progress
 from sourcebook.compose.document import ComposedDocument, compose
@@ -15,6 +15,7 @@ from sourcebook.compose.inlines import Destinations, with_destinations
 from sourcebook.compose.styled_labels import StyledLabels
 from sourcebook.evidence.typed_verdicts import TypedVerdicts, check_typed
 from sourcebook.evidence.verifier import Verifier
+from sourcebook.expr.sharing import reset_limits
 from sourcebook.link.address_clashes import check_addresses
 from sourcebook.link.assembly import assemble
 from sourcebook.link.chapters import LinkedChapter, link_chapter, math_options, parse_chapter
@@ -39,7 +40,7 @@ class Pipeline:
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self._checked = Cache[CheckedRecords]()
+        self._checked, self._readings = Cache[CheckedRecords](), 0
         self._records = RecordSteps(folder)
         self._final_records = Cache[LinkedRecord]()
         self._read_chapters = Cache[Chapter | None]()
@@ -60,15 +61,19 @@ class Pipeline:
         progress: Progress,
         with_prose: bool,
         after_records: Callable[[Log], None] | None,
+        has_same_snapshots: bool,
     ) -> Edition:
+        self._readings += not has_same_snapshots
+        # A catalog serves until a record changes, but its limits are for one reading.
+        catalog.hints = Hints()
+        reset_limits(catalog)
         # A project that turns `math` on for all pages does not rely on its script.
         math = MathOptions(
             catalog.settings.math, site.has_math_script and not catalog.settings.math
         )
-        check = partial(self._records.run, catalog, math, progress, self._drop_stale_chapters)
-        records, verifier, verdicts, every_verdict = self._checked.get(
-            None, (catalog, math), check, log
-        )
+        inputs = catalog, math, self._readings
+        check = partial(self._records.run, *inputs, progress, self._drop_stale_chapters)
+        records, verifier, verdicts, every_verdict = self._checked.get(None, inputs, check, log)
         if after_records:
             after_records(log)
         content = read_content(self.folder, site.layout, self._read_chapters, log)
@@ -83,9 +88,10 @@ class Pipeline:
 
         targets = Targets(documents, content.others, catalog)
         links = [pair for document in documents for pair in document.links]
-        links += [("", link) for linked in records.values() for link in linked.site_links]
+        with_links = [linked for linked in records.values() if linked.site_links]
+        links += [("", link) for linked in with_links for link in linked.site_links]
         destinations = {link: targets.resolve(link, page, log) for page, link in links}
-        records = self._finish_records(records, destinations)
+        records = records | self._finish_records(with_links, destinations)
         linked = [chapter for listed in chapters.values() for chapter in listed]
         composed = [self._compose(one, destinations, catalog, records, log) for one in documents]
         typed: TypedVerdicts = {}
@@ -162,7 +168,7 @@ class Pipeline:
         ]
 
     def _finish_records(
-        self, records: dict[str, LinkedRecord], destinations: Destinations
+        self, records: Sequence[LinkedRecord], destinations: Destinations
     ) -> dict[str, LinkedRecord]:
         """The records, with a destination for each link in their Markdown."""
 
@@ -173,12 +179,11 @@ class Pipeline:
             )
 
         finished = {}
-        for key, linked in records.items():
-            if linked.site_links:
-                inputs = linked, [destinations[link] for link in linked.site_links]
-                finished[key] = self._final_records.get(key, inputs, partial(finish, linked), Log())
+        for linked in records:
+            key, inputs = linked.record.key, (linked, [destinations[x] for x in linked.site_links])
+            finished[key] = self._final_records.get(key, inputs, partial(finish, linked), Log())
         self._final_records.keep_only(finished)
-        return records | finished
+        return finished
 
     def _compose(
         self,

@@ -5,10 +5,10 @@ The imports inside methods keep commands that need only the records, such as `ev
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sourcebook.base.cache import Cache
@@ -39,7 +39,7 @@ class Workspace:
         # because its flags, hooks and plugins may have changed them.
         self.site = site
         self._loaders = Cache[RecordLoader]()
-        self._catalogs, self._readings = Cache[Catalog](), 0
+        self._chapters: set[Path] = set()  # Those of the last edition.
         self._languages = Cache[Language]()
         self._pipelines: Cache[Pipeline] = Cache()
 
@@ -106,29 +106,39 @@ class Workspace:
         progress: Progress = no_progress,
         with_prose: bool = False,
         after_records: Callable[[Log], None] | None = None,
-        only_chapters: bool = False,
+        edited: Sequence[Path] | None = None,
     ) -> Edition:
         """The project as it is now. From here on, `say` speaks its language.
 
         `with_prose` checks typed figures even if the setting `verify_prose` is off.
         `after_records` is given the log before any chapter is read.
-        `only_chapters` promises that nothing else has changed, so no other file is looked at.
+        `edited` promises that no other file has changed since the last edition. If each is a
+        chapter or a file of records, no other record or snapshot is then looked at.
         """
         from sourcebook.workspace.pipeline import Pipeline
 
         log = self.new_log()
         site = self._site_settings(log)
-        self._readings += not only_chapters
-        catalog = self._catalogs.get(
-            None, self._readings, partial(self.catalog, progress=progress), log
-        )
+        loader = self._loader(log)
+        is_quick = edited is not None and all(self._is_known(one, loader) for one in edited)
+        catalog = loader.load(log, progress, [*map(str, edited or ())] if is_quick else None)
         chosen = catalog.settings.language, site.language, catalog.settings.languages
         use_language(self._languages.get(None, chosen, lambda _: language_for(*chosen), log))
         # What a pipeline caches has words in it, so another language needs a new one.
         pipeline = self._pipelines.get(
             None, current_language(), lambda _: Pipeline(self.folder), log
         )
-        return pipeline.run(catalog, site, log, progress, with_prose, after_records)
+        edition = pipeline.run(catalog, site, log, progress, with_prose, after_records, is_quick)
+        content = self.folder.root / site.layout.folder
+        self._chapters = {content / one.chapter.path for one in edition.chapters}
+        return edition
+
+    def _is_known(self, path: Path, loader: RecordLoader) -> bool:
+        """Whether a file is still a chapter or a file of records, and is nothing else."""
+        folder = self.folder
+        if folder.links or path in folder.named or path.is_symlink():
+            return False
+        return (path in self._chapters or loader.has_file(str(path))) and folder.is_file(str(path))
 
     def _site_settings(self, log: Log) -> SiteSettings:
         from sourcebook.workspace.mkdocs_yml import SiteSettings, read_site_settings

@@ -17,8 +17,8 @@ from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import identities
 from sourcebook.blocks.table import TableColumn, table_of
 from sourcebook.blocks.table.settings import OuterHeading
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.ordering import is_ordinal
-from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.records.reader_text import reader_text

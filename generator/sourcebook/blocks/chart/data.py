@@ -11,7 +11,7 @@ from sourcebook.blocks.chart.rows import ChartRows, naming_keys
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.table import value_column, written_column
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.result import Result, facts_of
 from sourcebook.prose import nodes as n
 from sourcebook.records.reader_text import reader_text

@@ -7,8 +7,8 @@ from sourcebook.base.words import listed, named, remarked, say
 from sourcebook.blocks.chart.data import ChartData
 from sourcebook.blocks.chart.measures import ABSENT, Measure
 from sourcebook.blocks.chart.series import WideData
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.ordering import is_ordinal, sort_order
-from sourcebook.expr.paths import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.prose.phrases import listed_nodes, named_nodes, say_nodes
 from sourcebook.records.reader_text import reader_text

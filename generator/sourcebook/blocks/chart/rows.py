@@ -7,10 +7,11 @@ from sourcebook.base.spans import NOWHERE, InputText
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import Grouping, split
-from sourcebook.blocks.selection import candidates, filtered, grouped, in_order, row_limit
+from sourcebook.blocks.selection import candidates_and_chosen, grouped, in_order, row_limit
 from sourcebook.blocks.table import written_column
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import GROUP_ROWS, Cursor
+from sourcebook.expr.paths import GROUP_ROWS
 from sourcebook.expr.syntax import paths_in
 
 
@@ -22,7 +23,8 @@ class ChartRows(NamedTuple):
 
 
 def chart_rows(settings: BlockSettings, context: Context) -> ChartRows:
-    options, rows = settings.options, filtered(candidates(settings, context), settings, context)
+    options = settings.options
+    _, rows = candidates_and_chosen(settings, context)
     grouping = grouped(rows, settings, context)
     order = in_order(
         grouping.rows,

@@ -27,8 +27,7 @@ def build(fence: n.Fence, context: Context) -> n.Captioned:
 
 
 def _table(settings: BlockSettings, context: Context) -> list[n.Table]:
-    everything = selection.candidates(settings, context)
-    chosen = selection.filtered(everything, settings, context)
+    everything, chosen = selection.candidates_and_chosen(settings, context)
     # With nothing to show, one row is still needed to check and name each column.
     grouping = selection.grouped(chosen or everything[:1], settings, context)
     listed = _columns(settings, grouping, context)

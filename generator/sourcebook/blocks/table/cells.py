@@ -12,7 +12,7 @@ from sourcebook.blocks.table.formats import ColumnFormat
 from sourcebook.blocks.table.marks import best_positions
 from sourcebook.blocks.table.settings import ColumnSettings, OuterHeading
 from sourcebook.blocks.table.totals import total_cell
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree

@@ -6,10 +6,10 @@ from sourcebook.base.diagnostics import Problem
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.table.settings import ColumnSettings
 from sourcebook.blocks.table.units import ColumnUnit
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result
 from sourcebook.expr.syntax import Filter
 from sourcebook.records.values import Value

@@ -7,7 +7,7 @@ from itertools import groupby
 from sourcebook.base.words import say
 from sourcebook.blocks.context import Context
 from sourcebook.blocks.table.cells import TableColumn
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.cursors import Cursor
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.phrases import named_nodes, say_nodes
@@ -76,4 +76,5 @@ def _add_sources(
             nodes = (node for cell in cells for node in tree.walk(cell))
             names = [name for node in nodes for name in tree.sources_of(node)]
             sources = context.evaluator.catalog.sources(names or otherwise)
+            context.evaluator.reads.update(one.key for one in sources)
             cells[at] = [*cells[at], n.Citation([], [n.Cited(one) for one in sources], "bare")]

@@ -10,9 +10,9 @@ from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import Grouping, identities
 from sourcebook.blocks.table.settings import ColumnSettings, OuterHeading, one_column
 from sourcebook.blocks.table.units import ColumnUnit
+from sourcebook.expr.cursors import Cursor, at_group
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.ordering import is_ordinal, sort_order
-from sourcebook.expr.paths import Cursor, at_group
 from sourcebook.expr.result import Result
 from sourcebook.prose import nodes as n
 from sourcebook.records.values import NOT_ESTABLISHED

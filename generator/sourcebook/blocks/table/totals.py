@@ -13,9 +13,9 @@ from sourcebook.blocks.table.formats import ColumnFormat
 from sourcebook.blocks.table.settings import ColumnSettings
 from sourcebook.expr import arithmetic
 from sourcebook.expr.arithmetic import amount
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.operations import apply
 from sourcebook.expr.parser import parse
-from sourcebook.expr.paths import Cursor
 from sourcebook.expr.result import Result, Step, step
 from sourcebook.expr.syntax import Call, Expression, Invalid, operands_of
 from sourcebook.prose import nodes as n

@@ -9,7 +9,7 @@ from lsprotocol import types as lsp
 
 from sourcebook.base.settings import SETTINGS_FOLDER, SITE_SHAPE
 from sourcebook.base.spans import Offsets
-from sourcebook.expr.paths import at_record
+from sourcebook.expr.cursors import at_record
 from sourcebook.lsp.completion import records, settings
 from sourcebook.lsp.completion.markdown import in_markdown
 from sourcebook.lsp.completion.offers import Offer

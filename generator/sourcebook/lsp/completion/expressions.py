@@ -10,9 +10,10 @@ from lsprotocol.types import CompletionItemKind
 
 from sourcebook.base.diagnostics import Problem
 from sourcebook.base.spans import InputText
+from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.parser import FILTERS, FUNCTIONS, parse, signature
-from sourcebook.expr.paths import GROUP_ROWS, Cursor
+from sourcebook.expr.paths import GROUP_ROWS
 from sourcebook.expr.syntax import Path
 from sourcebook.lsp.completion import offers
 from sourcebook.lsp.completion.offers import Offer

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lsprotocol.types import CompletionItemKind
 
 from sourcebook.base.names import ANCHOR_KINDS
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.cursors import Cursor
 from sourcebook.lsp.completion import offers
 from sourcebook.lsp.completion.expressions import in_expression
 from sourcebook.lsp.completion.offers import Offer

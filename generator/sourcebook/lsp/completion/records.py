@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lsprotocol.types import CompletionItemKind
 
 from sourcebook.base.spans import without_rows
-from sourcebook.expr.paths import Cursor
+from sourcebook.expr.cursors import Cursor
 from sourcebook.lsp.completion import offers
 from sourcebook.lsp.completion.expressions import fields
 from sourcebook.lsp.completion.markdown import in_markdown

@@ -12,8 +12,8 @@ from sourcebook.base.spans import Keys, without_rows
 from sourcebook.blocks import stack
 from sourcebook.blocks.chart import block as chart
 from sourcebook.blocks.table import settings as table
+from sourcebook.expr.cursors import Cursor, at_group, at_record
 from sourcebook.expr.evaluator import Evaluator
-from sourcebook.expr.paths import Cursor, at_group, at_record
 from sourcebook.link.chapters import FRONT_MATTER
 from sourcebook.lsp.completion import offers
 from sourcebook.lsp.completion.expressions import fields, in_expression

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sourcebook.base.names import natural_key
 from sourcebook.base.spans import Keys
 from sourcebook.base.vocabulary import status_word
+from sourcebook.expr.cursors import at_record
 from sourcebook.expr.evaluator import Evaluator
-from sourcebook.expr.paths import at_record
 from sourcebook.expr.result import Result, of_fact
 from sourcebook.link.records import LinkedRecord, index_columns
 from sourcebook.records.catalog import Catalog, Collection
