@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sourcebook.evidence.matching.claims import Claim, Match, Sought, numbers_of
 from sourcebook.evidence.matching.findings import look_for
-from sourcebook.evidence.matching.owners import Roster
+from sourcebook.evidence.matching.roster import Roster
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.records.spelling import Dialect, read_value
 from sourcebook.records.units import parse_unit

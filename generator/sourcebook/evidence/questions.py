@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from sourcebook.base.settings import Field
+from sourcebook.base.spans import Keys
 from sourcebook.evidence.matching.claims import Claim, numbers_of
 from sourcebook.evidence.matching.numerals import YEAR
-from sourcebook.evidence.matching.owners import Roster
+from sourcebook.evidence.matching.roster import Roster
 from sourcebook.records.catalog import Collection
 from sourcebook.records.model import Conflict, Fact, Group, Record, Rows, written_facts
 from sourcebook.records.units.names import Dimension
@@ -38,13 +40,14 @@ class ClaimWriter:
         # The labels of its fields, by what they measure.
         self._labels: dict[Dimension, dict[str, None]] = {}
         for fact in written_facts(record):
-            labels = self._labels.setdefault(fact.value.unit.dimension, {})
-            if fact.value.kind is Kind.AMOUNT and len(labels) < _MOST_OTHER_FIELDS:
-                labels[self._wordings(fact)[0]] = None
+            if fact.value.kind is Kind.AMOUNT:
+                labels = self._labels.setdefault(fact.value.unit.dimension, {})
+                if len(labels) < _MOST_OTHER_FIELDS:
+                    labels[_wordings(record.facts.field, fact.path, fact.field)[0]] = None
 
     def claim(self, fact: Fact, stated: Fact | Conflict, value: Value, is_input: bool) -> Claim:
         notes = stated.notes
-        wordings = self._wordings(fact)
+        wordings = _wordings(self._record.facts.field, fact.path, fact.field)
         qualifiers = (note(notes, "qualifier"), note(notes, "at"), *self._row_keys(fact))
         claims: list[Fact | Conflict] = [fact, *fact.evidence.conflicts]
         others = (part for one in claims for part in one.value.parts if part is not value)
@@ -62,17 +65,6 @@ class ClaimWriter:
             is_input=is_input,
         )
 
-    def _wordings(self, fact: Fact) -> tuple[str, ...]:
-        """The label, the key and the aliases. A fact in a group takes the group's words too."""
-        labels, keys = [], []
-        field: Field = self._record.facts.field
-        for key in fact.path:
-            if isinstance(key, str):
-                field = field.child(key)
-                keys.append(_CAMEL_CASE.sub(" ", key))
-                labels.append(field.label or keys[-1])
-        return tuple(dict.fromkeys((" ".join(labels), " ".join(keys), *fact.field.aliases)))
-
     def _row_keys(self, fact: Fact) -> Iterator[str]:
         """What tells a row from the others, such as its `year` or `region`."""
         item: object = self._record.facts
@@ -84,6 +76,18 @@ class ClaimWriter:
                 for cell in row.items.values():
                     if isinstance(cell, Fact) and cell is not fact and _is_key(cell.value):
                         yield cell.value.text
+
+
+@lru_cache(maxsize=4096)
+def _wordings(root: Field, path: Keys, own: Field) -> tuple[str, ...]:
+    """The label, the key and the aliases. A fact in a group takes the group's words too."""
+    field, labels, keys = root, [], []
+    for key in path:
+        if isinstance(key, str):
+            field = field.child(key)
+            keys.append(_CAMEL_CASE.sub(" ", key))
+            labels.append(field.label or keys[-1])
+    return tuple(dict.fromkeys((" ".join(labels), " ".join(keys), *own.aliases)))
 
 
 def _is_key(value: Value) -> bool:

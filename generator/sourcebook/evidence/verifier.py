@@ -16,7 +16,7 @@ from sourcebook.base.spans import Span
 from sourcebook.base.workers import results_of
 from sourcebook.evidence.matching.claims import Claim
 from sourcebook.evidence.matching.findings import RANKS, Finding, look_for
-from sourcebook.evidence.matching.owners import Roster
+from sourcebook.evidence.matching.roster import Roster
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
 from sourcebook.evidence.questions import ClaimWriter, names_in, names_of, note
 from sourcebook.evidence.snapshots import find_snapshots

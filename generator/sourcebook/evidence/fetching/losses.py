@@ -20,8 +20,8 @@ def loses_every_figure(old: str, new: str, cited: list[Verdict], units: tuple[st
     if held := [one for one in numbers if one.unit is not ONE] or numbers:
         return not any(_holds(after, one) for one in held)
     printed = [one for text in before.texts for one in text.passage.figures]
-    figures = {Sought(one.number, unit) for one in printed for unit in one.units}
-    figures = figures or {Sought(one.number) for one in printed if not one.is_word}
+    figures = [Sought(one.number, unit) for one in printed for unit in one.units]
+    figures = figures or [Sought(one.number) for one in printed if not one.is_word]
     return bool(figures) and not any(_holds(after, one) for one in figures)
 
 

@@ -12,6 +12,8 @@ _LONGEST_LABEL = 160
 _LONGEST_HEADING = 110
 _INDENTS = re.compile(r"(?:[·•–-]\s)+(?=\D)|(?:· )+")
 _NUMBER = re.compile(r"[0-9.,]+")
+_SIZE = re.compile(r"\S+[BM]")
+_WORD = re.compile(r"\w")
 _RANK = re.compile(r"#|no\.?|rank|pos(?:ition|\.)?", re.I)
 _YES = re.compile(r"yes|true|[✓✔✅☑]\ufe0f?|:\w*check_mark:", re.I)
 _NO = re.compile(r"no|false|[✗✘❌✕×]|:x:", re.I)
@@ -35,7 +37,7 @@ def count_header_rows(rows: list[list[Passage]], marked: int) -> int:
         has_units = any(figure.units for cell in data for figure in cell.figures)
         is_first = not count and len(row) > 2 and (not has_units or 3 * len(data) < len(row) - 1)
         is_below = count and row and (not row[0].text or row[0].text == _at(rows[0], 0))
-        follows_title = count == 1 and not marked and _group_title(rows[0])
+        follows_title = count == 1 and not marked and _group_title(rows[0], _texts(rows[0]))
         if not is_first and (data or not (is_below or follows_title or not count)):
             break
         count += 1
@@ -54,9 +56,11 @@ def label_cells(rows: list[list[Passage]], header_rows: int) -> None:
     above: list[str] = []
     keys = _count_keys(rows[header_rows:])
     for number, row in enumerate(rows):
-        texts = _texts(row)
+        printed = _texts(row)
+        texts = printed.copy()
         in_header = number < header_rows
-        if not in_header and (title := _group_title(row)):
+        title = "" if in_header else _group_title(row, texts)
+        if title:
             group, above, inner = (title,), [], []
             columns = {} if is_box else columns
         elif is_box and inner is not None and len(set(texts)) > 2 and not any(map(is_data, row)):
@@ -70,11 +74,11 @@ def label_cells(rows: list[list[Passage]], header_rows: int) -> None:
             if column >= len(texts) or texts[column]:
                 break
             texts[column] = text
-        above = [] if in_header or _group_title(row) else _leading_labels(row, texts)
+        above = [] if in_header or title else _leading_labels(row, texts)
         depth = _depth(row)
         # In a box of facts, `GDP | 2018 estimate` describes the rows that are indented under it.
         is_title = len(row) == 2 and not any(figure.units for figure in row[1].figures)
-        parents[depth:] = [" ".join(_texts(row[: 1 + is_title]))]
+        parents[depth:] = [" ".join(printed[: 1 + is_title])]
         # A row with parts of its own ends the group above it, if that is indented too.
         group = () if not depth and group and group[0] == was_parent and has_parts else group
         has_parts, was_parent = bool(depth), parents[0]
@@ -128,9 +132,9 @@ def _column_labels(header: list[list[str]]) -> dict[int, tuple[str, ...]]:
     }
 
 
-def _group_title(row: list[Passage]) -> str:
-    texts = set(filter(None, _texts(row)))
-    return texts.pop() if len(texts) == 1 and row[0].text and not is_data(row[0]) else ""
+def _group_title(row: list[Passage], texts: list[str]) -> str:
+    titles = set(filter(None, texts))
+    return titles.pop() if len(titles) == 1 and row[0].text and not is_data(row[0]) else ""
 
 
 def _is_new_header(row: list[Passage], columns: dict[int, tuple[str, ...]]) -> bool:
@@ -155,7 +159,7 @@ def _row_labels(
             column > start and columns.get(0) and columns.get(column) == columns[0]
         ):
             break
-        is_key = column - start < 3 and (YEAR.fullmatch(text) or re.fullmatch(r"\S+[BM]", text))
+        is_key = column - start < 3 and (YEAR.fullmatch(text) or _SIZE.fullmatch(text))
         if _YES.fullmatch(text) or _NO.fullmatch(text):
             labels.append(heading if _YES.fullmatch(text) else f"without {heading}")
         elif (
@@ -166,8 +170,6 @@ def _row_labels(
             continue
         elif column == start and heading and _NUMBER.fullmatch(text) and not YEAR.fullmatch(text):
             labels.append(f"{text} {heading}")  # Alone, the 4 under `Dose` names nothing.
-        elif (
-            column - start < keys or is_key or (not is_data(row[column]) and re.search(r"\w", text))
-        ):
+        elif column - start < keys or is_key or (not is_data(row[column]) and _WORD.search(text)):
             labels.append(text)
     return tuple(dict.fromkeys(filter(None, labels)))

@@ -1,14 +1,15 @@
 """What is looked for in a snapshot: a value, whose it is, and what it measures."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
-from functools import cached_property
 
-from sourcebook.evidence.matching.mentions import NO_MEASURE, Measure, Mention, measure, size
+from sourcebook.evidence.matching.lazy import lazy
+from sourcebook.evidence.matching.mentions import NO_MEASURE, Mention, measure, size
 from sourcebook.evidence.matching.numerals import POWERS
-from sourcebook.evidence.matching.owners import Roster
+from sourcebook.evidence.matching.roster import Roster
 from sourcebook.records.numbers import DECIMALS, as_decimal
 from sourcebook.records.units import ONE, PERCENT, Unit, convert
 from sourcebook.records.units.names import SCALE_WORDS
@@ -21,6 +22,7 @@ _SUFFIXED = re.compile(
     r" ?(?P<suffix>[^\W\d][\w/%·^-]{0,15}|×)"
 )
 TABLE_SCALES = (1, 10**3, 10**6)  # What a table may be in, if its caption was not saved.
+_EXACT = Decimal(0)
 _ORDINALS = ("st", "nd", "rd", "th")
 
 
@@ -34,7 +36,7 @@ class Match(Enum):
     ROUNDED = auto()  # The number is a fair rounding of it.
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Sought:
     """One number to look for."""
 
@@ -42,22 +44,17 @@ class Sought:
     unit: Unit = ONE
     digits: Decimal | None = None  # As written, if a scale word follows: the 4.2 of `€4.2 bn`.
     suffix: str = ""  # What follows the number, if that is no known unit.
-    step: Decimal = Decimal(0)  # What it is rounded to, in its unit. 0 if it is exact.
+    step: Decimal = _EXACT  # What it is rounded to, in its unit. 0 if it is exact.
 
-    @cached_property
-    def measure(self) -> Measure:
-        return measure(self.unit)
+    def __post_init__(self) -> None:
+        self.measure, self.size = measure(self.unit), size(self.number, self.unit)
 
-    @cached_property
-    def size(self) -> Decimal:
-        return size(self.number, self.unit)
-
-    @cached_property
+    @lazy
     def tolerance(self) -> Decimal:
         """Half a step, in base units."""
         return abs(size(self.number + self.step / 2, self.unit) - self.size)
 
-    @cached_property
+    @lazy
     def _forms(self) -> frozenset[Decimal]:
         """A mention that gives it without rounding has one of these among its `numbers`."""
         number = self.number
@@ -71,12 +68,19 @@ class Sought:
 
     def is_kind_of(self, mention: Mention) -> bool:
         """Whether the mention could be a value of the same field."""
-        is_bare = not any(one.units and one.is_unit_sure for one in mention.figures)
+        is_bare = not mention.has_sure_unit
         if self.suffix and not mention.passage.cell:
             return self._has_suffix(mention)
         if self.measure == NO_MEASURE:
             return is_bare or bool(mention.passage.cell)
         return self.measure in mention.measures or (is_bare and bool(mention.passage.cell))
+
+    def matches(self, mentions: Iterable[Mention]) -> Iterator[tuple[Mention, Match]]:
+        """Those that give the number, and how."""
+        lacks = self._forms.isdisjoint
+        for one in mentions:
+            if (self.step or not lacks(one.numbers)) and (match := self.match(one)):
+                yield one, match
 
     def match(self, mention: Mention) -> Match | None:
         if not self.step and self._forms.isdisjoint(mention.numbers):
@@ -91,11 +95,10 @@ class Sought:
             if any(written == (one.digits if not is_scaled else one.number) for one in figures):
                 return Match.DIGITS
         else:
-            sizes = [amount for kind, amount in mention.amounts() if kind == self.measure]
+            sizes = [amount for kind, amount in mention.amounts if kind == self.measure]
             if self.size in sizes:
                 return Match.EQUAL
-            is_sure = any(one.is_unit_sure and one.units for one in figures)
-            is_other_kind = not sizes and (self.unit.is_everyday or not is_sure)
+            is_other_kind = not sizes and (self.unit.is_everyday or not mention.has_sure_unit)
             numbers = (self.number, written, *[self.number / 100] * (self.unit is PERCENT))
             if mention.passage.cell and not mention.measures:  # 25000 may be 25 t, in kg.
                 numbers += (self.number * 1000, self.number / 1000)
@@ -144,7 +147,9 @@ def numbers_of(value: Value) -> tuple[Sought, ...]:
         number = as_decimal(convert(written, value.unit, unit))
         printed = as_decimal(written / SCALE_WORDS.get(word, 1)) if has_scale else None
         is_rounded = has_scale or (is_estimate and len(str(written).strip("0")) > 1)
-        found.append(Sought(number, unit, printed, step=last_digit(number) * is_rounded))
+        found.append(
+            Sought(number, unit, printed, step=last_digit(number) if is_rounded else _EXACT)
+        )
     return tuple(found)
 
 
@@ -153,7 +158,7 @@ def last_digit(number: Decimal) -> Decimal:
     return Decimal(1).scaleb(int(number.normalize().as_tuple().exponent))
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Claim:
     """That a thing has a value for a property."""
 

@@ -9,8 +9,10 @@ from sourcebook.base.spans import Offsets
 from sourcebook.evidence.matching.vocabulary import SIDES
 
 _SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bNo)(?<!\bFig)(?<!\bapprox)(?<!\bal)(?<!\bInc)(?<!\.[A-Z])"
-    r"[.!?][\"”’)]?(?:\[\^\w+\])*\s+(?=[\"“(]?[A-Za-z])|[。！？]"
+    # The mark comes first, which lets the search skip to it.
+    r"[.!?。！？](?:(?<=[。！？])|"
+    r"(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bNo.)(?<!\bFig.)(?<!\bapprox.)(?<!\bal.)(?<!\bInc.)"
+    r"(?<!\.[A-Z].)[\"”’)]?(?:\[\^\w+\])*\s+(?=[\"“(]?[A-Za-z]))"
 )
 # Where the words of one figure end and those of the next begin, the surest first.
 _BREAKS = tuple(

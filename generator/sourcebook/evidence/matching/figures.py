@@ -1,8 +1,8 @@
 """Pairs each number in a paragraph or a cell with its unit."""
 
 import re
-from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from sourcebook.evidence.matching.numerals import YEAR, Numeral, numerals, scaled
 from sourcebook.evidence.matching.printed_units import PrintedUnit, unit_at
@@ -31,8 +31,7 @@ _PER = re.compile(r"\s?/\s?|\s(?:per|an?)\s")
 _MARGIN = re.compile(r"\s?(?:±|\+/[-−])\s?")
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
+class Figure(NamedTuple):
     """A number in a snapshot's text, with the unit that is printed for it."""
 
     number: Decimal
@@ -50,34 +49,31 @@ def read_figures(text: str, own_units: tuple[str, ...] = (), decimal: str = ".")
     """The figures in `text`, which must have no runs of white space."""
     figures = []
     for numeral in numerals(text, decimal):
-        is_price = bool(_price(text, numeral, own_units))
-        if not (larger := scaled(text, numeral, is_price)):
-            figures.append(_figure(text, numeral, own_units))
+        price = _price(text, numeral, own_units)
+        if not (larger := scaled(text, numeral, bool(price))):
+            figures.append(_figure(text, numeral, price or _unit_after(text, numeral, own_units)))
             continue
         # `5 B` may be bytes and `300 K` kelvins, but `€5 million` does not say €5.
-        if not is_price and (plain := _figure(text, numeral, own_units, most_words=0)).units:
-            figures.append(plain)
-        figures.append(replace(_figure(text, larger, own_units), digits=numeral.number))
+        if not price and (unit := _unit_after(text, numeral, own_units, most_words=0)):
+            figures.append(_figure(text, numeral, unit))
+        unit = _price(text, larger, own_units) or _unit_after(text, larger, own_units)
+        figures.append(_figure(text, larger, unit)._replace(digits=numeral.number))
     _share_units(text, figures)
     if figures and any(mark in text for mark in "([:"):
         _take_from_labels(text, figures, own_units)
     return figures
 
 
-def _figure(
-    text: str, numeral: Numeral, own_units: tuple[str, ...], most_words: int = _MOST_WORDS_BETWEEN
-) -> Figure:
+def _figure(text: str, numeral: Numeral, unit: PrintedUnit | None) -> Figure:
     number, start, end, is_word = numeral
-    if unit := _price(text, numeral, own_units) or _unit_after(
-        text, numeral, own_units, most_words
-    ):
+    if unit:
         return Figure(number, unit.readings, start, unit.end, is_word)
     is_open = not is_word and not _COUNTED.match(text, end) and text[start - 1 : start] != "x"
     return Figure(number, (), start, end, is_word, is_open)
 
 
 def _unit_after(
-    text: str, numeral: Numeral, own_units: tuple[str, ...], most_words: int
+    text: str, numeral: Numeral, own_units: tuple[str, ...], most_words: int = _MOST_WORDS_BETWEEN
 ) -> PrintedUnit | None:
     touching = _TOUCHING.match(text, numeral.end)
     at = touching.end() if touching else numeral.end
@@ -129,19 +125,19 @@ def _share_units(text: str, figures: list[Figure]) -> None:
         is_shared = bool(is_range or (in_list and between.strip() == ",")) and not is_in_name
         is_price = bool(left.units) and left.units[0].is_money
         if is_shared and is_price and not right.units:
-            figures[at + 1] = right = replace(right, units=left.units, is_open=False)
+            figures[at + 1] = right = right._replace(units=left.units, is_open=False)
         is_dash = is_shared and between.strip() in ("-", "–", "to", "±")
         if is_shared and (is_dash or not left.units):
-            figures[at] = left = replace(left, is_joined=True)
+            figures[at] = left = left._replace(is_joined=True)
         has_no_scale = left.digits is None and (is_price or not left.units)
         if is_shared and right.digits and has_no_scale and left.number < right.digits:
             number = left.number * right.number / right.digits
-            figures[at] = left = replace(left, number=number, digits=left.number)
+            figures[at] = left = left._replace(number=number, digits=left.number)
         is_year = YEAR.fullmatch(text, left.start, left.end) and right.number < 1000
         can_share = bool(right.units) and not (left.units or is_in_name or is_year)
         in_list = can_share and bool(is_shared or _FORMAT_AND.fullmatch(between))
         if in_list:
-            figures[at] = replace(left, units=right.units, is_open=False)
+            figures[at] = left._replace(units=right.units, is_open=False)
 
 
 def _is_length(unit: Unit) -> bool:
@@ -161,6 +157,6 @@ def _take_from_labels(text: str, figures: list[Figure], own_units: tuple[str, ..
             labels[end.end()] = unit.readings
     for at, figure in enumerate(figures):
         if figure.is_open and (units := labels.get(figure.start)):
-            figures[at] = replace(figure, units=units, is_open=False)
+            figures[at] = figure._replace(units=units, is_open=False)
             if text[figure.end : figure.end + 1] in (" ", "-", "–", "/"):
                 labels[figure.end + 1] = units

@@ -1,7 +1,7 @@
 """Gives the bare numbers of a table the unit and the scale that its labels or caption name."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,24 +54,18 @@ def apply_headings(rows: list[list[Passage]], own_units: tuple[str, ...]) -> Non
         for passage in row:
             if not (passage.figures and (cell := passage.cell)):
                 continue
+            if _LOSS.fullmatch(passage.text):
+                passage.figures += [one._replace(number=-one.number) for one in passage.figures]
+            if not any(one.is_open or _takes_scale(one) for one in passage.figures):
+                continue
             near = [*unit_cells, *reversed(cell.column_labels)]
-            far = [
-                *cell.groups,
-                *corner,
-                *notes,
-                *passage.around.leads,
-                *passage.around.headings[:1],
-            ]
             if not any(map(_COMPARES.search, cell.column_labels)):
                 near += (one for one in cell.row_labels[:3] if not one.endswith(corner))
-            # A column called `A` is in amperes only if no other label gives a unit.
-            near.sort(key=lambda label: len(label) == 1 and label.isalpha())
-            if not cell.column:
-                far = []
-            if _LOSS.fullmatch(passage.text):
-                passage.figures += [replace(one, number=-one.number) for one in passage.figures]
-            sure, likely = _first(near, own_units, False), _first(far, own_units, True)
-            likely = likely._replace(units=likely.units or sign)
+            around = passage.around
+            far = (*cell.groups, *corner, *notes, *around.leads, *around.headings[:1])
+            sure = _first(tuple(near), own_units, False)
+            likely = _first(far if cell.column else (), own_units, True)
+            likely = NamedUnit(likely.units or sign, likely.power)
             passage.figures = [
                 reading for one in passage.figures for reading in _readings(one, sure, likely)
             ]
@@ -87,27 +81,34 @@ def _sign_of_accounts(rows: list[list[Passage]], own_units: tuple[str, ...]) -> 
 
 def _readings(figure: Figure, sure: NamedUnit, likely: NamedUnit) -> list[Figure]:
     """`sure` is from the cell's row or column. `likely` is for the table, which has exceptions."""
-    takes_scale = figure.digits is None and (figure.is_open or _is_money(figure.units))
+    takes_scale = _takes_scale(figure)
     if not (figure.is_open or takes_scale):
         return [figure]
     own = figure.units or sure.units
     is_percent = any(unit.text == "%" for unit in own)
     has_other_unit = bool(sure.units) and not _is_money(own) and sure.units != likely.units
     power = sure.power or (0 if is_percent or has_other_unit else likely.power)
-    read = replace(figure, units=own or likely.units, is_unit_sure=bool(own), is_open=False)
+    read = figure._replace(units=own or likely.units, is_unit_sure=bool(own), is_open=False)
     if not (power and takes_scale):
         return [read]
-    scaled = replace(read, number=figure.number.scaleb(power, DECIMALS), digits=figure.number)
+    scaled = read._replace(number=figure.number.scaleb(power, DECIMALS), digits=figure.number)
     # "In millions, except per share": those are the amounts with cents.
     is_exception = (not sure.power or _is_money(own)) and figure.number.as_tuple().exponent == -2
     return [scaled, read] if is_exception else [scaled]
+
+
+def _takes_scale(figure: Figure) -> bool:
+    return figure.digits is None and (figure.is_open or _is_money(figure.units))
 
 
 def _is_money(units: tuple[Unit, ...]) -> bool:
     return any(unit.is_money for unit in units)
 
 
-def _first(labels: list[str], own_units: tuple[str, ...], is_prose: bool) -> NamedUnit:
+@lru_cache(maxsize=1024)
+def _first(labels: Sequence[str], own_units: tuple[str, ...], is_prose: bool) -> NamedUnit:
+    if not is_prose:  # A column called `A` is in amperes only if no other label gives a unit.
+        labels = sorted(labels, key=lambda label: len(label) == 1 and label.isalpha())
     named = [named_unit(label, own_units, is_prose) for label in labels]
     units = next((one.units for one in named if one.units), ())
     return NamedUnit(units, next((one.power for one in named if one.power), 0))

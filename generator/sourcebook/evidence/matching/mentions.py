@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from decimal import Context, Decimal
-from enum import Enum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeAlias
 
 from sourcebook.base.spans import Offsets
 from sourcebook.evidence.matching.clauses import Sentences, divide, paired_items, pick_item
 from sourcebook.evidence.matching.figures import Figure
+from sourcebook.evidence.matching.lazy import lazy
 from sourcebook.evidence.matching.numerals import YEAR
 from sourcebook.evidence.matching.passages import Passage
 from sourcebook.evidence.matching.phrases import Phrase, phrase
@@ -33,6 +32,8 @@ _AFTER_A_LABEL = re.compile(r"(?:st|nd|rd|th)\b|x[0-9]")  # `12th`, `384x384`.
 _CAPITALISED_PAIR = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]")
 _DIGITS = re.compile(r"^[-−]?[0-9.,]+(?:[eE][-+]?[0-9]+)?")
 _RUN = re.compile(r"[0-9][%)]?\s\(?[0-9]")
+_RUN_BEFORE, _RUN_AFTER = re.compile(r"[0-9][%)]?\s\Z"), re.compile(r"\s\(?[0-9]")
+_SUBJECT = re.compile(r"\b([A-Z][\w-]*) (?:has|have|had|[a-z]+s|[a-z]+ed)\b(?<! is)(?<! was)")
 _RUN_MARK = re.compile(r"\s?([/x×])\s?[$€£]?")
 _LONGEST_EARLIER = 300
 _RESPECTIVELY = re.compile(r"\brespectively\b")
@@ -59,8 +60,11 @@ def _scale(unit: Unit) -> tuple[Decimal, Decimal]:
     return as_decimal(unit.scale), as_decimal(unit.zero)
 
 
-class Reach(float, Enum):
-    """How closely some words belong to a figure. The value is the weight of a match in them."""
+class Reach:
+    """How closely some words belong to a figure, as the weight of a match in them.
+
+    It is no Enum, because Python 3.11 is slow to read the members of one.
+    """
 
     OWN = 1.0  # Its clause, or its row's and its column's labels.
     NEAR = 0.8  # Its part of the sentence, among the figures of its kind; or its group of rows.
@@ -70,61 +74,75 @@ class Reach(float, Enum):
     HEADING = 0.4
     LATER = 0.3  # Later in its sentence.
 
-    __hash__ = float.__hash__  # Cues are the keys of several caches, and Enum's own hash is slow.
-
 
 class Cue(NamedTuple):
     """Words that may say whose figure a mention is, or what it measures."""
 
     words: Phrase
-    reach: Reach
+    reach: float  # One of `Reach`.
     is_label: bool = False  # They are a whole label or heading, not part of a sentence.
 
 
-@dataclass(eq=False, slots=True)
 class Mention:
     """One printed number, with every way to read it."""
 
-    text: "PassageText"
-    start: int
-    end: int
-    figures: tuple[Figure, ...]
-    statement: int  # The same for the ends of a range and the items of a list, in one passage.
-    is_label: bool  # It is most likely a year, or part of a name.
-    measures: frozenset[Measure]  # Of its units. Empty for a bare number.
-    numbers: frozenset[Decimal | None] = field(init=False)  # As printed, scaled, and in base units.
+    def __init__(self, text: "PassageText", figures: tuple[Figure, ...], statement: int) -> None:
+        self.text, self.passage, self.figures = text, text.passage, figures
+        # The same for the ends of a range and the items of a list, in one passage.
+        self.statement = statement
+        self.start, self.end = figures[0].start, max([one.end for one in figures])
+        self.is_label = _is_label(text.passage.text, figures[0])
+        self.amounts = [(measure(unit), size(x.number, unit)) for x in figures for unit in x.units]
+        self.measures = frozenset([kind for kind, _ in self.amounts])  # Empty for a bare number.
+        self.has_sure_unit = any(one.units and one.is_unit_sure for one in figures)
+        printed = [x for one in figures for x in (one.number, one.digits)]
+        # As printed, scaled, and in base units.
+        self.numbers = frozenset(printed + [amount for _, amount in self.amounts])
 
-    def __post_init__(self) -> None:
-        printed = (x for one in self.figures for x in (one.number, one.digits))
-        self.numbers = frozenset((*printed, *(amount for _, amount in self.amounts())))
+    @lazy
+    def cues(self) -> tuple[Cue, ...]:
+        """The nearest come first."""
+        return self.text.cues(self)
 
-    @property
-    def passage(self) -> Passage:
-        return self.text.passage
+    @lazy
+    def own_cues(self) -> list[Cue]:
+        return [cue for cue in self.cues if cue.reach == Reach.OWN]
 
-    def amounts(self) -> Iterator[tuple[Measure, Decimal]]:
-        for figure in self.figures:
-            for unit in figure.units:
-                yield measure(unit), size(figure.number, unit)
+    @lazy
+    def subjects(self) -> list[str]:
+        """The capitalised words that its clause may be about: the `Oak` of `Oak has 64 GB`."""
+        clauses = [cue.words.text for cue in self.own_cues if not cue.is_label]
+        return [one for text in clauses for one in _SUBJECT.findall(text.split(" ; ")[0])]
 
     @property
     def is_bare(self) -> bool:
         """Whether it can be read with no unit, as `1.3B` can."""
         return not all(figure.units for figure in self.figures)
 
-    @property
+    @lazy
     def is_adrift(self) -> bool:
         """Whether it stands in a run of bare numbers, as in a table that lost its columns."""
-        text = self.passage.text
-        before, after = text[max(self.start - 12, 0) : self.start], text[self.end : self.end + 3]
-        is_in_run = re.search(r"[0-9][%)]?\s\Z", before) or re.match(r"\s\(?[0-9]", after)
-        return (
-            bool(is_in_run) and len(_RUN.findall(text[max(self.start - 60, 0) : self.end + 60])) > 2
+        text, start, end = self.passage.text, self.start, self.end
+        is_in_run = _RUN_BEFORE.search(text, max(start - 3, 0), start) or _RUN_AFTER.match(
+            text, end
         )
+        return bool(is_in_run) and len(_RUN.findall(text[max(start - 60, 0) : end + 60])) > 2
 
     def is_with(self, other: "Mention") -> bool:
         is_one = self.text is other.text and self.statement == other.statement
         return is_one and self not in self.text.paired and not self.text.is_itemised(self)
+
+
+def _is_label(text: str, figure: Figure) -> bool:
+    """Whether it is most likely a year, or part of a name."""
+    if figure.is_word:
+        is_in_name = _CAPITALISED_PAIR.match(text, figure.start)  # `Two Oceans`.
+        return (figure.number == 1 or bool(is_in_name)) and not figure.units
+    before = _BEFORE_A_LABEL.search(text, max(figure.start - 9, 0), figure.start)
+    if figure.units or figure.digits is not None:
+        return bool(before and before[0][-1] in "-_" and not figure.units)
+    is_year = YEAR.fullmatch(text, figure.start, figure.end)
+    return bool(before or is_year or _AFTER_A_LABEL.match(text, figure.end))
 
 
 class PassageText:
@@ -134,39 +152,23 @@ class PassageText:
         self.passage, self.number = passage, number
         self.mentions: list[Mention] = []
         self._parts: dict[tuple[int, object], dict[Mention, Offsets]] = {}
-        self._known_cues: dict[Mention, tuple[Cue, ...]] = {}
         statement = 0
         ordered = sorted(passage.figures, key=lambda figure: figure.start)
         for start, group in groupby(ordered, lambda figure: figure.start):
-            figures = tuple(group)
-            end = max(figure.end for figure in figures)
             if self.mentions and start >= (last := self.mentions[-1]).end:
                 statement += not any(figure.is_joined for figure in last.figures)
-            measures = frozenset(measure(unit) for one in figures for unit in one.units)
-            is_label = self._is_label(figures[0])
-            self.mentions.append(Mention(self, start, end, figures, statement, is_label, measures))
+            self.mentions.append(Mention(self, tuple(group), statement))
 
-    def _is_label(self, figure: Figure) -> bool:
-        text = self.passage.text
-        if figure.is_word:
-            is_in_name = _CAPITALISED_PAIR.match(text, figure.start)  # `Two Oceans`.
-            return (figure.number == 1 or bool(is_in_name)) and not figure.units
-        before = _BEFORE_A_LABEL.search(text, max(figure.start - 9, 0), figure.start)
-        if figure.units or figure.digits is not None:
-            return bool(before and before[0][-1] in "-_" and not figure.units)
-        is_year = YEAR.fullmatch(text, figure.start, figure.end)
-        return bool(before or is_year or _AFTER_A_LABEL.match(text, figure.end))
-
-    @cached_property
+    @lazy
     def _sentences(self) -> Sentences:
         return Sentences(self.passage.text)
 
-    @cached_property
+    @lazy
     def _by_sentence(self) -> dict[int, list[Mention]]:
         groups = groupby(self.mentions, lambda one: self._sentences.number_at(one.start))
         return {number: list(mentions) for number, mentions in groups}
 
-    @cached_property
+    @lazy
     def paired(self) -> dict[Mention, str]:
         """In sentences with "respectively", the item that each figure stands for."""
         found: dict[Mention, str] = {}
@@ -191,9 +193,11 @@ class PassageText:
 
     def beside(self, mention: Mention) -> Sequence[Mention]:
         """The mentions of its sentence."""
+        if len(self.mentions) == 1:
+            return self.mentions
         return self._by_sentence[self._sentences.number_at(mention.start)]
 
-    @cached_property
+    @lazy
     def _runs(self) -> dict[Mention, tuple[str, int, int]]:
         """For figures such as `3/15` and `85 x 56 mm`: the mark, the position, and how many."""
         runs: list[tuple[str, list[Mention]]] = []
@@ -211,17 +215,14 @@ class PassageText:
         """Whether it is one of several figures for which a label has one item each."""
         if mention not in self._runs:
             return False
-        texts = [[cue.words.text for cue in cues(mention)] for cues in (self.cues, self._cues)]
-        return texts[0] != texts[1]
+        whole = [cue.words.text for cue in self._cues(mention)]
+        return whole != [cue.words.text for cue in mention.cues]
 
     def cues(self, mention: Mention) -> tuple[Cue, ...]:
-        """The nearest come first."""
-        if mention not in self._known_cues:
-            cues = self._cues(mention)
-            if run := self._runs.get(mention):
-                cues = [cue._replace(words=phrase(pick_item(cue.words.text, *run))) for cue in cues]
-            self._known_cues[mention] = tuple(cues)
-        return self._known_cues[mention]
+        cues = self._cues(mention)
+        if len(self.mentions) > 1 and (run := self._runs.get(mention)):
+            cues = [cue._replace(words=phrase(pick_item(cue.words.text, *run))) for cue in cues]
+        return tuple(cues)
 
     def _cues(self, mention: Mention) -> list[Cue]:
         passage, text = self.passage, self.passage.text
@@ -242,8 +243,10 @@ class PassageText:
             yield Cue(phrase(item), Reach.OWN)
             yield Cue(phrase(text[sentence.start : sentence.end]), Reach.SUBJECT)
             return
-        clause, part = self._part(mention, None), self._part(mention, mention.measures)
-        part = Offsets(min(part.start, clause.start), max(part.end, clause.end))
+        clause = part = self._part(mention, None)
+        if len(self.mentions) > 1:
+            part = self._part(mention, mention.measures)
+            part = Offsets(min(part.start, clause.start), max(part.end, clause.end))
         # The figure's own digits must not pass for the 2 in a name such as `Plant 2`.
         unit = _DIGITS.sub("", text[mention.start : mention.end])
         own = f"{text[clause.start : mention.start]} ; {unit}{text[mention.end : clause.end]}"

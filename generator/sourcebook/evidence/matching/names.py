@@ -1,13 +1,15 @@
 """Decides whether some words give a name, and how exactly."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from sourcebook.evidence.matching.lazy import lazy
 from sourcebook.evidence.matching.mentions import Cue, Reach
 from sourcebook.evidence.matching.phrases import (
+    Overlap,
     Phrase,
     families,
     overlap,
@@ -20,7 +22,7 @@ from sourcebook.evidence.matching.vocabulary import GENERIC_NOUNS, VARIANT_PREFI
 _SIZE = re.compile(r"[0-9.]+[bmk]?|.")  # Alone, `7B` and `2` name nothing.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Name:
     """One way to call a record."""
 
@@ -28,18 +30,34 @@ class Name:
     words: Phrase
     optional: frozenset[int]  # The positions of words that do not tell it from the other records.
 
-    @cached_property
+    @lazy
     def ending(self) -> frozenset[str]:
         """The spellings of its last telling word. Most phrases lack them, which settles it."""
         telling = set(range(len(self.words.stems))) - self.optional
         return spellings_at(self.words, max(telling, default=0))
 
-    @cached_property
+    @lazy
     def is_loose(self) -> bool:
         """Whether a source can give it without that word."""
         return _ends_in_noun(self.words) or any(map(_is_code, self.words.stems))
 
-    @cached_property
+    def may_be_in(self, spellings: Iterable[Set[str]]) -> bool:
+        """Whether some phrases have its `ending`, if it needs that."""
+        return self.is_loose or not all(map(self.ending.isdisjoint, spellings))
+
+    @lazy
+    def clues(self) -> frozenset[str]:
+        """The spellings of all its telling words."""
+        telling = set(range(len(self.words.stems))) - self.optional
+        return frozenset().union(*(spellings_at(self.words, at) for at in telling))
+
+    @lazy
+    def shapes(self) -> set[str]:
+        """The families of its codes, to which `H100` belongs if it has `H200`."""
+        codes = (word for word in self.words.stems if word[0].isalpha() and not word.isalpha())
+        return {one for word in codes for one in families(word)}
+
+    @lazy
     def telling(self) -> set[str]:
         return {word for at, word in enumerate(self.words.stems) if at not in self.optional}
 
@@ -52,21 +70,10 @@ class Naming(NamedTuple):
     given: frozenset[int]  # Its positions in the cue.
     exactness: float  # 1 for the whole name and nothing else. 0 for a variant, like `Birch XL`.
 
-
-def namings(names: Sequence[Name], cues: Sequence[Cue]) -> list[Naming]:
-    """Each place where the cues give one of these names."""
-    names = [name for name in names if name.is_loose or _has_ending(name, cues)]
-    frame = frame_of(cues) if names else ()
-    return [one for name in names for cue in cues if (one := naming_in(name, cue, frame))]
-
-
-def _has_ending(name: Name, cues: Sequence[Cue]) -> bool:
-    return not all(name.ending.isdisjoint(cue.words.spellings) for cue in cues)
-
-
-@lru_cache(maxsize=2**12)
-def frame_of(cues: Sequence[Cue]) -> tuple[Phrase, ...]:
-    return tuple([cue.words for cue in cues if cue.is_label or cue.reach is Reach.LEAD])
+    @property
+    def is_label(self) -> bool:
+        """Whether it is in the label of a row or a column."""
+        return self.cue.is_label and self.cue.reach == Reach.OWN
 
 
 def optional_words(words: Phrase, common: set[str]) -> frozenset[int]:
@@ -87,35 +94,47 @@ def optional_words(words: Phrase, common: set[str]) -> frozenset[int]:
 _GENERIC = frozenset(map(stem, GENERIC_NOUNS))
 
 
-def naming_in(name: Name, cue: Cue, frame: Sequence[Phrase]) -> Naming | None:
-    """`frame` has the labels and headings, which may give the rest: `Whisper` above `tiny`."""
-    is_apart = name.words.spellings.isdisjoint
-    if is_apart(cue.words.spellings):
-        return None
-    # Without the labels that add nothing, all cells under one caption ask the same question.
-    return _framed_naming(name, cue, *[one for one in frame if not is_apart(one.spellings)])
+def may_give(cue: Cue, name: Name) -> bool:
+    """Whether the words have enough of a name that some frame may give the rest."""
+    return not name.clues.isdisjoint(cue.words.spellings) and bool(_shared(name, cue))
 
 
 @lru_cache(maxsize=2**14)
-def _framed_naming(name: Name, cue: Cue, *frame: Phrase) -> Naming | None:
+def _shared(name: Name, cue: Cue) -> Overlap | None:
     asked, given = overlap(name.words, cue.words, True)
     own, words = name.words.stems, cue.words
-    if not asked - name.optional:
+    if asked <= name.optional:
         return None
-    is_whole_label = cue.is_label and len(given) == len(words.stems)
-    if not is_whole_label:
+    if not (cue.is_label and len(given) == len(words.stems)):
         if all(_SIZE.fullmatch(own[at]) for at in asked):
             return None
         given = _longest_run(words, given)
         asked = overlap(
             name.words, phrase(" ".join(words.written[at] for at in sorted(given))), True
         ).asked
-        if not asked - name.optional or all(_SIZE.fullmatch(own[at]) for at in asked):
+        if asked <= name.optional or all(_SIZE.fullmatch(own[at]) for at in asked):
             return None
+    return Overlap(asked, given)
+
+
+def naming_in(name: Name, cue: Cue, frame: Sequence[Phrase]) -> Naming | None:
+    """`frame` has the labels and headings, which may give the rest: `Whisper` above `tiny`."""
+    is_apart = name.words.spellings.isdisjoint
+    # Without the labels that add nothing, all cells under one caption ask the same question.
+    return _framed_naming(name, cue, *[one for one in frame if not is_apart(one.spellings)])
+
+
+@lru_cache(maxsize=2**14)
+def _framed_naming(name: Name, cue: Cue, *frame: Phrase) -> Naming | None:
+    if not (shared := _shared(name, cue)):
+        return None
+    (asked, given), own, words = shared, name.words.stems, cue.words
+    is_whole_label = cue.is_label and len(given) == len(words.stems)
     framed = asked.union(*(overlap(name.words, one, True).asked for one in frame))
     lacking = set(range(len(own))) - framed - name.optional
     kinds = {kind for at in framed - asked for kind in families(own[at])}
-    if any(kinds & families(one) for one in words.stems):  # `Alder V1` under the title `Alder V2`.
+    # `Alder V1` under the title `Alder V2`.
+    if kinds and any(kinds & one for one in words.families.values()):
         return None
     before, after = _neighbour(words, min(given), -1), _neighbour(words, max(given), 1)
     if before.lower() in VARIANT_PREFIXES or after.lower() in VARIANT_WORDS:
@@ -137,7 +156,7 @@ def _framed_naming(name: Name, cue: Cue, *frame: Phrase) -> Naming | None:
         exactness = 0.9 if is_code and (is_leading or is_noun) else 0.7
     elif len(framed) < len(own):
         exactness = 0.95
-    is_longer = cue.is_label and cue.reach is Reach.OWN and not is_whole_label
+    is_longer = cue.is_label and cue.reach == Reach.OWN and not is_whole_label
     if is_longer or after[:1].isdigit():
         exactness *= 0.75 if after else 0.85
     return Naming(name, cue, given, exactness)

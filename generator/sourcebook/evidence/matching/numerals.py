@@ -30,7 +30,8 @@ _NUMERAL = re.compile(
     r"(?:[eE](?P<e>[-+]?[0-9]{1,2})(?!\w)"
     r"|\s?[×x·⋅]\s?10(?:\^(?P<power>[-−]?[0-9]{1,2})|(?P<raised>⁻?[⁰¹²³⁴-⁹]{1,2})))?"
     rf"|\b(?P<words>(?ai:(?:(?:{_ONES})[- ]hundred(?: and)?[- ])?{_BELOW_HUNDRED}))\b"
-    r"|(?!(?<=[0-9])x[0-9]|\bx[0-9])[A-Za-z_]+"
+    # Any other word is passed over, together with the plain words after it.
+    rf"|(?!(?<=[0-9])x[0-9]|\bx[0-9])[A-Za-z_]+(?:,? (?!{'|'.join(_WORDS)})[a-z]++(?!\w))*"
 )
 _SCALE_WORD = (
     r"[\s-]?(?ai:(hundred|thousand|[mb]illion|trillion|quadrillion|[mb]l?n|mio|mrd|tn))s?\b"

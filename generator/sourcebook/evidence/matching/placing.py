@@ -1,14 +1,16 @@
 """Finds the place for a thing and a property in a snapshot, then compares the value there."""
 
-from collections.abc import Iterable
-from itertools import chain, islice, product
+from collections.abc import Collection
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from sourcebook.evidence.matching.claims import Claim, Match, Sought
-from sourcebook.evidence.matching.fits import Judge, MentionFit
+from sourcebook.evidence.matching.fits import MentionFit
+from sourcebook.evidence.matching.judge import Judge
 from sourcebook.evidence.matching.mentions import NO_MEASURE, Mention
+from sourcebook.evidence.matching.rivals import CLEARLY, TIE, Rivals, is_beside
 from sourcebook.evidence.matching.snapshot_index import SnapshotIndex
-from sourcebook.evidence.matching.vicinity import MOST_NEAR, vicinity
+from sourcebook.evidence.matching.vicinity import MOST_NEAR
 from sourcebook.records.units import ONE, PERCENT
 
 # Why a verdict is not `found`. For `missing`, what the source lacks: the figure; the figure at its
@@ -19,9 +21,6 @@ Lack = Literal["", "figure", "place", "quote", "agreement", "thing", "property",
 # These keep the work for one figure bounded, however long the source is.
 _MOST_HITS = 40
 _MOST_BESIDE = 30
-
-_TIE = 0.12  # Totals that differ by less are equal.
-_CLEARLY = 0.39
 
 
 class Placing(NamedTuple):
@@ -34,52 +33,43 @@ class Placing(NamedTuple):
 
 def place(snapshot: SnapshotIndex, claim: Claim, sought: Sought) -> Placing:
     judge = Judge(snapshot, claim, sought.unit)
-    near, named, has_label = vicinity(snapshot, claim.roster, claim.record)
-    if has_label:
-        judge.note_tables(named)
-    if judge.is_about:
-        near = [*near, *snapshot.near(judge.wordings, MOST_NEAR // (4 if judge.is_sentence else 1))]
-    like = islice((one for one in snapshot.like(sought) if sought.match(one)), _MOST_HITS)
-    matches = {one: match for one in chain(like, near) if (match := sought.match(one))}
-    hits = sorted(map(judge.fit, matches), key=lambda fit: (not fit.is_placed, -fit.total))
+    around = judge.vicinity
+    near: Collection[Mention] = around.near
+    if around.is_about:
+        most = MOST_NEAR // (4 if judge.wordings.is_sentence else 1)
+        near = [*near, *snapshot.near(judge.wordings.phrases, most)]
+    matches = dict(islice(sought.matches(snapshot.like(sought)), _MOST_HITS))
+    matches.update(sought.matches(near))
+    hits = [MentionFit(judge, one) for one in matches]
+    hits.sort(key=lambda fit: (not fit.is_placed, -fit.total))
     if sought.has_strict_unit:
         hits = [
             x for x in hits if matches[x.mention] is not Match.DIGITS or _may_lack_unit(x, judge)
         ]
     beside = (one for fit in hits[:3] for one in snapshot.beside(fit.mention, _MOST_BESIDE))
     # Only in a source that is about the thing may a figure be its own without naming it.
-    possible = near if judge.is_about or claim.record == snapshot.cited_for else named
+    possible = near if around.is_about or claim.record == snapshot.cited_for else around.named
     rest = [
         one
         for one in dict.fromkeys(chain(possible, beside))
         if one not in matches and not one.is_label and sought.is_kind_of(one)
     ]
-
-    def is_found(hit: MentionFit, others: list[MentionFit], sure: list[MentionFit]) -> bool:
-        return _stands(hit, others, sure, sought) and _is_equal(
-            snapshot, judge, hit, matches[hit.mention], sought
-        )
-
-    # A figure with none of the property's words totals 1 at most, so a clear hit can ignore it.
-    is_clear = hits and hits[0].is_placed and hits[0].is_worded and hits[0].total > 1 + _TIE
-    worded = filter(judge.has_wording, rest)
-    if is_clear and is_found(hits[0], *_others(worded, hits, judge, claim, sought)):
-        return Placing("found", hits[0].mention)
-    others, sure = _others(rest, hits, judge, claim, sought)
+    rivals = Rivals(rest, hits, judge, claim, sought)
     if not hits:
-        if sure:
+        if sure := rivals.sure():
             return Placing("missing", sure[0].mention, "place")
         return Placing("missing", snapshot.nearest(sought), "figure")
 
     for hit in hits:
-        if is_found(hit, others, sure):
+        match = matches[hit.mention]
+        if _stands(hit, rivals, sought) and _is_equal(snapshot, judge, hit, match, sought):
             return Placing("found", hit.mention)
     best = hits[0]
     telling = [one for one in hits if one.is_placed or matches[one.mention] is not Match.DIGITS]
-    for other in sure:
+    for other in rivals.sure():
         if all(_displaces(other, hit) for hit in telling or hits):
             return Placing("missing", other.mention, "place")
-    if not claim.is_input and (own := _own_cell(telling or hits, others)):
+    if not claim.is_input and (own := _own_cell(telling or hits, rivals)):
         return Placing("missing", own.mention, "place")
     if matches[best.mention] is not Match.EQUAL:
         return Placing("weak", best.mention, "unit")
@@ -99,138 +89,78 @@ def _may_lack_unit(hit: MentionFit, judge: Judge) -> bool:
     return is_place or judge.names_unit(mention)
 
 
-def _others(
-    mentions: Iterable[Mention], hits: list[MentionFit], judge: Judge, claim: Claim, sought: Sought
-) -> tuple[list[MentionFit], list[MentionFit]]:
-    """The thing's figures with another value; and those that surely are the property."""
-    allowed = claim.numbers + claim.companions
-    others = [
-        fit
-        for one in mentions
-        if not judge.is_in_name(one)
-        if not any(_restates(one, hit.mention) for hit in hits[:3])
-        if not any(other.match(one) is Match.EQUAL for other in allowed)
-        if (fit := judge.fit(one)).is_things
-    ]
-    places = sorted((fit for fit in others if fit.is_placed), key=lambda fit: -fit.total)
-    sure = [fit for fit in places if fit.is_worded and fit.coverage >= 0.5 and not claim.is_input]
-    if judge.is_sentence:  # An author's own words match another figure's by chance.
-        sure = [fit for fit in sure if all(_outwords(fit, hit) for hit in hits)]
-    if hits and not hits[0].owner.is_other and hits[0].mention.is_bare == (sought.unit is ONE):
-        # The place for 8% is not in a column of counts.
-        sure = [fit for fit in sure if fit.mention.is_bare == hits[0].mention.is_bare]
-    if sought.unit is not ONE:  # A bare number may be anything, unless it has all of the words.
-        sure = [fit for fit in sure if fit.mention.measures or fit.has_all_words]
-    return others, sure
-
-
-def _stands(
-    hit: MentionFit, others: list[MentionFit], sure: list[MentionFit], sought: Sought
-) -> bool:
+def _stands(hit: MentionFit, rivals: Rivals, sought: Sought) -> bool:
     """Whether the hit is the place, and no figure with another value fits as well."""
     if not hit.is_things or hit.is_taken:
         return False
-    beside = [one for one in others if _is_beside(one.mention, hit.mention)]
+    beside = rivals.beside(hit)
     if not (hit.is_placed and hit.is_worded):
         # The unit says what it is, if the thing has no other figure of this kind there.
         is_vague = sought.unit is PERCENT and not hit.mention.passage.cell
         is_telling = sought.measure in hit.mention.measures and not is_vague
         if not (is_telling and (hit.is_placed or hit.owner.is_exact)):
             return False
-        if any(one.total > hit.total for one in sure):
+        if any(one.total > hit.total for one in rivals.sure(hit)):
             return False
-        beside = [one for one in beside if one.mention.measures and not one.is_taken]
+        beside = (one for one in beside if one.mention.measures and not one.is_taken)
     # Of two figures that fit alike, the one with the value's kind of unit is meant.
     is_bare = sought.unit is ONE
     if hit.mention.is_bare == is_bare:
-        beside = [x for x in beside if x.total > hit.total + _TIE or x.mention.is_bare == is_bare]
+        beside = (x for x in beside if x.total > hit.total + TIE or x.mention.is_bare == is_bare)
     if any(not _is_ahead(hit, one) for one in beside):
         return False
-    margin = 2 * _CLEARLY if hit.has_all_words else _CLEARLY
+    margin = 2 * CLEARLY if hit.has_all_words else CLEARLY
     if hit.coverage <= 0.5 and not hit.owner.naming:  # So little shows that a tie anywhere counts.
-        margin = -_TIE
-    return not any(one.total > hit.total + margin for one in sure)
-
-
-def _restates(one: Mention, hit: Mention) -> bool:
-    """Whether it is the other end of a range, or the same amount in other units: `26 ft / 8 m`."""
-    if one.is_with(hit):
-        return True
-    pairs = product(one.amounts(), hit.amounts())
-    is_near = any(a[0] == b[0] and abs(a[1] - b[1]) * 30 < abs(b[1]) for a, b in pairs)
-    return is_near and one.figures[0].units != hit.figures[0].units
-
-
-def _is_beside(one: Mention, other: Mention) -> bool:
-    """Whether they are in one paragraph, list or table, or under one label in two tables."""
-    ours, theirs = one.passage.cell, other.passage.cell
-    is_alike = ours and theirs and ours.column_labels and ours.column_labels == theirs.column_labels
-    return bool(is_alike) or one.passage.around.block == other.passage.around.block
+        margin = -TIE
+    return not any(one.total > hit.total + margin for one in rivals.sure(hit))
 
 
 def _is_ahead(one: MentionFit, other: MentionFit) -> bool:
-    if one.total > other.total + _TIE:
+    if one.total > other.total + TIE:
         return True
-    return one.total > other.total - _TIE and one.unexplained < other.unexplained
+    return one.total > other.total - TIE and one.unexplained < other.unexplained
 
 
 def _displaces(other: MentionFit, hit: MentionFit) -> bool:
     """Whether a figure with another value is the place, and the hit is not."""
-    is_beside = _is_beside(other.mention, hit.mention)
-    is_as_worded = other.score > hit.score - _TIE
+    is_close = is_beside(other.mention, hit.mention)
+    is_as_worded = other.score > hit.score - TIE
     if hit.owner.is_other or hit.is_opposed:
-        is_theirs = is_beside or other.owner.naming is not None
-        is_plain = other.has_all_words and (is_beside or other.owner.strength >= 0.8)
+        is_theirs = is_close or other.owner.naming is not None
+        is_plain = other.has_all_words and (is_close or other.owner.strength >= 0.8)
         return is_theirs and (is_as_worded or is_plain)
     # The words of a sentence often belong to several of its figures.
     is_fair = hit.is_placed and hit.has_all_words and not hit.mention.passage.cell
     if is_fair and not (
-        is_beside
-        and other.owner.strength > hit.owner.strength + 2 * _TIE
+        is_close
+        and other.owner.strength > hit.owner.strength + 2 * TIE
         and other.unexplained <= hit.unexplained
     ):
         return False
     is_likely = hit.coverage > 0.7 or hit.owner.is_exact
     if is_likely and not (hit.mention.passage.cell or other.owner.is_near):
         return False
-    if is_beside:
+    if is_close:
         is_plainer = other.has_all_words and _is_ahead(other, hit)
-        return is_as_worded and (other.total >= hit.total + _CLEARLY or is_plainer)
+        return is_as_worded and (other.total >= hit.total + CLEARLY or is_plainer)
     # Far apart, a bare number of another size is most likely something else.
     small, large = sorted(abs(one.mention.figures[-1].number) for one in (other, hit))
     is_alike = bool(other.mention.measures) or large <= 100 * small
     is_certain = other.owner.strength >= 0.8 and (other.has_all_words or other.score >= 2)
-    is_ahead = other.score > hit.score and other.total >= hit.total + 2 * _CLEARLY
+    is_ahead = other.score > hit.score and other.total >= hit.total + 2 * CLEARLY
     return is_alike and is_certain and is_ahead
 
 
-def _outwords(other: MentionFit, hit: MentionFit) -> bool:
-    is_in_line = _is_in_line(other.mention, hit.mention)
-    return hit.is_opposed or other.score >= hit.score + (_CLEARLY if is_in_line else 1)
-
-
-def _own_cell(hits: list[MentionFit], others: list[MentionFit]) -> MentionFit | None:
+def _own_cell(hits: list[MentionFit], rivals: Rivals) -> MentionFit | None:
     """If the value stands only in other things' rows, the cell that the thing has in its place."""
-    cells = [one for one in others if one.mention.passage.cell and one.owner.is_exact]
     found = None
     for hit in hits:
-        in_line = (one for one in cells if _is_in_line(one.mention, hit.mention))
-        own = next((one for one in in_line if one.score > hit.score - _TIE), None)
+        in_line = (one for one in rivals.in_line(hit) if one.owner.is_exact)
+        own = next((one for one in in_line if one.score > hit.score - TIE), None)
         if hit.owner.is_near or not (own or (hit.owner.is_other and not hit.is_worded)):
             return None
         found = found or own
     return found
-
-
-def _is_in_line(one: Mention, other: Mention) -> bool:
-    ours, theirs = one.passage.cell, other.passage.cell
-    is_one_table = one.passage.around.block == other.passage.around.block
-    return bool(
-        ours
-        and theirs
-        and is_one_table
-        and (ours.row == theirs.row or ours.column == theirs.column)
-    )
 
 
 def _is_equal(

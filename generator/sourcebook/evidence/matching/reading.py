@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from sourcebook.evidence.matching.cells import count_header_rows, label_cells
 from sourcebook.evidence.matching.clauses import Sentences
-from sourcebook.evidence.matching.figures import read_figures
+from sourcebook.evidence.matching.figures import Figure, read_figures
 from sourcebook.evidence.matching.headings import apply_headings
 from sourcebook.evidence.matching.layout import BULLET, Lines, PrintedHeading, PrintedTable, blocks
 from sourcebook.evidence.matching.passages import Passage, PassageFrame
@@ -24,6 +25,7 @@ _LONGEST_LEAD = 300
 _TITLE_WORDS = 3
 
 
+@lru_cache(maxsize=4096)
 def plain(line: str) -> str:
     """A line without the marks of Markdown and reStructuredText, and with single spaces."""
     return _SPACES.sub(" ", _MARKUP.sub("", line)).strip()
@@ -120,5 +122,10 @@ def _passage(
             numbers.append(number)
             length += len(line) + 1
     text = "\n".join(texts)
+    return Passage(text, starts, numbers, [*_figures(text, own_units, decimal)], around)
+
+
+@lru_cache(maxsize=4096)  # Many cells have the same text.
+def _figures(text: str, own_units: tuple[str, ...], decimal: str) -> list[Figure]:
     unlinked = _ADDRESS.sub(lambda address: "…" * len(address[0]), text)
-    return Passage(text, starts, numbers, read_figures(unlinked, own_units, decimal), around)
+    return read_figures(unlinked, own_units, decimal)

@@ -118,7 +118,6 @@ def _sought(mention: Mention, hedge: re.Match[str] | None) -> Sought:
 
 def _context(mention: Mention) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The words of its clause or labels, and those before them."""
-    cues = mention.text.cues(mention)
-    own = [cue.words.text for cue in cues if cue.reach is Reach.OWN]
+    own = [cue.words.text for cue in mention.own_cues]
     earlier = (Reach.NEAR, Reach.SUBJECT, Reach.LEAD)
-    return tuple(own), tuple(cue.words.text for cue in cues if cue.reach in earlier)
+    return tuple(own), tuple(cue.words.text for cue in mention.cues if cue.reach in earlier)

@@ -6,16 +6,17 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from sourcebook.evidence.matching.claims import TABLE_SCALES, Sought
+from sourcebook.evidence.matching.contexts import Contexts
+from sourcebook.evidence.matching.lazy import lazy
 from sourcebook.evidence.matching.mentions import NO_MEASURE, Measure, Mention, PassageText
-from sourcebook.evidence.matching.owners import Roster
-from sourcebook.evidence.matching.phrases import Phrase, index_keys, overlap, phrase, stems_in
+from sourcebook.evidence.matching.phrases import Phrase, overlap, phrase, stems_in
 from sourcebook.evidence.matching.quotes import QuoteIndex
 from sourcebook.evidence.matching.reading import decimal_mark, plain, read_passages
+from sourcebook.evidence.matching.roster import Roster
 
 _MOST_ROUNDED = 20
 _OPENING_PASSAGES = 400
@@ -54,7 +55,7 @@ class SnapshotIndex:
             block, cell = one.passage.around.block, one.passage.cell
             for mention in one.mentions:
                 numbers = {figure.number for figure in mention.figures}
-                for kind, amount in {*mention.amounts(), *((NO_MEASURE, x) for x in numbers)}:
+                for kind, amount in {*mention.amounts, *((NO_MEASURE, x) for x in numbers)}:
                     self.by_size.setdefault(kind, {}).setdefault(amount, []).append(mention)
                 for digits in numbers.union(filter(None, (f.digits for f in mention.figures))):
                     self._by_digits.setdefault(digits, []).append(mention)
@@ -62,6 +63,7 @@ class SnapshotIndex:
                 self._lines.setdefault((block, "row", cell.row), []).extend(one.mentions)
                 self._lines.setdefault((block, "column", cell.column), []).extend(one.mentions)
         self._sizes: dict[Measure, list[Decimal]] = {}
+        self._contexts: dict[Roster, Contexts] = {}
         self._topics: dict[Roster, list[tuple[str, int]]] = {}
 
     def discard(self) -> None:
@@ -112,11 +114,11 @@ class SnapshotIndex:
 
     def near(self, phrases: Iterable[Phrase], most: int) -> Iterator[Mention]:
         """Mentions that have a word of these phrases around them, the rarest word first."""
-        keys = dict.fromkeys(key for one in phrases for key in index_keys(one))
+        keys = dict.fromkeys(key for one in phrases for key in one.forms)
         found = sorted((self._by_word.get(key, ()) for key in keys), key=len)
         return islice((one for texts in found for text in texts for one in text.mentions), most)
 
-    @cached_property
+    @lazy
     def _by_word(self) -> dict[str, list[PassageText]]:
         found: dict[str, list[PassageText]] = {}
         for one in self.texts:
@@ -125,11 +127,16 @@ class SnapshotIndex:
             passage, cell = one.passage, one.passage.cell
             labels = [*passage.around.leads, *passage.around.headings[:1]]
             labels += (*cell.row_labels, *cell.column_labels, *cell.groups) if cell else ()
-            keys = {key for label in labels for key in index_keys(phrase(label))}
+            keys = {key for label in labels for key in phrase(label).forms}
             is_number = len(passage.text) == one.mentions[0].end - one.mentions[0].start
             for key in keys if is_number else keys.union(stems_in(passage.text)):
                 found.setdefault(key, []).append(one)
         return found
+
+    def contexts(self, roster: Roster) -> Contexts:
+        if roster not in self._contexts:
+            self._contexts[roster] = Contexts(roster)
+        return self._contexts[roster]
 
     def is_about(self, record: str, roster: Roster) -> bool:
         """Whether the source's title names the record, or else its opening names it most."""
@@ -153,11 +160,11 @@ class SnapshotIndex:
         """Whether the text has this word, in this letter case."""
         return word in self._words
 
-    @cached_property
+    @lazy
     def _words(self) -> set[str]:
         return set(re.findall(r"[^\W\d_]+", self._text))
 
-    @cached_property
+    @lazy
     def _quotes(self) -> QuoteIndex:
         return QuoteIndex(one.passage.text for one in self.texts)
 
