@@ -43,7 +43,12 @@ PUMPS = [f"records/pumps/{name}.yml" for name in "abcd"]
 CASES = {
     "selections": (
         report(
-            table("batch = 1"), table("batch = 2"), table("power > 5 W"), table("share < 40"), "Hi."
+            table("batch = 1"),
+            table("batch = 1", "name"),
+            table("batch = 2"),
+            table("power > 5 W"),
+            table("share < 40"),
+            "Hi.",
         ),
         each(
             PUMPS,
@@ -65,6 +70,23 @@ CASES = {
             PUMPS[1]: {"notes": ["'[[a]]'", "'{{ sum(makers.land) }}'"]},
             "records/makers/n.yml": {"land": ["1", "2", "2"]},
             "records/makers/o.yml": {"land": ["1", "2", "2"]},
+        },
+    ),
+    "formulas": (
+        report("{{ a.land }}\n\n" + table("land = 1"), table("land = 1"))
+        | {
+            "site_config/collections/pumps.yml": "fields: {maker: {link: makers}, land: {formula: maker.land}}"
+        },
+        {PUMPS[0]: {"maker": ["n", "o"]}, "records/makers/n.yml": {"land": ["2", "1"]}},
+    ),
+    "many records in a file": (
+        report(table("batch = 1").replace("pumps", "kits").replace("sort: power\n", ""))
+        | {"site_config/collections/kits.yml": "order: file"},
+        {
+            "records/kits.yml": {
+                "k": ["{batch: 1, power: 1 W}", "{batch: 2, power: 1 W}"],
+                "l": ["{batch: 1, power: 2 W}", "{batch: 2, power: 2 W}", None],
+            }
         },
     ),
     "keys": (

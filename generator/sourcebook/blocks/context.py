@@ -13,6 +13,7 @@ from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
 from sourcebook.expr.result import Result
+from sourcebook.expr.selections import Selections
 from sourcebook.prose.nodes import Captioned, Chart, Diagram, Fence, Inline, Shown, Table
 from sourcebook.records.model import Record
 
@@ -26,6 +27,7 @@ class Context(Protocol):
     """The part of a chapter's linker that blocks use."""
 
     evaluator: Evaluator
+    selections: Selections
     log: Log
 
     def inline(self, written: InputText, scope: Cursor | None = None) -> Sequence[Inline]:
@@ -39,9 +41,6 @@ class Context(Protocol):
 
     def note_use(self, use: Use) -> None:
         """Add a name outside any expression, such as that in `from:`, to the index of uses."""
-
-    def note_selection(self, collection: str, where: InputText, chosen: Sequence[Cursor]) -> None:
-        """Note that the block needs no more of a collection than the records that `where` chose."""
 
 
 @dataclass(frozen=True)

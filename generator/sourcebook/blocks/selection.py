@@ -45,33 +45,37 @@ class SortedRow(NamedTuple):
 
 def select(settings: BlockSettings, context: Context) -> list[Cursor]:
     """The rows to show. A setting with an error is skipped, so the others are still checked."""
-    _, rows = candidates_and_chosen(settings, context)
+    rows, _ = chosen_rows(settings, context)
     grouping = grouped(rows, settings, context)
     order = in_order(grouping.rows, settings, context, grouping.column)
     return [one.row for one in order[: row_limit(settings, context)]]
 
 
-def candidates_and_chosen(
-    settings: BlockSettings, context: Context
-) -> tuple[list[Cursor], list[Cursor]]:
-    """The rows that `from` or `rows` names, and those of them that meet `where`."""
+def chosen_rows(settings: BlockSettings, context: Context) -> tuple[list[Cursor], list[Cursor]]:
+    """Apply `from` or `rows`, and `where`. The second list has one row, even if none is chosen."""
+    options, evaluator, log = settings.options, context.evaluator, context.log
+    name, where = options.get("from", ""), settings.written("where")
+    is_collection = name in evaluator.catalog.collections and "rows" not in options
+    if is_collection:
+        written = settings.written("from")
+        context.note_use(Use("collection", name, written.at(*written.whole)))
+        if chosen := context.selections.recall(name, where, evaluator):
+            return chosen, chosen[:1]
     rows = chosen = _candidates(settings, context)
-    origin, log, is_clean = settings.origin.child("where"), context.log, False
-    if rows and "where" in settings.options:
-        with log.catching(origin.span):
-            chosen, warnings = context.evaluator.where(settings.written("where"), rows)
+    if rows and "where" in options:
+        with log.catching(span := settings.origin.child("where").span):
+            if is_collection:
+                chosen, warnings = context.selections.choose(name, where, rows, evaluator)
+            else:
+                chosen, warnings = evaluator.where(where, rows)
             for warning in warnings:
-                log.add(warning, origin.span, "warning")
+                log.add(warning, span, "warning")
             if not (chosen or warnings):
                 hint = "check the spelling and letter case of its values; n/d never matches"
-                log.warning("empty-block", origin.span, "nothing meets this", hint)
-            is_clean = bool(chosen) and not warnings
-    if (name := settings.options.get("from", "")) in context.evaluator.catalog.collections:
-        if is_clean:
-            context.note_selection(name, settings.written("where"), chosen)
-        else:  # An edit to any record may end a warning.
-            context.evaluator.reads.add(name)
-    return rows, chosen
+                log.warning("empty-block", span, "nothing meets this", hint)
+    elif is_collection:
+        evaluator.reads.add(name)
+    return chosen, rows[:1]
 
 
 def _candidates(settings: BlockSettings, context: Context) -> list[Cursor]:
@@ -135,7 +139,6 @@ def _everything_from(written: InputText, context: Context) -> list[Cursor]:
     name, evaluator, origin = written.text, context.evaluator, written.at(*written.whole)
     paths, collections = evaluator.paths, evaluator.catalog.collections
     if name in collections:
-        context.note_use(Use("collection", name, origin))
         return at_each_record(collections[name])
     path = parse(name, evaluator.own_units) if any(mark in name for mark in ".[") else None
     if not isinstance(path, Path | Invalid):

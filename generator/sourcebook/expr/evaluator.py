@@ -66,6 +66,10 @@ class Evaluator:
         """The keys of the records, and the names of the collections, that were looked at."""
         return self.paths.reads
 
+    @property
+    def has_used_formulas(self) -> bool:
+        return "formulas" in vars(self)
+
     def evaluate(self, written: InputText, scope: Cursor | None = None) -> Result:
         node = parse(written.text, self.own_units)
         self.evaluated.setdefault(written, scope)

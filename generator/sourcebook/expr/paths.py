@@ -32,8 +32,8 @@ class Paths:
     """Follows paths. It notes which records they read, and collects warnings about them."""
 
     catalog: Catalog
-    # What was looked at: keys of records, names of collections that were looked through, and the
-    # `keys_of` collections.
+    # What was looked at: keys of records, names of collections that were looked through, the
+    # `keys_of` collections, and names of `Selections`.
     reads: set[str]
     # While an expression is tried for sharing: the `id` of each scope in which it finds a name.
     # It comes with the key if a selector only compared with that fact, as in `fuel = this.fuel`.

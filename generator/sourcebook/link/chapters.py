@@ -11,11 +11,11 @@ from sourcebook.base.front_matter import is_yes
 from sourcebook.base.parsed import Raw
 from sourcebook.base.shapes import Flag, ListOf, MapOf, Options, String, TextOr
 from sourcebook.base.words import say
+from sourcebook.expr.selections import Selections
 from sourcebook.link.addresses import is_index
 from sourcebook.link.content import Chapter
-from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.labels import OwnLabel
-from sourcebook.link.linker import Linker
+from sourcebook.link.linker import Dependencies, Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.math.reading import MathOptions
@@ -75,10 +75,19 @@ def parse_chapter(chapter: Chapter, catalog: Catalog, math: MathOptions, log: Lo
 
 
 def link_chapter(
-    chapter: Chapter, prose: Prose, is_main: bool, catalog: Catalog, math: MathOptions, log: Log
+    chapter: Chapter,
+    prose: Prose,
+    is_main: bool,
+    catalog: Catalog,
+    math: MathOptions,
+    selections: Selections,
+    log: Log,
 ) -> LinkedChapter:
     """Link a parsed chapter. `is_main` is true for a document's first chapter."""
-    linker, origin = Linker(catalog, log, math=math), chapter.file.front.origin
+    linker, origin = (
+        Linker(catalog, log, math=math, selections=selections),
+        chapter.file.front.origin,
+    )
     given = _front_matter(chapter, catalog, log)
     subtitle = linker.inline(origin.child("subtitle").inside(given.get("subtitle", "") * is_main))
     title = linker.inline(origin.child("title").inside(given.get("title", "")))

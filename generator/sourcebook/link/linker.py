@@ -1,7 +1,7 @@
 """Replaces Sourcebook's syntax in a tree with the records, results and blocks that it names."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Problem, Severity, shorten
@@ -14,9 +14,9 @@ from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
 from sourcebook.expr.parser import claim_of
 from sourcebook.expr.result import Result
+from sourcebook.expr.selections import Selections
 from sourcebook.expr.suspicions import GapInTotal
 from sourcebook.link.citations import citation, listed_sources
-from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
@@ -30,19 +30,32 @@ from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
 
 
+@dataclass(frozen=True, slots=True)
+class Dependencies:
+    """What linking one chapter or record looked at."""
+
+    reads: set[str]  # See `Paths.reads`. A change to one needs a new link.
+    uses: Sequence[Use]  # The names that are written outside expressions.
+    expressions: Sequence[tuple[InputText, Cursor | None]]  # Each with its scope.
+
+
 class Linker:
     """Links one chapter, or the Markdown of one record."""
 
     def __init__(
-        self, catalog: Catalog, log: Log, record: Record | None = None, math: MathOptions = NO_MATH
+        self,
+        catalog: Catalog,
+        log: Log,
+        record: Record | None = None,
+        math: MathOptions = NO_MATH,
+        selections: Selections | None = None,
     ) -> None:
         self.catalog, self.log, self.record = catalog, log, record
-        self.evaluator = Evaluator(catalog)
+        self.evaluator, self.selections = Evaluator(catalog), selections or Selections()
         self.footnote_count = 0
         self._math = math
         self._severity: Severity = "warning" if record else "error"
         self._uses: dict[Use, None] = {}
-        self._selections: list[tuple[str, InputText]] = []
         self._footnotes: Mapping[str, Footnote] = {}
         self._footnote_numbers: dict[str, int] = {}
         self._footnote_depth = 0
@@ -54,7 +67,7 @@ class Linker:
 
     def dependencies(self) -> Dependencies:
         reads, expressions = self.evaluator.reads, tuple(self.evaluator.evaluated.items())
-        return Dependencies(reads, tuple(self._uses), expressions, tuple(self._selections))
+        return Dependencies(reads, tuple(self._uses), expressions)
 
     def prose(self, prose: Prose) -> Sequence[n.Block]:
         self._footnotes, self._footnote_numbers = prose.footnotes, {}
@@ -105,10 +118,6 @@ class Linker:
 
     def note_use(self, use: Use) -> None:
         self._uses[use] = None
-
-    def note_selection(self, collection: str, where: InputText, chosen: Sequence[Cursor]) -> None:
-        self._selections.append((collection, where))
-        self.evaluator.reads.update([row.record.key for row in chosen])
 
     def _used(self, record: Record, origin: Origin) -> Record:
         self.evaluator.reads.add(record.key)

@@ -9,8 +9,7 @@ from sourcebook.blocks.columns import Column
 from sourcebook.expr.cursors import at_record
 from sourcebook.expr.result import Result, of_fact
 from sourcebook.expr.working import check_workings
-from sourcebook.link.dependencies import Dependencies
-from sourcebook.link.linker import Linker
+from sourcebook.link.linker import Dependencies, Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.math.reading import MathOptions

@@ -12,7 +12,7 @@ from sourcebook.expr.formulas import formula_text
 from sourcebook.expr.names import Use, uses_in
 from sourcebook.expr.paths import Paths
 from sourcebook.link import addresses
-from sourcebook.link.dependencies import Dependencies
+from sourcebook.link.linker import Dependencies
 from sourcebook.link.records import index_columns
 from sourcebook.link.targets import Destination
 from sourcebook.prose import nodes as n

@@ -9,7 +9,7 @@ from sourcebook.base.spans import Origin, Span
 from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.evaluator import Evaluator
 from sourcebook.expr.names import Use
-from sourcebook.link.dependencies import Dependencies
+from sourcebook.link.linker import Dependencies
 from sourcebook.link.uses import find_uses
 from sourcebook.lsp.contents import anchored, chapter_in, records_at
 from sourcebook.lsp.half_typed import ending_of, followed, scopes_of

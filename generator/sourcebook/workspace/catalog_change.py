@@ -1,8 +1,8 @@
 """Which linked records and chapters a change to the catalog makes stale."""
 
 from sourcebook.expr.paths import keys_of
+from sourcebook.expr.selections import Selections
 from sourcebook.link.chapters import LinkedChapter
-from sourcebook.link.dependencies import Dependencies
 from sourcebook.link.records import LinkedRecord
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.key_layout import key_layout
@@ -37,26 +37,26 @@ class CatalogChange:
         self.is_any = self._touches_all or bool(self._changed)
         # Whether the edited records only took the places of those with their ids.
         self.is_in_place = not self._touches_all and list(old.by_key) == list(new.by_key)
+        self._touches_every_chapter = self._names_differ or not self.is_in_place
+
+    def update_selections(self, selections: Selections) -> None:
+        """Call this before `touches_chapter`, which needs to know those that change."""
+        if self._touches_every_chapter:
+            selections.keep_only(())
+        self._changed |= selections.update(self.edited, self._changed, self._catalog)
 
     def touches_chapter(self, linked: LinkedChapter) -> bool:
-        return self._names_differ or self._was_read(linked.dependencies)
+        reads = linked.dependencies.reads
+        return self._touches_every_chapter or not self._changed.isdisjoint(reads)
 
     def touches_record(self, linked: LinkedRecord) -> bool:
         """A record that is being typed comes and goes with each key, so most others must stay."""
-        return self._was_read(linked.dependencies) or (
-            self._names_differ
-            and (
-                linked.has_mistakes
-                or bool(linked.dependencies.expressions)
-                or not self._removed.isdisjoint(linked.links)
-            )
-        )
-
-    def _was_read(self, linked: Dependencies) -> bool:
-        if self._touches_all or not self._changed.isdisjoint(linked.reads):
+        if self._touches_all or not self._changed.isdisjoint(linked.dependencies.reads):
             return True
-        return bool(linked.selections) and not all(
-            linked.passes_over(one, self._catalog) for one in self.edited
+        return self._names_differ and (
+            linked.has_mistakes
+            or bool(linked.dependencies.expressions)
+            or not self._removed.isdisjoint(linked.links)
         )
 
 

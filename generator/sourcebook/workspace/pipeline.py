@@ -15,6 +15,7 @@ from sourcebook.compose.inlines import Destinations, with_destinations
 from sourcebook.compose.styled_labels import StyledLabels
 from sourcebook.evidence.typed_verdicts import TypedVerdicts, check_typed
 from sourcebook.evidence.verifier import Verifier
+from sourcebook.expr.selections import Selections
 from sourcebook.expr.sharing import reset_limits
 from sourcebook.link.address_clashes import check_addresses
 from sourcebook.link.assembly import assemble
@@ -46,6 +47,7 @@ class Pipeline:
         self._read_chapters = Cache[Chapter | None]()
         self._parsed_chapters = Cache[Prose]()
         self._linked_chapters = Cache[LinkedChapter]()
+        self._selections = Selections()
         self._labellers = Cache[Labeller]()
         self._sections = Cache[list[CutSection]]()
         self._documents = Cache[Document]()
@@ -93,6 +95,7 @@ class Pipeline:
         destinations = {link: targets.resolve(link, page, log) for page, link in links}
         records = records | self._finish_records(with_links, destinations)
         linked = [chapter for listed in chapters.values() for chapter in listed]
+        self._selections.keep_only({name for one in linked for name in one.dependencies.reads})
         composed = [self._compose(one, destinations, catalog, records, log) for one in documents]
         typed: TypedVerdicts = {}
         if with_prose or catalog.settings.verify_prose:
@@ -114,6 +117,7 @@ class Pipeline:
         )
 
     def _drop_stale_chapters(self, change: CatalogChange) -> None:
+        change.update_selections(self._selections)
         self._linked_chapters.drop(change.touches_chapter)
 
     def _link_chapters(
@@ -127,7 +131,7 @@ class Pipeline:
             is_main, own = chapter is main, math_options(chapter, math_options(main, math))
             parse = partial(parse_chapter, chapter, catalog, own)
             prose = self._parsed_chapters.get(chapter.path, (chapter, source_ids, own), parse, log)
-            make = partial(link_chapter, chapter, prose, is_main, catalog, own)
+            make = partial(link_chapter, chapter, prose, is_main, catalog, own, self._selections)
             return self._linked_chapters.get(chapter.path, (prose, is_main), make, log)
 
         paths = {chapter.path for listed in content.documents.values() for chapter in listed}

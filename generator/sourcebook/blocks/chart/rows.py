@@ -7,7 +7,7 @@ from sourcebook.base.spans import NOWHERE, InputText
 from sourcebook.blocks.columns import Column
 from sourcebook.blocks.context import BlockSettings, Context
 from sourcebook.blocks.grouping import Grouping, split
-from sourcebook.blocks.selection import candidates_and_chosen, grouped, in_order, row_limit
+from sourcebook.blocks.selection import chosen_rows, grouped, in_order, row_limit
 from sourcebook.blocks.table import written_column
 from sourcebook.expr.cursors import Cursor
 from sourcebook.expr.parser import parse
@@ -24,7 +24,7 @@ class ChartRows(NamedTuple):
 
 def chart_rows(settings: BlockSettings, context: Context) -> ChartRows:
     options = settings.options
-    _, rows = candidates_and_chosen(settings, context)
+    rows, _ = chosen_rows(settings, context)
     grouping = grouped(rows, settings, context)
     order = in_order(
         grouping.rows,

@@ -27,9 +27,9 @@ def build(fence: n.Fence, context: Context) -> n.Captioned:
 
 
 def _table(settings: BlockSettings, context: Context) -> list[n.Table]:
-    everything, chosen = selection.candidates_and_chosen(settings, context)
+    chosen, sample = selection.chosen_rows(settings, context)
     # With nothing to show, one row is still needed to check and name each column.
-    grouping = selection.grouped(chosen or everything[:1], settings, context)
+    grouping = selection.grouped(chosen or sample, settings, context)
     listed = _columns(settings, grouping, context)
 
     def column_named(name: InputText) -> Column:
