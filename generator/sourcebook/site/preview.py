@@ -113,6 +113,7 @@ class Preview:
         edition = site.edition
         inputs = list(edition.records), edition.catalog.settings
         pages = self._record_pages.get(None, inputs, lambda _: _record_pages(site), log)
+        site.frames = pages.frames  # Or rendering a page would find them again.
         # All that the menu, the sitemap and the copied files depend on.
         outline = (
             [(page.path, page.title) for page in site.pages.values()],
@@ -121,7 +122,7 @@ class Preview:
                 for one in edition.documents
             ],
             [(path, file.stamp()) for path, file in edition.others.items()],
-            pages.frames,
+            site.frames,
             pages.are_many,
             current_language(),
             edition.catalog.settings.brand,
