@@ -9,7 +9,7 @@ from sourcebook.base.spans import Offsets
 from sourcebook.evidence.matching.cells import label_cells
 from sourcebook.evidence.matching.figures import read_figures
 from sourcebook.evidence.matching.headings import apply_headings
-from sourcebook.evidence.matching.mentions import PassageText
+from sourcebook.evidence.matching.passage_texts import PassageText
 from sourcebook.evidence.matching.passages import Passage, PassageFrame
 from sourcebook.evidence.matching.reading import decimal_mark
 from sourcebook.link.documents import Document, Section

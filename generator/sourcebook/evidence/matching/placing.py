@@ -46,12 +46,12 @@ def place(snapshot: SnapshotIndex, claim: Claim, sought: Sought) -> Placing:
         hits = [
             x for x in hits if matches[x.mention] is not Match.DIGITS or _may_lack_unit(x, judge)
         ]
-    beside = (one for fit in hits[:3] for one in snapshot.beside(fit.mention, _MOST_BESIDE))
+    beside = [snapshot.beside(fit.mention, _MOST_BESIDE) for fit in hits[:3]]
     # Only in a source that is about the thing may a figure be its own without naming it.
     possible = near if around.is_about or claim.record == snapshot.cited_for else around.named
     rest = [
         one
-        for one in dict.fromkeys(chain(possible, beside))
+        for one in dict.fromkeys(chain(possible, *beside))
         if one not in matches and not one.is_label and sought.is_kind_of(one)
     ]
     rivals = Rivals(rest, hits, judge, claim, sought)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sourcebook.evidence.matching.names import Name, optional_words
-from sourcebook.evidence.matching.phrases import Phrase, phrase
+from sourcebook.evidence.matching.phrases import Phrase, overlap, phrase
 
 _MOST_NAMESAKES = 20
 
@@ -25,22 +25,34 @@ class Roster:
             record: [Name(record, one, optional_words(one, common)) for one in own if one.stems]
             for record, own in phrases.items()
         }
-        self._by_word: dict[str, list[Name]] = {}
-        self._spellings: set[str] = set()
-        self._shapes: set[str] = set()
-        for name in (name for own in self._names.values() for name in own):
-            self._spellings |= name.words.spellings
-            self._shapes |= name.shapes
+        every = [name for own in self._names.values() for name in own]
+        by_word: dict[str, list[Name]] = {}
+        for name in every:
             for key in name.words.forms:
-                self._by_word.setdefault(key, []).append(name)
+                by_word.setdefault(key, []).append(name)
+        self._by_word = {key: one for key, one in by_word.items() if len(one) <= _MOST_NAMESAKES}
+        self._spellings = {one for name in every for one in name.words.spellings}
+        self._endings = {one for name in every for one in name.ending}
+        self._shapes = {one for name in every for one in name.shapes}
 
     def names_of(self, record: str) -> Sequence[Name]:
         return self._names.get(record, ())
 
     def rivals_in(self, words: Phrase) -> set[Name]:
         """The names that these words may give."""
-        found = map(self._by_word.__getitem__, self._by_word.keys() & words.forms)
-        return {name for names in found if len(names) <= _MOST_NAMESAKES for name in names}
+        return set().union(*filter(None, map(self._by_word.get, words.forms)))
+
+    def named_in(self, words: Phrase) -> set[str]:
+        """The records of which these words give a whole name."""
+        if self._endings.isdisjoint(words.spellings):
+            return set()
+        return {
+            name.record
+            for name in self.rivals_in(words)
+            if not name.ending.isdisjoint(words.spellings)
+            if len(overlap(name.words, words, True).asked | name.optional) == len(name.words.stems)
+            and len(name.words.text) > 1
+        }
 
     def may_be_named_in(self, words: Phrase) -> bool:
         """If not, these words have no bearing on whose a figure is."""

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sourcebook.base.spans import Offsets
 from sourcebook.evidence.matching.claims import Claim, Sought, last_digit
-from sourcebook.evidence.matching.mentions import Mention, PassageText, Reach
+from sourcebook.evidence.matching.mentions import Mention, Reach
+from sourcebook.evidence.matching.passage_texts import PassageText
 from sourcebook.evidence.matching.vocabulary import PLAIN_SUBJECTS
 from sourcebook.records.dates import MONTHS
 from sourcebook.records.units import ONE

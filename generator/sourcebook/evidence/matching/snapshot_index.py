@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from sourcebook.evidence.matching.claims import TABLE_SCALES, Sought
 from sourcebook.evidence.matching.contexts import Contexts
 from sourcebook.evidence.matching.lazy import lazy
-from sourcebook.evidence.matching.mentions import NO_MEASURE, Measure, Mention, PassageText
+from sourcebook.evidence.matching.mentions import NO_MEASURE, Measure, Mention
+from sourcebook.evidence.matching.passage_texts import PassageText
 from sourcebook.evidence.matching.phrases import Phrase, overlap, phrase, stems_in
 from sourcebook.evidence.matching.quotes import QuoteIndex
 from sourcebook.evidence.matching.reading import decimal_mark, plain, read_passages
@@ -105,32 +107,33 @@ class SnapshotIndex:
             self._sizes[kind] = sorted(self.by_size.get(kind, ()))
         return self._sizes[kind]
 
-    def beside(self, mention: Mention, most: int) -> Iterator[Mention]:
+    def beside(self, mention: Mention, most: int) -> list[Mention]:
         """The mentions of its row and its column, or of its sentence."""
-        yield from mention.text.beside(mention)[:most]
+        found = [*mention.text.beside(mention)[:most]]
         if cell := mention.passage.cell:
             for line in (("row", cell.row), ("column", cell.column)):
-                yield from self._lines[mention.passage.around.block, *line][:most]
+                found += self._lines[mention.passage.around.block, *line][:most]
+        return found
 
     def near(self, phrases: Iterable[Phrase], most: int) -> Iterator[Mention]:
         """Mentions that have a word of these phrases around them, the rarest word first."""
         keys = dict.fromkeys(key for one in phrases for key in one.forms)
         found = sorted((self._by_word.get(key, ()) for key in keys), key=len)
-        return islice((one for texts in found for text in texts for one in text.mentions), most)
+        return islice(chain.from_iterable(map(attrgetter("mentions"), chain(*found))), most)
 
     @lazy
     def _by_word(self) -> dict[str, list[PassageText]]:
-        found: dict[str, list[PassageText]] = {}
+        found: dict[str, list[PassageText]] = defaultdict(list)
         for one in self.texts:
             if not one.mentions:
                 continue
             passage, cell = one.passage, one.passage.cell
             labels = [*passage.around.leads, *passage.around.headings[:1]]
             labels += (*cell.row_labels, *cell.column_labels, *cell.groups) if cell else ()
-            keys = {key for label in labels for key in phrase(label).forms}
+            keys = set().union(*[phrase(label).forms for label in labels])
             is_number = len(passage.text) == one.mentions[0].end - one.mentions[0].start
             for key in keys if is_number else keys.union(stems_in(passage.text)):
-                found.setdefault(key, []).append(one)
+                found[key].append(one)
         return found
 
     def contexts(self, roster: Roster) -> Contexts:
@@ -178,17 +181,7 @@ class SnapshotIndex:
 
 def _named(texts: Sequence[str], roster: Roster) -> Counter[str]:
     """For each record, the number of these texts that name it."""
-    return Counter(
-        record
-        for words in map(phrase, texts)
-        for record in {
-            name.record
-            for name in roster.rivals_in(words)
-            if not name.ending.isdisjoint(words.spellings)
-            if len(overlap(name.words, words, True).asked | name.optional) == len(name.words.stems)
-            and len(name.words.text) > 1
-        }
-    )
+    return Counter(record for text in texts for record in roster.named_in(phrase(text)))
 
 
 def _mostly_named(titles: Sequence[str], roster: Roster) -> Counter[str]:
