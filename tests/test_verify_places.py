@@ -95,3 +95,13 @@ def test_the_rows_of_a_record_are_told_apart_by_their_other_cells(empty):
     years = [{"year": 2023, "output": "5 GWh"}, {"year": 2024, "output": "5 GWh"}]
     rows = verified(empty, snapshot, {"alder": {"source": "s", "years": years}})
     assert [row["verdict"] for row in rows if "output" in row["field"]] == ["found", "missing"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["at least 5", "Up to 5 kg", "approx. $5", "max. 5", "just over 5%", "up to ~5", ">= US$ 5"],
+)
+def test_a_bound_in_a_cell_is_no_part_of_its_rows_label(empty, cell):
+    snapshot = f"| Pump | Limit | Power |\n|---|---|---|\n| Alder | {cell} | 9 W |\n"
+    [row] = verified(empty, snapshot, {"alder": {"source": "s", "power": "9 W"}})
+    assert (row["verdict"], row["place"]) == ("found", 'row "Alder", column "Power"')

@@ -5,12 +5,19 @@ from itertools import pairwise
 
 from sourcebook.evidence.matching.numerals import YEAR
 from sourcebook.evidence.matching.passages import CellLabels, Passage
+from sourcebook.records.spelling.amounts import BOUND_WORDS
+from sourcebook.records.units.names import CURRENCY_SIGN
 
 _MOST_HEADER_ROWS = 4
 _MOST_ROW_LABELS = 6
+_MOST_KEYS = 4
 _LONGEST_LABEL = 160
 _LONGEST_HEADING = 110
 _INDENTS = re.compile(r"(?:[·•–-]\s)+(?=\D)|(?:· )+")
+_BOUND = re.compile(
+    rf"(?:(?i:(?:just |well )?(?:{'|'.join(map(re.escape, BOUND_WORDS))}|between))\s?"
+    rf"|(?:[~∼≈≤≥]|[<>]=?)\s?){{1,3}}(?:(?:{CURRENCY_SIGN}|[A-Z]{{3}})\s?)?"
+)
 _NUMBER = re.compile(r"[0-9.,]+")
 _SIZE = re.compile(r"\S+[BM]")
 _WORD = re.compile(r"\w")
@@ -28,15 +35,28 @@ def is_data(cell: Passage) -> bool:
     return not (is_glued or has_words_before or first.start > 4)
 
 
+def _is_value(cell: Passage) -> bool:
+    """Whether it is data, or a bound or an estimate such as `at least 5` or `approx. $5`."""
+    if is_data(cell):
+        return True
+    if not cell.figures or (first := cell.figures[0]).is_word:
+        return False
+    before, after = cell.text[: first.start], cell.text[first.end : first.end + 1]
+    is_name = before in ("Max ", "Min ") or after.isalpha()  # `Max 1550`, `under 3D`.
+    return bool(_BOUND.fullmatch(before)) and (bool(first.units) or not is_name)
+
+
 def count_header_rows(rows: list[list[Passage]], marked: int) -> int:
     """`marked` rows stand above the table's rule. More headers may stand below it."""
     count = marked
     for row in rows[marked:_MOST_HEADER_ROWS]:
-        data = [cell for cell in row[1:] if is_data(cell) and not YEAR.fullmatch(cell.text)]
+        is_below = count and row and (not row[0].text or row[0].text == _at(rows[0], 0))
+        # Where headings are likely, a bound is one: `Under 18`.
+        is_figure = is_data if is_below or (not count and len(row) > 2) else _is_value
+        data = [cell for cell in row[1:] if is_figure(cell) and not YEAR.fullmatch(cell.text)]
         # A first row may hold numbers and still be headings, such as model numbers.
         has_units = any(figure.units for cell in data for figure in cell.figures)
         is_first = not count and len(row) > 2 and (not has_units or 3 * len(data) < len(row) - 1)
-        is_below = count and row and (not row[0].text or row[0].text == _at(rows[0], 0))
         follows_title = count == 1 and not marked and _group_title(rows[0], _texts(rows[0]))
         if not is_first and (data or not (is_below or follows_title or not count)):
             break
@@ -55,15 +75,17 @@ def label_cells(rows: list[list[Passage]], header_rows: int) -> None:
     has_parts, was_parent = False, ""  # Of the row above.
     above: list[str] = []
     keys = _count_keys(rows[header_rows:])
+    key_columns = _key_columns(rows[header_rows:])
     for number, row in enumerate(rows):
         printed = _texts(row)
         texts = printed.copy()
+        values = [(is_data if at in key_columns else _is_value)(x) for at, x in enumerate(row)]
         in_header = number < header_rows
         title = "" if in_header else _group_title(row, texts)
         if title:
             group, above, inner = (title,), [], []
             columns = {} if is_box else columns
-        elif is_box and inner is not None and len(set(texts)) > 2 and not any(map(is_data, row)):
+        elif is_box and inner is not None and len(set(texts)) > 2 and _has_no_values(row):
             columns, above = _column_labels(inner := [*inner, texts]), []
         elif not in_header and _is_new_header(row, columns):
             columns, above = _column_labels([texts]), []
@@ -74,7 +96,7 @@ def label_cells(rows: list[list[Passage]], header_rows: int) -> None:
             if column >= len(texts) or texts[column]:
                 break
             texts[column] = text
-        above = [] if in_header or title else _leading_labels(row, texts)
+        above = [] if in_header or title else _leading_labels(values, texts)
         depth = _depth(row)
         # In a box of facts, `GDP | 2018 estimate` describes the rows that are indented under it.
         is_title = len(row) == 2 and not any(figure.units for figure in row[1].figures)
@@ -87,7 +109,7 @@ def label_cells(rows: list[list[Passage]], header_rows: int) -> None:
         for column, cell in enumerate(row):
             # A long list is often folded: `State | Rate | State | Rate`.
             if not column or (columns.get(0) and columns.get(column) == columns[0]):
-                start, labels = column, _row_labels(row, texts, columns, column, keys)
+                start, labels = column, _row_labels(values, texts, columns, column, keys)
             own = tuple(one for one in labels if one != texts[column]) if column > start else ()
             named = () if in_header else columns.get(column, ())
             cell.cell = CellLabels(number, column, own, named, groups)
@@ -97,6 +119,30 @@ def _count_keys(rows: list[list[Passage]]) -> int:
     """It takes a second column, such as a voltage, to tell rows apart that start alike."""
     firsts = [row[0].text for row in rows if len(row) > 2 and row[0].text]
     return 2 if 4 * sum(one == other for one, other in pairwise(firsts)) > len(firsts) else 1
+
+
+def _key_columns(rows: list[list[Passage]]) -> set[int]:
+    """Those that tell rows of one group apart. There a bound is a label: `Men | Under 18 | 34`."""
+    found: set[int] = set()
+    starts: set[tuple[str, ...]] = set()
+    above: list[str] = []
+    for row in rows:
+        texts = [cell.text for cell in row]
+        if len(set(filter(None, texts))) < 2:
+            starts.clear()
+            continue
+        blanks = next(at for at, text in enumerate(texts) if text)
+        above = texts = [*above[:blanks], *texts[min(blanks, len(above)) :]]
+        for column in range(1, min(len(row) - 1, _MOST_KEYS)):
+            if (start := tuple(texts[:column])) in starts:
+                found.add(column)
+            starts.add(start)
+    return found
+
+
+def _has_no_values(row: list[Passage]) -> bool:
+    """Beside an empty corner, a bound is a heading."""
+    return not any(map(_is_value if row[0].text else is_data, row))
 
 
 def _depth(row: list[Passage]) -> int:
@@ -143,17 +189,17 @@ def _is_new_header(row: list[Passage], columns: dict[int, tuple[str, ...]]) -> b
     return row[0].text in columns.get(0, ())
 
 
-def _leading_labels(row: list[Passage], texts: list[str]) -> list[str]:
-    count = next((at for at, cell in enumerate(row) if at and is_data(cell)), 1)
+def _leading_labels(values: list[bool], texts: list[str]) -> list[str]:
+    count = next((at for at, is_value in enumerate(values) if at and is_value), 1)
     return texts[: min(count, 2)]
 
 
 def _row_labels(
-    row: list[Passage], texts: list[str], columns: dict[int, tuple[str, ...]], start: int, keys: int
+    values: list[bool], texts: list[str], columns: dict[int, tuple[str, ...]], start: int, keys: int
 ) -> tuple[str, ...]:
     """The first `keys` cells, the other cells of words, and years or sizes near the start."""
     labels: list[str] = []
-    for column in range(start, len(row)):
+    for column in range(start, len(texts)):
         text, heading = texts[column], " ".join(columns.get(column, ())[-1:])
         if len(labels) == _MOST_ROW_LABELS or (
             column > start and columns.get(0) and columns.get(column) == columns[0]
@@ -165,11 +211,11 @@ def _row_labels(
         elif (
             column == start
             and _RANK.fullmatch(heading)
-            and not is_data(row[min(column + 1, len(row) - 1)])
+            and not values[min(column + 1, len(texts) - 1)]
         ):
             continue
         elif column == start and heading and _NUMBER.fullmatch(text) and not YEAR.fullmatch(text):
             labels.append(f"{text} {heading}")  # Alone, the 4 under `Dose` names nothing.
-        elif column - start < keys or is_key or (not is_data(row[column]) and _WORD.search(text)):
+        elif column - start < keys or is_key or (not values[column] and _WORD.search(text)):
             labels.append(text)
     return tuple(dict.fromkeys(filter(None, labels)))
