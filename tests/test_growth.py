@@ -6,8 +6,9 @@ import subprocess
 
 from sourcebook.base.diagnostics import Log
 from sourcebook.base.files import Folder
+from sourcebook.prose.reparsed import Reparsed
 from sourcebook.workspace import Workspace
-from support import SOURCEBOOK, Html
+from support import SOURCEBOOK, Html, tree
 
 
 def menu_of(project, address):
@@ -41,6 +42,24 @@ def test_the_pages_of_very_many_records_link_to_a_report_without_its_chapters(em
         assert ("Opening" in menu.text) == lists_chapters
         assert "../../../book/" in menu.values("href")
         assert "Opening" in menu_of(empty, "about").text
+
+
+def test_notes_that_a_very_large_project_parses_again_give_the_same_site(project, monkeypatch):
+    notes = [
+        "See [[alder]], *then* [@review] and [the page](../../content/a.md).\n\n- {{ birch.power }}",
+        "> Quoted [@review, p. 3]\n\n| a | b |\n|---|---|\n| {{ alder.power }} | <https://a.org> |",
+        "!!! note\n    In a box, [[birch]].\n\n```table\nfrom: pumps\ncolumns: [name, power]\n```",
+        "A mistake, [[nobody]], and a footnote.[^a]\n\n[^a]: Of [@review].",
+        "Only words, and a mistake: [@nothing].",
+    ]
+    project.say("Text.").write(
+        {f"records/memos/m{at}.json": json.dumps({"notes": text}) for at, text in enumerate(notes)}
+    )
+    before = tree(project.build().site), project.diagnostics()
+    monkeypatch.setattr("sourcebook.link.linker.MOST_RECORDS_WITH_TREES", 0)
+    assert (tree(project.build().site), project.diagnostics()) == before
+    linked = Workspace(Folder(project.root)).edition().records["memos/m1"]
+    assert [type(one) for one in linked.prose.values()] == [Reparsed]
 
 
 def test_workers_give_each_of_very_many_figures_its_own_verdict(empty):

@@ -193,6 +193,7 @@ class Folder:
                     enter(child, entry.path, (*above, real))
                 elif entry.is_file() and entry.path not in self.removed:
                     resolved = "" if entry.is_symlink() else f"{real}{os.sep}{entry.name}"
+                    resolved = entry.path if resolved == entry.path else resolved  # One string.
                     found.append(File(child, entry.path, "", self, resolved))
             add_new_files(name, location)
 
@@ -205,7 +206,9 @@ class Folder:
                 enter(path, start, ())
             elif os.path.isfile(start):
                 found.append(File(path, start, "", self))
-        return sorted(found, key=lambda file: file.path.split("/")) if self.unsaved else found
+        files = sorted(found, key=lambda file: file.path.split("/")) if self.unsaved else [*found]
+        found.clear()  # `enter` refers to itself, so this list lives until garbage is collected.
+        return files
 
     def _unsaved_under(self, location: Path) -> Iterator[Path]:
         """The path from `location` to each unsaved file at or under it."""

@@ -50,7 +50,7 @@ def unused(name: str, taken: Container[str], first: int = 1) -> str:
     return candidate
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def natural_key(text: str) -> tuple[tuple[str, int, str], ...]:
     """A sort key that puts `2-chips` before `10-ratios` and ignores letter case."""
     parts = re.findall(r"([^0-9]*)0*([0-9]*)", text.casefold())

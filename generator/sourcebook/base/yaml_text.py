@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from yaml.events import (
@@ -30,18 +30,24 @@ _QUOTE_IT = "put the value in quotes"
 
 def parse_yaml(written: InputText, log: Log, part: Offsets | None = None) -> Parsed:
     """Read a text, or a part of it, as YAML. Several documents make a list."""
-    within = part or written.whole
+    text = _YamlText(written, part or written.whole)
+    data = _YamlReader(*text, log).read()
+    return Parsed(data, written.with_lookup(LazyIndex(text.keys)), text.typed)
 
-    def index() -> dict[Keys, KeyValue]:
+
+class _YamlText(NamedTuple):
+    """Reads its text again on demand. Each file keeps one, and closures would be larger."""
+
+    written: InputText
+    part: Offsets
+
+    def keys(self) -> dict[Keys, KeyValue]:
         found: dict[Keys, KeyValue] = {}
-        _YamlReader(written, within, Log(), index=found).read()
+        _YamlReader(*self, Log(), index=found).read()
         return found
 
-    def typed() -> object:
-        return _YamlReader(written, within, Log(), convert=core_type).read()
-
-    data = _YamlReader(written, within, log).read()
-    return Parsed(data, written.with_lookup(LazyIndex(index)), typed)
+    def typed(self) -> object:
+        return _YamlReader(*self, Log(), convert=core_type).read()
 
 
 def too_deep(span: Span) -> Problem:

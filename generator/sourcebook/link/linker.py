@@ -1,7 +1,8 @@
 """Replaces Sourcebook's syntax in a tree with the records, results and blocks that it names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from sourcebook.base import limits
 from sourcebook.base.diagnostics import Log, Problem, Severity, shorten
@@ -23,11 +24,14 @@ from sourcebook.prose import tree
 from sourcebook.prose.captions import with_alternative_text
 from sourcebook.prose.math.reading import NO_MATH, MathOptions
 from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
+from sourcebook.prose.reparsed import Reparsed
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Fact, Record
 from sourcebook.records.reader_text import reader_text, separator_of
 from sourcebook.records.spelling import is_web_url
 from sourcebook.records.values import Kind, Value
+
+MOST_RECORDS_WITH_TREES = 10_000  # In a larger project, memory matters more than time.
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +91,12 @@ class Linker:
         written = fact.origin.inside("\n\n".join(part.written for part in fact.value.parts))
         if self.record and self.record.note_texts and fact is self.record.own["notes"]:
             written = JoinedText(self.record.note_texts)
-        return self.prose(parse_notes(written, self.log, self.catalog.source_ids, self._math))
+        prose = parse_notes(written, self.log, self.catalog.source_ids, self._math)
+        if prose.footnotes or len(self.catalog.by_key) <= MOST_RECORDS_WITH_TREES:
+            return self.prose(prose)
+        self._footnotes, self._footnote_numbers = {}, {}
+        again = partial(_blocks_of_notes, written, self.catalog.source_ids, self._math)
+        return Reparsed(prose.blocks, self._link, again)
 
     def inline(self, written: InputText, scope: Cursor | None = None) -> Sequence[n.Inline]:
         outer = self._scope, self._in_cell
@@ -251,6 +260,12 @@ class Linker:
             if isinstance(mark, n.FootnoteMark):
                 message, hint = "a picture cannot show a footnote", "move the mark to its caption"
                 self._report(Problem("footnote", message, hint), mark)
+
+
+def _blocks_of_notes(
+    written: InputText, sources: Collection[str], math: MathOptions
+) -> Sequence[n.Block]:
+    return parse_notes(written, Log(), sources, math).blocks
 
 
 def _with_own_title(box: n.Admonition) -> n.Admonition:

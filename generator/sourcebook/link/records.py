@@ -13,6 +13,7 @@ from sourcebook.link.linker import Dependencies, Linker
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
 from sourcebook.prose.math.reading import MathOptions
+from sourcebook.prose.reparsed import linked_nodes
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.model import Fact, Formula, Record
 from sourcebook.records.spelling import is_web_url
@@ -65,7 +66,7 @@ def link_record(record: Record, catalog: Catalog, math: MathOptions, log: Log) -
             ]
     if notes := record.own.get("notes"):
         linked.prose[notes] = linker.markdown(notes)
-    for node in tree.walk(node for nodes in linked.prose.values() for node in nodes):
+    for node in (node for blocks in linked.prose.values() for node in linked_nodes(blocks)):
         if type(node) is n.Text or type(node) is n.Break:
             continue
         if isinstance(node, n.RecordLink):

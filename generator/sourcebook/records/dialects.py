@@ -52,6 +52,10 @@ class Dialects:
                 known[text] = value
         return value
 
+    def is_missing(self, text: str) -> bool:
+        """Whether a text is empty, or spells n/d or n/a. Not cached, since names differ."""
+        return read_value(text, self._dialects[TEXT_FIELD]).is_missing
+
     def _read_formatted(self, cell: Formatted, field: Field) -> Value:
         """The value that a workbook's cell stores, with the text that the cell shows."""
         shown, stored = str(cell), cell.exact + cell.suffix

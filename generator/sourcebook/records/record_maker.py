@@ -185,7 +185,7 @@ class RecordMaker:
         return spelled
 
     def _is_text(self, raw: Raw) -> bool:
-        return isinstance(raw, str) and not self.dialects.read(raw, TEXT_FIELD).is_missing
+        return isinstance(raw, str) and not self.dialects.is_missing(raw)
 
     def _text_keys(
         self, meaning: str, data: dict[str, Raw], spelled: dict[str, str], *usual: str

@@ -48,7 +48,7 @@ class Inputs:
                 raise Problem("foreign-folder", message, hint, span)
 
     def includes(self, file: Path) -> bool:
-        return _identity(file) in map(_identity, (*self._named, *self._found))
+        return _identity(file) in map(_identity, (*self._named, *map(Path, self._found)))
 
     @cached_property
     def watched(self) -> list[Path]:
@@ -69,7 +69,7 @@ class Inputs:
         return [*theme_paths(self._folder, self._site), *sorted(self._folder.named)]
 
     @cached_property
-    def _found(self) -> list[Path]:
+    def _found(self) -> list[str]:
         folder, log = self._folder, Log()  # Reading the project has reported any mistake.
         files = [
             entry.file
@@ -78,15 +78,15 @@ class Inputs:
         ]
         for path in self._whole:
             files += folder.walk(str(path), log, also_inside=str(path))
-        return [Path(one) for one in dict.fromkeys(file.location for file in files)]
+        return list(dict.fromkeys(file.location for file in files))
 
     @cached_property
     def _links(self) -> list[Path]:
-        return [path for path in self._found if path.is_symlink()]
+        return list(map(Path, filter(os.path.islink, self._found)))
 
     @cached_property
     def _parents(self) -> list[Path]:
-        return list(dict.fromkeys(path.parent for path in self._found))
+        return list(map(Path, dict.fromkeys(map(os.path.dirname, self._found))))
 
     def _shown(self, path: Path) -> str:
         return Path(os.path.relpath(path, self._folder.root)).as_posix()

@@ -45,7 +45,7 @@ class CollectionIndex:
     @cached_property
     def _shown_data(self) -> list[Json]:
         return [
-            {"key": column.key, "label": column.label} | self._cells.of_results(column)
+            {"key": column.key, "label": column.label} | self._cells.of_column(column)
             for column in self.columns.shown
         ]
 
@@ -57,7 +57,7 @@ class CollectionIndex:
         rows = [head]
         for at, linked in enumerate(self.records[:ROWS_IN_PAGE]):
             cells = [
-                self._cell(column.cells[at], column.key, data["texts"][at])
+                self._cell(column.result(at), column.key, data["texts"][at])
                 for column, data in zip(self.columns.shown, self._shown_data, strict=True)
             ]
             rows.append(n.Row([n.Cell([n.RecordLink(linked.record, linked.record.name)]), *cells]))
@@ -94,7 +94,7 @@ class CollectionIndex:
 
     def offered_data(self) -> Iterator[Json]:
         """The cells of each column under `offered`, which a script fetches when it is chosen."""
-        return (self._cells.of_facts(one.key, one.facts) for one in self.columns.offered)
+        return map(self._cells.of_column, self.columns.offered)
 
     def rows_by_source(self) -> dict[str, list[int]]:
         """For the id of a source: the positions of the records that rest on it."""
@@ -108,7 +108,7 @@ class CollectionIndex:
         """Yield the record id, column key and result of each cell that an expression computes."""
         for column in self.columns.shown if self.collection.settings.index else ():
             for linked, cell in zip(
-                self.records[start:stop], column.cells[start:stop], strict=True
+                self.records[start:stop], column.results[start:stop], strict=True
             ):
                 fact, record = cell.fact, linked.record
                 is_own = fact and fact.record == record.key and fact.field_name == column.key

@@ -13,6 +13,7 @@ from sourcebook.link import addresses
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
+from sourcebook.prose.reparsed import linked_nodes
 from sourcebook.records.model import NO_EVIDENCE, Fact, Record
 from sourcebook.records.reader_text import reader_text
 from sourcebook.render.html.context import PageContext
@@ -121,7 +122,7 @@ def _cites(source: Record, fact: Fact, linked: LinkedRecord, writer: HtmlInlineW
     find = writer.catalog.find_source
     if fact not in linked.prose or source not in map(find, linked.cited):
         return False
-    nodes = (one for one in tree.walk(linked.prose[fact]) if type(one) is not n.Text)
+    nodes = (one for one in linked_nodes(linked.prose[fact]) if type(one) is not n.Text)
     return any(source in map(find, tree.sources_of(one)) for one in nodes)
 
 

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from sourcebook.base.diagnostics import shorten
 from sourcebook.expr.ordering import as_date
-from sourcebook.expr.result import of_fact
 from sourcebook.prose import tree
 from sourcebook.records.catalog import Collection
 from sourcebook.records.model import NO_EVIDENCE, Fact
 from sourcebook.records.reader_text import reader_text
 from sourcebook.records.units import ONE
-from sourcebook.records.values import NOT_ESTABLISHED, Kind, Value, is_non_number, text_value
+from sourcebook.records.values import Kind, Value, is_non_number, text_value
 from sourcebook.render.cells import is_numeric, ranks
 from sourcebook.render.html.context import PageContext
 from sourcebook.render.html.data import Json
@@ -28,22 +27,8 @@ class IndexCells:
     def __init__(self, collection: Collection, context: PageContext) -> None:
         self._collection, self._context = collection, context
 
-    def of_results(self, column: IndexColumn) -> Json:
-        facts, values = [one.fact for one in column.cells], [one.value for one in column.cells]
-        disputed = [at for at, cell in enumerate(column.cells) if cell.disputed()]
-        return self._data(column.key, facts, values) | {"disputed": disputed}
-
-    def of_facts(self, key: str, facts: Sequence[Fact | None]) -> Json:
-        """Faster than making a result of each fact, which counts in a table of 400,000 cells."""
-        values = [fact.value if fact else NOT_ESTABLISHED for fact in facts]
-        disputed = [
-            at
-            for at, fact in enumerate(facts)
-            if fact and (fact.evidence.conflicts or (fact.formula and of_fact(fact).disputed()))
-        ]
-        return self._data(key, facts, values) | {"disputed": disputed}
-
-    def _data(self, key: str, facts: Sequence[Fact | None], values: Sequence[Value]) -> Json:
+    def of_column(self, column: IndexColumn) -> Json:
+        key, facts, values = column.key, column.facts, column.values()
         distinct = list(dict.fromkeys(values))  # Columns repeat their values.
         # Beside a decimal comma, a comma between thousands would mislead.
         has_commas = self._collection.settings.decimal == ","
@@ -78,7 +63,7 @@ class IndexCells:
             keys = [text_value(text_of[one]) if one.kind is Kind.TEXT else one for one in distinct]
             rank_of = dict(zip(distinct, ranks(keys), strict=True))
             data["ranks"] = [rank_of[one] for one in values]
-        return data
+        return data | {"disputed": column.disputed()}
 
     def _typed_text(self, fact: Fact | None) -> str:
         """The names of the records that a `link` field holds, or the words of a `markdown` one."""

@@ -1,7 +1,7 @@
 """The columns and facets of a collection's index: from its settings, else from its data."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -28,19 +28,31 @@ _UNKNOWN = Result(NOT_ESTABLISHED)
 
 
 class IndexColumn(NamedTuple):
-    """One column of an index."""
+    """One column of an index. Each list has an entry for each record."""
 
     key: str
     label: str
-    cells: list[Result]  # One for each record.
+    facts: list[Fact | None]
+    results: Sequence[Result] = ()  # Only if the `index` setting gives it, as an expression.
 
+    def values(self) -> list[Value]:
+        if self.results:
+            return [one.value for one in self.results]
+        return [fact.value if fact else NOT_ESTABLISHED for fact in self.facts]
 
-class OfferedColumn(NamedTuple):
-    """A field that the index does not show until a reader chooses it."""
+    def result(self, at: int) -> Result:
+        if self.results:
+            return self.results[at]
+        return of_fact(fact) if (fact := self.facts[at]) else _UNKNOWN
 
-    key: str
-    label: str
-    facts: list[Fact | None]  # One for each record.
+    def disputed(self) -> list[int]:
+        """The positions of the cells on which sources disagree."""
+        unsure = (
+            at
+            for at, fact in enumerate(self.facts)
+            if self.results or (fact and (fact.evidence.conflicts or fact.formula))
+        )
+        return [at for at in unsure if self.result(at).disputed()]
 
 
 class Facet(NamedTuple):
@@ -70,8 +82,8 @@ class IndexColumns:
         return list(map(self._column, keys))
 
     @cached_property
-    def offered(self) -> list[OfferedColumn]:
-        """The other fields outside rows, in file order. Of very many, only the fullest."""
+    def offered(self) -> list[IndexColumn]:
+        """The other fields outside rows, which a reader may choose. Of very many, the fullest."""
         by_path: dict[Keys, dict[int, Fact]] = defaultdict(dict)
         for at, linked in enumerate(self.records):
             own = linked.record.own
@@ -88,7 +100,7 @@ class IndexColumns:
             is_shown = key in shown or (label in labels and any(key in one for one in shown))
             if not (is_shown or all(one.value.is_missing for one in facts.values())):
                 columns.append(
-                    OfferedColumn(key, label, list(map(facts.get, range(len(self.records)))))
+                    IndexColumn(key, label, list(map(facts.get, range(len(self.records)))))
                 )
         return columns
 
@@ -102,12 +114,12 @@ class IndexColumns:
         )
         return list(islice(filter(None, map(self._facet, columns)), _MOST_FACETS))
 
-    def _names_in(self, cell: Result) -> list[str]:
+    def _names_in(self, value: Value, fact: Fact | None) -> list[str]:
         """The known values of a cell, with the name of a linked record for its id."""
         names = []
-        for part in cell.value.parts:
+        for part in value.parts:
             if not part.is_missing:
-                target = cell.fact and cell.fact.field.link and self.catalog.linked(cell.fact, part)
+                target = fact and fact.field.link and self.catalog.linked(fact, part)
                 names.append(target.name if target else without_markup(part.text))
         return names
 
@@ -116,15 +128,13 @@ class IndexColumns:
         columns = []
         for at, column in enumerate(index_columns(self.collection)):
             cells = [linked.index_cells[at] for linked in self.records]
-            columns.append(IndexColumn(column.text, column.label(first, evaluator), cells))
+            label, facts = column.label(first, evaluator), [one.fact for one in cells]
+            columns.append(IndexColumn(column.text, label, facts, cells))
         return columns
 
     @cached_property
     def _candidates(self) -> dict[str, list[Value]]:
-        """The known values of the status, and of each top-level fact that a fifth of records have.
-
-        A table of data may have 50 of these, so only the chosen ones become columns of results.
-        """
+        """The known values of the status, and of each top-level fact of a fifth of the records."""
         counts = Counter(chain.from_iterable(one.record.facts.items for one in self.records))
         common = [key for key, count in counts.items() if count * 5 >= len(self.records)]
         known: dict[str, list[Value]] = {key: [] for key in ["status", *common[:_MOST_CANDIDATES]]}
@@ -137,9 +147,8 @@ class IndexColumns:
         return {key: values for key, values in known.items() if values}
 
     def _column(self, key: str) -> IndexColumn:
-        facts = (_top_level(linked, key) for linked in self.records)
         label = self.collection.settings.root.child(key).label_for(key)
-        return IndexColumn(key, label, [of_fact(fact) if fact else _UNKNOWN for fact in facts])
+        return IndexColumn(key, label, [_top_level(linked, key) for linked in self.records])
 
     def _fullest(self) -> list[str]:
         """The keys with short values that most records have, in file order."""
@@ -163,11 +172,11 @@ class IndexColumns:
         return 3 if all(one.text == values[0].text for one in values) else 2
 
     def _facet(self, column: IndexColumn) -> Facet | None:
-        if not _are_words(cell.value for cell in column.cells):
+        if not _are_words(values := column.values()):
             return None
-        held = [self._names_in(cell) for cell in column.cells]
+        held = list(map(self._names_in, values, column.facts))
         counts = Counter(name for names in held for name in set(names))
-        most = _MOST_TAGS if any(cell.value.items for cell in column.cells) else _MOST_CHOICES
+        most = _MOST_TAGS if any(one.items for one in values) else _MOST_CHOICES
         is_shared = 1 < len(counts) <= min(counts.total() * 0.6, most)
         if (
             not counts
@@ -177,7 +186,6 @@ class IndexColumns:
             return None
         choices = sorted(counts, key=lambda name: (natural_key(name), name))
         positions = {name: at for at, name in enumerate(choices)}
-        values = {cell.value for cell in column.cells}
         booleans = {one.text: one for one in values if one.kind is Kind.BOOLEAN}
         return Facet(
             column.key,
