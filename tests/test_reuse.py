@@ -102,6 +102,10 @@ CASES = {
             },
         ),
     ),
+    "keys that settings name": (
+        {"site_config/collections/kits.yml": "name_from: Model\nfields: {size: {label: Width}}\n"},
+        {"records/kits/k.yml": {"Model": ["K", None], "SIZE": ["1", None], "sizes": ["1"]}},
+    ),
     "keys in rows": (
         report("{{ e.runs.hours }}") | {"records/pumps/e.yml": "runs: [{day: 1}]\n"},
         {PUMPS[0]: {"runs": ["[{hours: 1}]", "[{day: 1}]"]}},

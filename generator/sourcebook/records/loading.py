@@ -19,12 +19,14 @@ from sourcebook.base.settings import KEY_SETTINGS, PLAIN_COLLECTION, CollectionS
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.discovery import RecordFile, find_collections
 from sourcebook.records.doubts import spread_doubt
+from sourcebook.records.facts import key_among
 from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.own_units import usable_units
 from sourcebook.records.raw_records import RawRecord, raw_records
 from sourcebook.records.readers import READ_TOGETHER, read_files
 from sourcebook.records.record_maker import RecordMaker
 from sourcebook.records.row_dialects import RowDialects
+from sourcebook.records.source_reader import shared
 
 if TYPE_CHECKING:
     from sourcebook.records.schema import Schema
@@ -40,6 +42,7 @@ class _Batch:
     records: list[Record]
     slugged: dict[Record, RawRecord]  # Ids made from names. A repeated one gets a number.
     unread: str  # If reading failed: the file's name and text, in which to look for ids.
+    key_lists: frozenset[tuple[str, ...]]  # The top-level keys of each entry, as written.
 
     @cached_property
     def identifying_keys(self) -> tuple[str, ...]:
@@ -141,9 +144,12 @@ class _CollectionLoader:
 
         batches = self.batches.get_each(self._files, read, log)
         records = self._with_unique_ids(batches, log)
-        self._check_chosen_keys(records, log)
+        key_lists = {keys for own in {batch.key_lists for batch in batches} for keys in own}
+        if records:
+            self._check_chosen_keys(key_lists, log)
+        settings = self.maker.settings_as_used(set[str]().union(*key_lists))
         unread = "".join([batch.unread for batch in batches])
-        return Collection(self.name, self.maker.settings_as_used(), self.dialects, records, unread)
+        return Collection(self.name, settings, self.dialects, records, unread)
 
     def _load_schema(self, log: Log) -> None:
         from sourcebook.records.schema import Schema  # Few projects need its library.
@@ -156,6 +162,7 @@ class _CollectionLoader:
     def _read(self, group: list[_Stamped], log: Log) -> _Batch:
         records: list[Record] = []
         slugged: dict[Record, RawRecord] = {}
+        key_lists: set[tuple[str, ...]] = set()
         files = [entry.file._replace(encoding=self.settings.encoding) for entry, _ in group]
         parsed_files = read_files(
             files, self.name == SOURCES, log, self.settings.decimal, self.settings.skip_rows
@@ -165,6 +172,7 @@ class _CollectionLoader:
             if self.schema:
                 self.schema.check(parsed, [entry.origin for entry in found], log)
             for entry in found:
+                key_lists.add(tuple(entry.data))
                 try:
                     records.append(self.maker.make(entry, log))
                 except Problem as problem:
@@ -174,7 +182,8 @@ class _CollectionLoader:
                     slugged[records[-1]] = entry
         if self.dialects.has_met_doubt and not self.settings.decimal:
             spread_doubt(records)
-        return _Batch(records, slugged, "" if parsed_files else _remains(files[0]))
+        unread = "" if parsed_files else _remains(files[0])
+        return _Batch(records, slugged, unread, shared(frozenset(key_lists)))
 
     def _with_unique_ids(self, batches: list[_Batch], log: Log) -> dict[str, Record]:
         """The records by id, in file order. An explicit id wins over one made from a name."""
@@ -226,12 +235,12 @@ class _CollectionLoader:
         log.warning("repeated-slug", entry.origin.span, message, hint, cause)
         return self.maker.make(entry, Log(), new_id)
 
-    def _check_chosen_keys(self, records: dict[str, Record], log: Log) -> None:
+    def _check_chosen_keys(self, key_lists: set[tuple[str, ...]], log: Log) -> None:
         """Report a setting such as `name_from` that names a key which no record has."""
         for setting in KEY_SETTINGS:
             for key in getattr(self.settings, setting):
-                if records and key != "none" and key not in self.maker.found_keys:
-                    hint = did_you_mean(key, sorted(self.maker.seen_keys))
+                if key != "none" and not any(key_among(key, one) in one for one in key_lists):
+                    hint = did_you_mean(key, sorted(set[str]().union(*key_lists)))
                     message = f'no record in {self.name} has the key "{key}"'
                     log.error(
                         "unknown-field", self.settings.origin.child(setting).span, message, hint

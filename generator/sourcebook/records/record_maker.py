@@ -1,6 +1,7 @@
 """Makes a Record: reads its special keys, such as `id` and `name`, and then its facts."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -35,9 +36,6 @@ class RecordMaker:
     collection: str
     settings: CollectionSettings
     dialects: RowDialects
-    seen_keys: set[str] = field(default_factory=set)
-    # The keys that settings such as `name_from` name, and that some record has.
-    found_keys: set[str] = field(default_factory=set)
     _chosen: dict[str, tuple[str, ...]] = field(init=False)
     _default_sources: dict[str, Origin] = field(init=False)  # From the setting `source`.
     # For each key under `fields`, its other spellings in the records.
@@ -59,7 +57,6 @@ class RecordMaker:
 
     def make(self, entry: RawRecord, log: Log, given_id: str = "") -> Record:
         data = entry.data
-        self.seen_keys.update(data)
         spelled = self._meaningful_keys(entry, log)
         id_keys = self._text_keys("id", data, spelled, "id")
         name_keys = self._text_keys("name", data, spelled, "name", "title")
@@ -131,14 +128,14 @@ class RecordMaker:
             as_written=data if self.collection == SOURCES else {},
         )
 
-    def settings_as_used(self) -> CollectionSettings:
-        """The settings, with each key under `fields` spelled as the records spell it."""
+    def settings_as_used(self, keys: Collection[str]) -> CollectionSettings:
+        """The settings, with each key under `fields` spelled as in the records' `keys`."""
         if not self._spellings:
             return self.settings
         fields: dict[str, Field] = {}
         for key, declared in self.settings.root.fields.items():
-            others = self._spellings.get(key, {})
-            fields |= dict.fromkeys([key] if key in self.seen_keys or not others else [], declared)
+            others = [one for one in self._spellings.get(key, ()) if one in keys]
+            fields |= dict.fromkeys([key] if key in keys or not others else [], declared)
             fields |= dict.fromkeys(others, declared)
         return replace(self.settings, root=replace(self.settings.root, fields=fields))
 
@@ -159,7 +156,6 @@ class RecordMaker:
         keys = []
         for key in self._chosen[meaning]:
             if (found := key if key == "none" else key_among(key, data)) in data:
-                self.found_keys.add(key)
                 keys.append(found)
         return keys
 
