@@ -31,9 +31,9 @@ class LinkedRecord:
     # The parsed Markdown of its notes and Markdown facts. A relative URL is here too, as a link.
     prose: dict[Fact, Sequence[n.Block]] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)  # Linked record's key -> field's label.
-    site_links: list[n.Link] = field(default_factory=list)  # To pages or files of the site.
+    site_links: tuple[n.Link, ...] = ()  # To pages or files of the site.
     cited: list[str] = field(default_factory=list)  # The sources behind its prose and formulas.
-    index_cells: list[Result] = field(default_factory=list)  # Its row in the collection's index.
+    index_cells: tuple[Result, ...] = ()  # Its row in the collection's index.
     has_mistakes: bool = False  # Then any new id may correct one, or change its hint.
     dependencies: Dependencies = _NONE  # What it read. A change there means linking it again.
 
@@ -66,16 +66,18 @@ def link_record(record: Record, catalog: Catalog, math: MathOptions, log: Log) -
             ]
     if notes := record.own.get("notes"):
         linked.prose[notes] = linker.markdown(notes)
+    site_links = []
     for node in (node for blocks in linked.prose.values() for node in linked_nodes(blocks)):
         if type(node) is n.Text or type(node) is n.Break:
             continue
         if isinstance(node, n.RecordLink):
             linked.links.setdefault(node.record.key, "")
         elif isinstance(node, n.Link) and not node.is_external:
-            linked.site_links.append(node)
+            site_links.append(node)
         else:
             linked.cited += tree.sources_of(node)
     linked.links.pop(record.key, None)
+    linked.site_links = tuple(site_links)
     expressions = dict(linker.evaluator.evaluated)
     _fill_index(linked, linker)
     linker.evaluator.evaluated = expressions  # Leave out the index's: all records share them.
@@ -124,4 +126,4 @@ def _fill_index(linked: LinkedRecord, linker: Linker) -> None:
         except Problem as problem:
             linker.log.add(problem, column.origin.span, cause=Cause(varying=record.key))
             result = Result(NOT_ESTABLISHED)
-        linked.index_cells.append(result)
+        linked.index_cells += (result,)

@@ -1,7 +1,7 @@
 """Makes a Record: reads its special keys, such as `id` and `name`, and then its facts."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -20,6 +20,7 @@ from sourcebook.records.source_reader import is_flat, shared, source_names
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Value, text_value
 
+_NOTHING: Mapping[str, Raw] = {}
 _LABELS = ("id", "name", "title")
 
 
@@ -125,7 +126,7 @@ class RecordMaker:
             reader.source_texts,
             self.settings.pages,
             note_texts=tuple(texts) if len(note_keys) > 1 else (),
-            as_written=data if self.collection == SOURCES else {},
+            as_written=data if self.collection == SOURCES else _NOTHING,
         )
 
     def settings_as_used(self, keys: Collection[str]) -> CollectionSettings:
