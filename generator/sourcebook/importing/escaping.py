@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator
 
 from sourcebook.importing.report import TypedReport
 from sourcebook.importing.splices import Splice
+from sourcebook.prose.block_tokens import BLOCK_KINDS
 from sourcebook.prose.citations import AT, KEY
-from sourcebook.prose.parsing import BLOCK_KINDS
 
 _INLINE_SYNTAX = ("value", "record", "citation", "bad_citation", "mention", "cross_reference")
 _KEPT_WHOLE = re.compile(

@@ -21,9 +21,10 @@ from sourcebook.link.citations import citation, listed_sources
 from sourcebook.link.values import shown_value
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
+from sourcebook.prose.block_tokens import Footnote
 from sourcebook.prose.captions import with_alternative_text
 from sourcebook.prose.math.reading import NO_MATH, MathOptions
-from sourcebook.prose.parsing import Footnote, Prose, parse_inline, parse_notes
+from sourcebook.prose.parsing import Prose, parse_inline, parse_notes
 from sourcebook.prose.reparsed import Reparsed
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.model import Fact, Record
