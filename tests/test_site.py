@@ -32,6 +32,11 @@ def test_a_record_page(project):
     assert_sound(project.site)
 
 
+def test_a_record_used_in_a_document_without_sections_names_it_once(project):
+    project.write({"content/memo.md": "# Short memo\n\nSee [[cedar]].\n"}).build()
+    assert project.page("records/pumps/cedar").endswith("Used in Document Short memo")
+
+
 def test_a_source_lists_the_cells_of_a_row_together(empty):
     record = (
         "source: a\npower: 5 W\nprices:\n"
