@@ -9,7 +9,7 @@ from sourcebook.evidence.matching.phrases import Phrase
 from sourcebook.evidence.matching.roster import Roster
 
 
-class Context:
+class NamingContext:
     """A mention's cues, without those that have nothing in common with any name."""
 
     def __init__(self, cues: tuple[Cue, ...]) -> None:
@@ -33,20 +33,20 @@ class Context:
         return tiers
 
 
-class Contexts(dict[Mention, Context]):
+class NamingContexts(dict[Mention, NamingContext]):
     """The context of each of one snapshot's mentions, made when it is first looked up."""
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
-        self._by_cues: dict[tuple[Cue, ...], Context] = {}
+        self._by_cues: dict[tuple[Cue, ...], NamingContext] = {}
         self._may_name = lru_cache(maxsize=None)(roster.may_be_named_in)
         self._rivals_in = lru_cache(maxsize=None)(roster.rivals_in)
         self._namings: dict[tuple[Cue, tuple[Phrase, ...]], list[Naming]] = {}
 
-    def __missing__(self, mention: Mention) -> Context:
+    def __missing__(self, mention: Mention) -> NamingContext:
         cues = tuple([cue for cue in mention.cues if self._may_name(cue.words)])
         if not (context := self._by_cues.get(cues)):
-            context = self._by_cues[cues] = Context(cues)
+            context = self._by_cues[cues] = NamingContext(cues)
         self[mention] = context
         return context
 

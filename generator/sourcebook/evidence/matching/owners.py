@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from sourcebook.evidence.matching.contexts import Context, Contexts
+from sourcebook.evidence.matching.contexts import NamingContext, NamingContexts
 from sourcebook.evidence.matching.mentions import Cue, Mention, Reach
 from sourcebook.evidence.matching.names import Name, Naming, may_give, naming_in
 from sourcebook.evidence.matching.phrases import Phrase
@@ -47,19 +47,19 @@ NOBODY = Owner()
 class Ownership:
     """Which of one snapshot's mentions are one record's. It keeps what no claim can change."""
 
-    def __init__(self, contexts: Contexts, record: str) -> None:
+    def __init__(self, contexts: NamingContexts, record: str) -> None:
         self._contexts, self._record = contexts, record
         self.names = contexts.roster.names_of(record)
         self.stems = frozenset([word for name in self.names for word in name.words.stems])
         self._shapes = {one for name in self.names for one in name.shapes}
         self._names_in: dict[Cue, list[Name]] = {}
-        self._namings: dict[Context, list[Naming]] = {}
-        self._owners: dict[Context, tuple[Owner, set[str]]] = {}
+        self._namings: dict[NamingContext, list[Naming]] = {}
+        self._owners: dict[NamingContext, tuple[Owner, set[str]]] = {}
 
     def named(self, mentions: Iterable[Mention]) -> dict[Mention, list[Naming]]:
         """Those that give a name, with its last telling word if it needs that; and where."""
         contexts = {one: self._contexts[one] for one in mentions}
-        found: dict[Context, list[Naming]] = {}
+        found: dict[NamingContext, list[Naming]] = {}
         for context in set(contexts.values()):
             if names := [name for name in self.names if name.may_be_in(context.spellings)]:
                 found[context] = [one for one in self._namings_in(context) if one.name in names]
@@ -71,7 +71,7 @@ class Ownership:
         """Each place where its cues give one of the record's names."""
         return self._namings_in(self._contexts[mention])
 
-    def _namings_in(self, context: Context) -> list[Naming]:
+    def _namings_in(self, context: NamingContext) -> list[Naming]:
         if context not in self._namings:
             found = self._namings[context] = []
             for cue in context.cues:
@@ -90,7 +90,7 @@ class Ownership:
         owner, deciding = self._owners[context]
         return owner if deciding.isdisjoint(asked) else self._decide(context, asked)[0]
 
-    def _decide(self, context: Context, asked: Set[str]) -> tuple[Owner, set[str]]:
+    def _decide(self, context: NamingContext, asked: Set[str]) -> tuple[Owner, set[str]]:
         """The owner, and the words of the names weighed. Only these can matter if `asked`."""
         deciding: set[str] = set()
         namings = self._namings_in(context)

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from sourcebook.evidence.matching.claims import TABLE_SCALES, Sought
-from sourcebook.evidence.matching.contexts import Contexts
+from sourcebook.evidence.matching.contexts import NamingContexts
 from sourcebook.evidence.matching.lazy import lazy
 from sourcebook.evidence.matching.mentions import NO_MEASURE, Measure, Mention
 from sourcebook.evidence.matching.passage_texts import PassageText
@@ -65,7 +65,7 @@ class SnapshotIndex:
                 self._lines.setdefault((block, "row", cell.row), []).extend(one.mentions)
                 self._lines.setdefault((block, "column", cell.column), []).extend(one.mentions)
         self._sizes: dict[Measure, list[Decimal]] = {}
-        self._contexts: dict[Roster, Contexts] = {}
+        self._contexts: dict[Roster, NamingContexts] = {}
         self._topics: dict[Roster, list[tuple[str, int]]] = {}
 
     def discard(self) -> None:
@@ -136,9 +136,9 @@ class SnapshotIndex:
                 found[key].append(one)
         return found
 
-    def contexts(self, roster: Roster) -> Contexts:
+    def contexts(self, roster: Roster) -> NamingContexts:
         if roster not in self._contexts:
-            self._contexts[roster] = Contexts(roster)
+            self._contexts[roster] = NamingContexts(roster)
         return self._contexts[roster]
 
     def is_about(self, record: str, roster: Roster) -> bool:
