@@ -23,7 +23,7 @@ from sourcebook.evidence.snapshots import find_snapshots
 from sourcebook.evidence.verdicts import Verdict, is_figure, unchecked_reason
 from sourcebook.expr.working import working_of
 from sourcebook.records.catalog import Catalog
-from sourcebook.records.model import SOURCES, Conflict, Fact, Record, written_facts
+from sourcebook.records.model import SOURCES, Conflict, Fact, Record
 from sourcebook.records.values import Value
 
 _UNCHECKED = Finding("unchecked")
@@ -130,17 +130,20 @@ class Verifier:
         return sources[at].id, file.path if file else "", found[at]
 
     def _questions(self, record: Record) -> Iterator[_Question]:
-        for fact in written_facts(record):
+        known: dict[tuple[str, ...], list[Record]] = {}  # Most of its facts share their sources.
+        for fact in record.written:
             claims: tuple[Fact | Conflict, ...] = fact, *fact.evidence.conflicts
             for claim in claims:
                 values = [part for part in claim.value.parts if is_figure(part, fact)]
-                if not (values or note(claim.notes, "quote")):
+                notes, names = claim.notes, claim.sources
+                if not (values or (notes and note(notes, "quote"))):
                     continue
-                if not (sources := self._catalog.sources(claim.sources)):
+                if not (sources := known.get(names) or self._catalog.sources(names)):
                     continue
+                known[names] = sources
                 for value in values or [claim.value]:
                     yield _Question(fact, claim, value, "", sources)
-                working = working_of(fact, claim, self._catalog) if claim.notes else None
+                working = working_of(fact, claim, self._catalog) if notes else None
                 if working and working.agrees:  # Wrong arithmetic does not back the value.
                     for value in working.inputs:
                         yield _Question(fact, claim, value, working.text, sources)

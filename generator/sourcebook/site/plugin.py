@@ -3,13 +3,12 @@
 import logging
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -34,6 +33,9 @@ from sourcebook.site.theming import NO_DATE, Theming
 from sourcebook.site.writing import write_all
 from sourcebook.workspace import Workspace
 from sourcebook.workspace.mkdocs_yml import config_origin
+
+if TYPE_CHECKING:  # A build need not load a server.
+    from mkdocs.livereload import LiveReloadServer
 
 _logger = logging.getLogger("mkdocs.plugins.sourcebook")
 _FIRST, _LAST = 100, -100
@@ -96,7 +98,9 @@ class SourcebookPlugin(BasePlugin[PluginOptions]):
         if self.log.fails(config.strict):
             raise PluginError("Sourcebook found the mistakes above.")
 
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+    def on_serve(
+        self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any
+    ) -> None:
         for path in self.inputs.watched:
             if path.exists():
                 server.watch(str(path.resolve()))

@@ -116,9 +116,9 @@ def evidence_body(context: PageContext, work_list: WorkList) -> PageBody:
 
 def _section(state: str, summary: WorkSummary, writer: HtmlWriter) -> WorkSection:
     rows = []
-    for item in summary.first[state]:
-        name, href = escape(item.subject.name), escape(writer.root + item.subject.url)
-        subject = f'<a href="{href}" class="sb-record"{status_flag(item.subject.caveat)}>{name}</a>'
+    for owner, item in summary.first[state]:
+        name, href = escape(owner.name), escape(writer.root + owner.url)
+        subject = f'<a href="{href}" class="sb-record"{status_flag(owner.caveat)}>{name}</a>'
         fact = PageLink(item.label, Markup(href + item.anchor))
         sources = listed_html(map(writer.record_link, item.sources))
         rows.append((Markup(subject), fact, item.value, sources, item.note))

@@ -37,6 +37,7 @@ class FactWriter:
             context,
             context.catalog,
         )
+        self._verdicts = context.edition.verdicts.get(linked.record.key, {})
         self._labels: dict[tuple[str, ...], Markup] = {}
 
     def fact(self, item: Fact | Formula) -> Fact:
@@ -82,9 +83,9 @@ class FactWriter:
         return text_html(reader_text(value))
 
     def has_details(self, fact: Fact) -> bool:
-        verdict = self.context.edition.verdict(fact)
-        is_checked = verdict and verdict.verdict != "unchecked"
-        return bool(fact.evidence is not NO_EVIDENCE or fact.formula or is_checked)
+        if fact.evidence is not NO_EVIDENCE or fact.formula:
+            return True
+        return fact in self._verdicts and self._verdicts[fact].verdict != "unchecked"
 
     def details(self, fact: Fact) -> list[tuple[str, Markup]]:
         if not self.has_details(fact):

@@ -49,7 +49,7 @@ def parts_of(
         label, anchor = _cached_label(group.field, key, language), item_anchor((*path, key))
         if isinstance(item, (Fact, Formula)):
             fact = facts.fact(item)
-            if _is_blank(fact):
+            if fact.value is NOT_ESTABLISHED and _is_blank(fact):
                 part.unknown.append((label, anchor))
             else:
                 value = Markup(facts.value(fact))

@@ -3,7 +3,7 @@
 The page holds the first rows of each list. `assets/work-list.js` filters all of them, from JSON.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
@@ -61,7 +61,6 @@ class WorkItem(NamedTuple):
     """One row of the work list. It holds only text, so it need not come from a record."""
 
     state: str  # A key of STATES.
-    subject: WorkSubject
     label: str  # Which part of the subject, such as a field's label.
     anchor: str  # Where that part is on the subject's page: empty, or `#` and an id.
     value: str
@@ -73,20 +72,13 @@ class WorkItem(NamedTuple):
 class WorkSummary:
     """What the page shows: the first items of each list, their totals, and the filters' choices."""
 
-    first: dict[str, list[WorkItem]] = field(default_factory=lambda: {one: [] for one in STATES})
+    first: dict[str, list[tuple[WorkSubject, WorkItem]]] = field(
+        default_factory=lambda: {one: [] for one in STATES}
+    )
     totals: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))
     typed: dict[str, int] = field(default_factory=lambda: dict.fromkeys(STATES, 0))  # Of those.
     groups: dict[str, str] = field(default_factory=dict)  # Each with its title.
     sources: dict[Record, int] = field(default_factory=dict)  # Each with its position in the JSON.
-
-    def add(self, item: WorkItem) -> None:
-        self.totals[item.state] += 1
-        self.typed[item.state] += item.subject.group == _CHAPTERS
-        if self.totals[item.state] <= _MOST_ROWS:
-            self.first[item.state].append(item)
-        self.groups[item.subject.group] = item.subject.group_title
-        for source in item.sources:
-            self.sources.setdefault(source, len(self.sources))
 
 
 class WorkList:
@@ -110,16 +102,25 @@ class WorkList:
         labels: dict[tuple[str, str], int] = {}
         notes: dict[str, int] = {}
         rows = {state: BytesIO() for state in STATES}
-        for item in work_items(self._context):
-            state, subject, label, anchor, value, sources, note = item
-            comma = "," * bool(summary.totals[state])
-            summary.add(item)
-            row = (
-                f"{comma}[{subjects.setdefault(subject, len(subjects))},"
-                f"{labels.setdefault((label, anchor), len(labels))},{encode_basestring(value)},"
-                f"{[*map(summary.sources.get, sources)]},{notes.setdefault(note, len(notes))}]"
-            )
-            rows[state].write(row.encode())
+        sources: dict[tuple[Record, ...], str] = {}
+        for subject, items in work_items(self._context):
+            number = subjects.setdefault(subject, len(subjects))
+            summary.groups[subject.group] = subject.group_title
+            for item in items:
+                state, label, anchor, value, named, note = item
+                if (earlier := summary.totals[state]) < _MOST_ROWS:
+                    summary.first[state].append((subject, item))
+                summary.totals[state] = earlier + 1
+                summary.typed[state] += subject.group == _CHAPTERS
+                if named not in sources:
+                    known = summary.sources
+                    sources[named] = to_json([known.setdefault(one, len(known)) for one in named])
+                row = (
+                    f"{',' if earlier else ''}[{number},"
+                    f"{labels.setdefault((label, anchor), len(labels))},{encode_basestring(value)},"
+                    f"{sources[named]},{notes.setdefault(note, len(notes))}]"
+                )
+                rows[state].write(row.encode())
         tables = {
             "subjects": [one[:4] for one in subjects],
             "labels": list(labels),
@@ -132,17 +133,19 @@ class WorkList:
         return summary, [*pieces[:-1], b"]}}"]
 
 
-def work_items(context: PageContext) -> Iterator[WorkItem]:
+def work_items(context: PageContext) -> Iterator[tuple[WorkSubject, list[WorkItem]]]:
     """One item for each verdict other than `found`, and for each unsourced or disputed fact."""
     for collection in context.catalog.collections.values():
         for record in collection.records.values():
-            yield from _of_record(record, context)
+            if items := _of_record(record, context):
+                url, group = context.urls.of_record(record), collection.name
+                yield WorkSubject(record.name, url, record.caveat, group, collection.title), items
     for one in context.edition.typed.values():
         if one.sources and one.finding.verdict != "found":
             yield _of_typed(one, context)
 
 
-def _of_typed(one: TypedVerdict, context: PageContext) -> WorkItem:
+def _of_typed(one: TypedVerdict, context: PageContext) -> tuple[WorkSubject, list[WorkItem]]:
     section, finding = one.section, one.finding
     url = context.urls.url(section.page)
     subject = WorkSubject(one.page_title, url, "", _CHAPTERS, say("Typed in the text"))
@@ -151,47 +154,48 @@ def _of_typed(one: TypedVerdict, context: PageContext) -> WorkItem:
         say("The source has no saved text.") if finding.verdict == "unchecked" else _says(finding)
     )
     sources = (context.catalog.source(one.source),)
-    return WorkItem(finding.verdict, subject, section.title, anchor, one.value, sources, note)
+    return subject, [WorkItem(finding.verdict, section.title, anchor, one.value, sources, note)]
 
 
-def _of_record(record: Record, context: PageContext) -> Iterator[WorkItem]:
-    catalog, group = context.catalog, record.collection
-    url, title = context.urls.of_record(record), catalog.collections[group].title
-    subject = WorkSubject(record.name, url, record.caveat, group, title)
+def _of_record(record: Record, context: PageContext) -> list[WorkItem]:
+    catalog, places = context.catalog, context.places_in(record)
 
     def item(
-        state: str, fact: Fact, value: Value, sources: Iterable[Record], note: str
+        state: str, fact: Fact, value: Value, named: tuple[Record, ...], note: str
     ) -> WorkItem:
-        shown = shorten(reader_text(value))
-        return WorkItem(state, subject, *context.place_of(fact), shown, tuple(sources), note)
+        label, anchor = places.get(fact.path) or context.place_of(fact)
+        return WorkItem(state, label, anchor, shorten(reader_text(value)), named, note)
 
-    for one in context.edition.every_verdict(record):
-        if one.verdict != "found":
-            source = catalog.source(one.source)
-            yield item(one.verdict, one.fact, one.value, (source,), _verdict_note(one))
+    unsaved = say("The source has no saved text.")  # In many projects, that is every figure.
+    items = [
+        item(x.verdict, x.fact, x.value, (catalog.source(x.source),), _verdict_note(x, unsaved))
+        for x in context.edition.every_verdict(record)
+        if x.verdict != "found"
+    ]
     for fact, claim in unsourced_claims(record):
-        yield item("unsourced", fact, claim.value, (), _role(claim))
+        items.append(item("unsourced", fact, claim.value, (), _role(claim)))
     for fact in record.written:
         if conflicts := fact.evidence.conflicts:
             names = (*fact.sources, *(name for one in conflicts for name in one.sources))
             note = " ".join(_conflict_note(one, context) for one in conflicts)
-            yield item("disputed", fact, fact.value, catalog.sources(names), note)
+            items.append(item("disputed", fact, fact.value, tuple(catalog.sources(names)), note))
+    return items
 
 
 def _role(claim: Fact | Conflict) -> str:
     return say("A conflicting value, which is not used.") if isinstance(claim, Conflict) else ""
 
 
-def _verdict_note(verdict: Verdict) -> str:
+def _verdict_note(verdict: Verdict, unsaved: str) -> str:
     if verdict.verdict == "unchecked" and verdict.claim is verdict.fact and not verdict.fact.notes:
-        return say("The source has no saved text.")  # In many projects, that is every figure.
+        return unsaved
     sentences = [_role(verdict.claim)]
     if verdict.working:
         sentences.append(say("An input of {formula}.", formula=verdict.working))
     if verdict.verdict != "unchecked":
         sentences += [_says(verdict), checks.advice(verdict)]
     elif not (reason := unchecked_reason(verdict.claim)):
-        sentences.append(say("The source has no saved text."))
+        sentences.append(unsaved)
     elif reason.lower() in ("true", "yes"):
         sentences.append(say("Marked as unchecked."))
     else:
