@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import combinations, count
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,11 @@ class _Batch:
     slugged: dict[Record, RawRecord]  # Ids made from names. A repeated one gets a number.
     unread: str  # If reading failed: the file's name and text, in which to look for ids.
     key_lists: frozenset[tuple[str, ...]]  # The top-level keys of each entry, as written.
+
+    @property
+    def outline(self) -> object:
+        """All that joining it with other batches looks at, unless ids clash."""
+        return [record.id for record in self.records], self.key_lists, self.unread
 
     @cached_property
     def identifying_keys(self) -> tuple[str, ...]:
@@ -117,6 +122,8 @@ class _CollectionLoader:
         self.schema: Schema | None = None
         self.batch_keys: dict[str, str] = {}  # By the real path of each file.
         self._files: dict[str, list[_Stamped]] = {}  # By the key of their batch.
+        # The last collection with its batches, if joining them found no mistake.
+        self._joined: tuple[Sequence[_Batch], Collection] | None = None
 
     def set_files(self, files: Iterable[RecordFile]) -> None:
         self.batch_keys, self._files = {}, {}
@@ -143,6 +150,24 @@ class _CollectionLoader:
             return self._read(group, own)
 
         batches = self.batches.get_each(self._files, read, log)
+        own = Log()
+        collection = self._with_edits(batches) or self._join(batches, own)
+        self._joined = None if any(own) else (batches, collection)
+        log.extend(own)
+        return collection
+
+    def _with_edits(self, batches: Sequence[_Batch]) -> Collection | None:
+        """The last collection with the edited records, if their ids and keys are as they were."""
+        if not self._joined or len(self._joined[0]) != len(batches):
+            return None
+        earlier, last = self._joined
+        pairs = [(old, new) for old, new in zip(earlier, batches, strict=True) if old is not new]
+        if any(old.outline != new.outline for old, new in pairs):
+            return None
+        records = last.records | {one.id: one for _, new in pairs for one in new.records}
+        return Collection(self.name, last.settings, self.dialects, records, last.unread)
+
+    def _join(self, batches: Sequence[_Batch], log: Log) -> Collection:
         records = self._with_unique_ids(batches, log)
         key_lists = {keys for own in {batch.key_lists for batch in batches} for keys in own}
         if records:
@@ -185,11 +210,11 @@ class _CollectionLoader:
         unread = "" if parsed_files else _remains(files[0])
         return _Batch(records, slugged, unread, shared(frozenset(key_lists)))
 
-    def _with_unique_ids(self, batches: list[_Batch], log: Log) -> dict[str, Record]:
+    def _with_unique_ids(self, batches: Sequence[_Batch], log: Log) -> dict[str, Record]:
         """The records by id, in file order. An explicit id wins over one made from a name."""
         records = [record for batch in batches for record in batch.records]
         unique = {record.id: record for record in records}
-        if len(unique) == len(records) and _differ_beyond_case(tuple(unique)):
+        if len(set(map(folded, unique))) == len(records):
             return unique
         seen: dict[str, Record] = {}
         for batch in batches:
@@ -245,12 +270,6 @@ class _CollectionLoader:
                     log.error(
                         "unknown-field", self.settings.origin.child(setting).span, message, hint
                     )
-
-
-@lru_cache(maxsize=16)
-def _differ_beyond_case(ids: tuple[str, ...]) -> bool:
-    """Cached, because most edits leave a collection's ids as they were."""
-    return len(set(map(folded, ids))) == len(ids)
 
 
 def _remains(file: File) -> str:
