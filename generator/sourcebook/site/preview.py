@@ -185,6 +185,7 @@ class _ServedFiles:
         self.site, self.theme, self.theming = site, theme, theme.plugin.theming
         site.urls.moved.update(self.theming.site.urls.moved)
         self._unrendered = {site.urls.output(path): path for path in site.pages}
+        self._last_record = Cache[bytes]()  # A reload need not render it again.
         self._data: dict[str, bytes] = {}
         self._started: dict[str, Iterator[SiteFile]] = {}
 
@@ -195,12 +196,14 @@ class _ServedFiles:
         if (content := self.theme.written(path)) is not None:
             return content
         if key := self._records.get(path.removesuffix("html") + "md"):
-            return b"".join(
-                self.site.record_file(self.site.edition.records[key], self.theming.frames)[1]
-            )
+            return self._last_record.get(None, key, lambda _: self._record_page(key), log)
         if record := self.site.former_pages.get(page := path.removesuffix("html") + "md"):
             return b"".join(redirect_file(page, record, self.site.urls)[1])
         return None if path.endswith(".html") else self._data_file(path, log)
+
+    def _record_page(self, key: str) -> bytes:
+        linked = self.site.edition.records[key]
+        return b"".join(self.site.record_file(linked, self.theming.frames)[1])
 
     def _data_file(self, path: str, log: Log) -> bytes | None:
         """Each job runs only until it has yielded the file."""

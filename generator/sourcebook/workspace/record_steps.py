@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -118,5 +118,7 @@ class RecordSteps:
             report_missing(verdicts := fresh[stamp[0]], own, "warning")
             return verdicts, worst_by_claim(verdicts)
 
-        found = dict(zip(stamps, self._verdicts.get_each(stamps, keep, log), strict=True))
-        return {key: worst for key, (_, worst) in found.items()}, lambda one: found[one.key][0]
+        keys, found = list(stamps), self._verdicts.get_each(stamps, keep, log)
+        by_key = cache(lambda: dict(zip(keys, found, strict=True)))  # Few pages need it.
+        worst = dict(zip(keys, [worst for _, worst in found], strict=True))
+        return worst, lambda one: by_key()[one.key][0]
