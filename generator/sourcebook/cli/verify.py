@@ -158,10 +158,9 @@ def _summary(
 def _other_work(catalog: "Catalog") -> list[str]:
     """The two counts on the evidence page that are not verdicts."""
     from sourcebook.evidence.survey import unsourced_claims
-    from sourcebook.records.model import written_facts
 
     unsourced = sum(1 for record in catalog for _ in unsourced_claims(record))
-    disputed = sum(bool(fact.evidence.conflicts) for one in catalog for fact in written_facts(one))
+    disputed = sum(bool(fact.evidence.conflicts) for one in catalog for fact in one.written)
     return (
         [f"Facts: {unsourced:,} unsourced, {disputed:,} disputed"] if unsourced or disputed else []
     )

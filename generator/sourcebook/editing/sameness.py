@@ -14,7 +14,7 @@ from sourcebook.editing.subjects import RecordRename, Rename
 from sourcebook.link.records import LinkedRecord
 from sourcebook.prose import nodes as n
 from sourcebook.prose import tree
-from sourcebook.records.model import FORMERLY, SOURCES, Record, written_facts
+from sourcebook.records.model import FORMERLY, SOURCES, Record
 from sourcebook.records.values import Kind, Value
 from sourcebook.workspace import Edition
 
@@ -77,7 +77,7 @@ def _left_behind(after: Edition, rename: Rename) -> Origin | None:
     collection = after.catalog.collections[rename.collection.name]
     if rename.old not in collection.written_keys(rename.path[:-1]):
         return None
-    leaves = (leaf for record in collection.records.values() for leaf in written_facts(record))
+    leaves = (leaf for record in collection.records.values() for leaf in record.written)
     for fact in leaves:
         if without_rows(fact.path)[: len(rename.path)] == rename.path:
             return fact.origin

@@ -10,7 +10,7 @@ from sourcebook.evidence.matching.claims import Claim, numbers_of
 from sourcebook.evidence.matching.numerals import YEAR
 from sourcebook.evidence.matching.roster import Roster
 from sourcebook.records.catalog import Collection
-from sourcebook.records.model import Conflict, Fact, Group, Record, Rows, written_facts
+from sourcebook.records.model import Conflict, Fact, Group, Record, Rows
 from sourcebook.records.units.names import Dimension
 from sourcebook.records.values import Kind, Value
 
@@ -39,7 +39,7 @@ class ClaimWriter:
         self._record, self._roster = record, roster
         # The labels of its fields, by what they measure.
         self._labels: dict[Dimension, dict[str, None]] = {}
-        for fact in written_facts(record):
+        for fact in record.written:
             if fact.value.kind is Kind.AMOUNT:
                 labels = self._labels.setdefault(fact.value.unit.dimension, {})
                 if len(labels) < _MOST_OTHER_FIELDS:

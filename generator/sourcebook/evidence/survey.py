@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sourcebook.base.spans import Keys
 from sourcebook.evidence.verdicts import Verdict
 from sourcebook.records.catalog import Collection
-from sourcebook.records.model import SOURCES, Conflict, Fact, Record, written_facts
+from sourcebook.records.model import SOURCES, Conflict, Fact, Record
 from sourcebook.records.values import NOT_ESTABLISHED
 
 
@@ -30,7 +30,7 @@ def survey(collection: Collection, verdicts_of: Callable[[Record], Sequence[Verd
         for verdict in verdicts_of(record):
             result.found += verdict.verdict == "found"
             result.missing += verdict.verdict == "missing"
-        for fact in written_facts(record):
+        for fact in record.written:
             holders = settled.setdefault(fact.path, set())
             if fact.evidence.conflicts:
                 result.disputed.append(fact)
@@ -50,7 +50,7 @@ def survey(collection: Collection, verdicts_of: Callable[[Record], Sequence[Verd
 
 def unsourced_claims(record: Record) -> Iterator[tuple[Fact, Fact | Conflict]]:
     """Each fact or conflict that has a value and no source, after the fact that it belongs to."""
-    for fact in () if record.collection == SOURCES else written_facts(record):
+    for fact in () if record.collection == SOURCES else record.written:
         if not (fact.sources or fact.value.is_missing):
             yield fact, fact
         for conflict in fact.evidence.conflicts:

@@ -18,7 +18,7 @@ from sourcebook.expr.parser import parse
 from sourcebook.expr.syntax import Expression, Literal, operands_of, paths_in
 from sourcebook.records.catalog import Catalog
 from sourcebook.records.intervals import Extended
-from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Record, written_facts
+from sourcebook.records.model import NO_EVIDENCE, Conflict, Fact, Record
 from sourcebook.records.numbers import exponent
 from sourcebook.records.units import ONE
 from sourcebook.records.values import Kind, Rough, Value, computed
@@ -68,7 +68,7 @@ def working_of(fact: Fact, claim: Fact | Conflict, catalog: Catalog) -> Working 
 
 def check_workings(record: Record, catalog: Catalog, log: Log) -> None:
     """Warn about each value whose working gives another."""
-    for fact in written_facts(record):
+    for fact in record.written:
         if fact.evidence is NO_EVIDENCE:
             continue
         claims: list[Fact | Conflict] = [fact, *fact.evidence.conflicts]

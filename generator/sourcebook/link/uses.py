@@ -18,7 +18,7 @@ from sourcebook.link.targets import Destination
 from sourcebook.prose import nodes as n
 from sourcebook.records.catalog import Catalog, Collection
 from sourcebook.records.facts import key_among
-from sourcebook.records.model import SOURCES, Record, written_facts
+from sourcebook.records.model import SOURCES, Record
 from sourcebook.records.source_reader import source_names
 
 
@@ -131,7 +131,7 @@ def _in_record(record: Record, catalog: Catalog) -> Iterator[Use]:
         for name in names:
             if source := catalog.find_source(name):
                 yield from (Use("record", source.key, one) for one in _places(name, origin))
-    for fact in written_facts(record):
+    for fact in record.written:
         for part in fact.value.parts if fact.field.link else ():
             if target := catalog.linked(fact, part):
                 places = _places(part.written, fact.origin.child("value"), fact.origin)

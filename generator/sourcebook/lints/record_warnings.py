@@ -6,7 +6,7 @@ from sourcebook.base.diagnostics import Cause, Log
 from sourcebook.base.spans import Origin, without_rows
 from sourcebook.lints.placeholders import first_placeholder
 from sourcebook.records.catalog import Collection
-from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record, written_facts
+from sourcebook.records.model import NO_EVIDENCE, SOURCES, Fact, Record
 from sourcebook.records.values import Kind, Value, is_non_number
 
 _TEXT = Kind.TEXT  # Looking a member up is slow.
@@ -19,7 +19,7 @@ def warn_about_record(record: Record, log: Log) -> None:
     for meaning in ("name", "notes"):
         if own := record.own.get(meaning):
             _check_text(own.value, own.origin, log)
-    for fact in written_facts(record):
+    for fact in record.written:
         if needs_sources and not (fact.sources or fact.value.is_missing or _is_title(fact)):
             message = f"the record is verified, but {fact.field_name} has no source"
             hint = "give the fact or the record a `source`, or change the `status`"

@@ -202,8 +202,3 @@ def leaves(group: Group) -> list[Fact | Formula]:
             for inner in item.rows if isinstance(item, Rows) else [item]:
                 found += leaves(inner)
     return found
-
-
-def written_facts(record: Record) -> list[Fact]:
-    """A record's facts without those that a formula computes."""
-    return record.written
