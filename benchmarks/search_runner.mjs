@@ -5,6 +5,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, write
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { inflateSync } from "node:zlib";
 
 const RESULTS_AT_ONCE = 8; // As in the dialog.
 const assets = process.argv[2];
@@ -18,13 +19,14 @@ const copy = mkdtempSync(join(tmpdir(), "search-"));
 writeFileSync(join(copy, "package.json"), '{"type": "module"}');
 for (const name of scripts) cpSync(join(assets, name), join(copy, name));
 // In place of dom.js, whose cache would hide which files a query needs.
-writeFileSync(join(copy, "dom.js"), "export const fetchOnce = (...given) => globalThis.fetchOnce(...given), fetchJson = (url) => fetchOnce(url, (response) => response.json());");
+writeFileSync(join(copy, "dom.js"), "export const { fetchJson, fetchCompressed } = globalThis.fetching;");
 const loaded = new Map();
-globalThis.fetchOnce = (url, read) => {
+const fetcher = (unpack) => async (url) => {
   used.add(url);
-  if (!loaded.has(url)) loaded.set(url, read(new Response(readFileSync(fileOf(url)))));
+  if (!loaded.has(url)) loaded.set(url, JSON.parse(unpack(readFileSync(fileOf(url)))));
   return loaded.get(url);
 };
+globalThis.fetching = { fetchJson: fetcher(String), fetchCompressed: fetcher(inflateSync) };
 const { find } = await import(pathToFileURL(join(copy, "search.js")));
 rmSync(copy, { recursive: true });
 
