@@ -13,6 +13,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
@@ -23,6 +24,8 @@ REPOSITORY = Path(__file__).parent.parent
 SOURCEBOOK = Path(sys.executable).with_name("sourcebook")
 SOURCEBOOK_SHARING = (sys.executable, REPOSITORY / "tests/shared_work.py")  # It builds sooner.
 _IN_FULL = bool(os.environ.get("SOURCEBOOK_FULL_SWEEPS"))
+# For a slow test that repeats others in another browser, or at a larger size.
+only_in_full = pytest.mark.skipif(not _IN_FULL, reason="SOURCEBOOK_FULL_SWEEPS is not set")
 PARTS = {
     "site_config/sourcebook.yml": """\
 references:

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from git_support import BIN, call, commit, failures, git, pull_request, replace_in, run_workflow
-from support import REPOSITORY, assert_sound, tree
+from support import REPOSITORY, assert_sound, only_in_full, tree
 
 BREEZE = "records/turbines/breeze.yml"
 
@@ -30,6 +30,7 @@ def test_a_bad_pull_request_is_annotated_and_still_summarised(started):
     assert "### Assertions that now fail (1)" in summary
 
 
+@only_in_full
 def test_this_repository_s_workflow_builds_the_example(empty):
     for name in (".github", "content", "records", "site_config"):
         shutil.copytree(REPOSITORY / name, empty.root / name)

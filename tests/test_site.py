@@ -203,11 +203,15 @@ def test_a_removed_record_leaves_the_site(project):
 
 
 def test_the_same_input_gives_the_same_bytes_on_one_core_and_on_all(project):
+    # Enough figures and snapshots for workers to check them.
     many = "".join(
-        f"r{at}: {{name: Café {at}, source: review, n: {at}, notes: '[[birch]]'}}\n"
-        for at in range(900)
+        f"r{at}: {{name: Café {at}, source: s{at % 9}, n: {[at, *range(6)]}, notes: '[[birch]]'}}\n"
+        for at in range(300)
     )
     project.write({"records/many.yml": many, "mkdocs.yml": "site_url: https://example.org/x/\n"})
+    for at in range(9):
+        text = f"Café {at} has an n of {at}. Café {at + 9} has 2."
+        project.write({f"records/sources/s{at}.yml": "name: S", f"snapshots/s{at}.txt": text})
     project.say("{{ birch.power }}\n\n```stack\nlayers: {a: A, b: B}\n```")
 
     def build(out, one_core, **environment):
@@ -223,7 +227,7 @@ def test_the_same_input_gives_the_same_bytes_on_one_core_and_on_all(project):
 
     one = build("one", True, PYTHONHASHSEED="1", TZ="Etc/GMT+12", SOURCE_DATE_EPOCH="1000000000")
     assert one == build("all", False, PYTHONHASHSEED="2", TZ="Etc/GMT-14", LC_ALL="C")
-    assert b"https://example.org/x/records/many/r899/" in one["sitemap.xml"]
+    assert b"https://example.org/x/records/many/r299/" in one["sitemap.xml"]
 
 
 def test_help_version_and_a_wrong_call(empty):

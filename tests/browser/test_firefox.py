@@ -15,8 +15,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
-from support import PARTS, REPOSITORY
+from support import PARTS, REPOSITORY, only_in_full
 
+pytestmark = only_in_full
 FIGURES = """\
 # Figures
 

@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from support import only_in_full
+
 
 def test_filters_and_order_are_kept_in_the_address(visit, example):
     reader = visit(example, "records/accelerators/").settle()
@@ -44,6 +46,7 @@ def test_picked_records_are_compared(visit, example):
     expect(reader.page.locator(".sb-comparison thead th")).to_have_count(6)
 
 
+@only_in_full
 def test_ten_thousand_records_are_drawn_a_page_at_a_time(visit, crowded):
     reader = visit(crowded, "records/units/?f.status=draft&sort=-power").settle()
     expect(reader.row_names()).to_have_count(100)
@@ -60,6 +63,7 @@ def test_ten_thousand_records_are_drawn_a_page_at_a_time(visit, crowded):
     assert len(reader.download_csv()) == 1000
 
 
+@only_in_full
 def test_without_scripts_every_record_is_still_linked(visit, crowded):
     page = visit(crowded, "records/units/", java_script_enabled=False).page
     expect(page.locator(".sb-record")).to_have_count(10_000)

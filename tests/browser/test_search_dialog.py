@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from support import only_in_full
+
 
 @pytest.mark.parametrize(
     ("query", "first"),
@@ -42,6 +44,7 @@ def test_no_result_is_said_and_escape_closes(visit, example):
 
 
 @pytest.mark.parametrize("query", ["unit 9876", "a", "a pump unit maker w s"])
+@only_in_full
 def test_a_first_query_of_ten_thousand_records_fetches_under_500_kb(visit, crowded, query):
     reader = visit(crowded).settle()
     reader.requests.clear()
