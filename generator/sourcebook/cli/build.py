@@ -24,9 +24,9 @@ from sourcebook.cli.progress import long_job
 def command(folder: Folder, out: Path | None, strict: bool) -> None:
     """Write the site."""
     started = time.monotonic()
-    from sourcebook.site.building import build
-
     with long_job() as progress:
+        from sourcebook.site.building import build
+
         outcome = build(folder, out and folder.root / out, strict, progress)
     report(outcome.log, folder)
     if not outcome.folder:
