@@ -185,6 +185,22 @@ def test_the_first_stop_in_a_card_is_a_source(visit, pumps, value):
     expect(reader.page.locator(":focus")).to_have_text("Data sheet")
 
 
+def test_a_preview_that_loads_late_leaves_the_pinned_card_alone(visit, pumps):
+    reader = visit(pumps, "sums/").settle()
+    delay_first_load = """async (value, url) => {
+      const { evidenceOf, withEvidence } = await import(url);
+      const evidence = evidenceOf(value);
+      const late = () => new Promise((done) => (window.arrive = () => done(evidence)));
+      withEvidence(value, () => (window.arrive ? evidence : late()));
+    }"""
+    reader.value("1.7").evaluate(delay_first_load, f"{pumps.url}assets/sourcebook/evidence.js")
+    reader.value("1.7").press("Enter")
+    expect(reader.card).to_be_focused()
+    reader.page.keyboard.press("Tab")
+    reader.page.evaluate("() => (window.arrive(), new Promise(requestAnimationFrame))")
+    expect(reader.page.locator(":focus")).to_have_text("Data sheet")
+
+
 def test_marks_are_large_enough_to_touch_and_move_no_text(visit, pumps):
     page = visit(pumps, "sums/", width=390, has_touch=True).settle().page
     marks = "p :is(.sb-value, .sb-label, .footnote-ref, .sb-claim)"

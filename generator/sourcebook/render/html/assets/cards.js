@@ -16,6 +16,7 @@ let opener = null;
 let isPinned = false;
 let isReturningFocus = false;
 let timer;
+let latestLoad;
 
 const openerOf = (event) => event.target.closest?.(OPENERS);
 
@@ -84,11 +85,12 @@ async function open(target, how) {
   if (target !== opener) close();
   opener = target;
   isPinned = how === "pin";
-  const content = await Promise.all([import("./card-content.js"), evidenceOf(target)]).then(
+  const load = Promise.all([import("./card-content.js"), evidenceOf(target)]).then(
     ([{ cardContent }, evidence]) => cardContent(evidence, target),
     () => loadFailure(say("The evidence could not be loaded.")),
   );
-  if (opener !== target) return;
+  const content = await (latestLoad = load);
+  if (opener !== target || load !== latestLoad) return; // A preview may load after the pinned card.
   fill(card, content, how === "focus" && el("p.sb-card-hint", {}, say("Enter reaches the links; Escape closes.")));
   // Whatever is outside an open dialog is inert.
   if (!card.isConnected) (target.closest("dialog") ?? document.body).append(card);
