@@ -14,7 +14,7 @@ from browsing import AXE, MERMAID, PATIENCE, Site, Visit, give_up
 from playwright.sync_api import expect, sync_playwright
 from sample_sites import WORKSHOP, crowd
 
-from support import PARTS, REPOSITORY, Project
+from support import PARTS, REPOSITORY, Project, only_in_full
 
 # The headless shell is Chromium without its own windows and menus, and takes half the time.
 _PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
@@ -41,10 +41,14 @@ def pytest_collection_modifyitems(items):
     """Keep a file's tests in one worker, and the files that share a large site in the same one.
 
     One group for all would keep its worker busy long after the others have finished.
+    A test with several cases runs only its first, unless the run is a full one.
     """
     ours = [item for item in items if Path(__file__).parent in item.path.parents]
     sharing = {item.path for item in ours if {"example", "crowded"} & {*item.fixturenames}}
+    first_cases = {}
     for item in ours:
+        if first_cases.setdefault(item.function, item) is not item:
+            item.add_marker(only_in_full)
         group = "large-sites" if item.path in sharing else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
 
