@@ -167,7 +167,6 @@ class Verifier:
                 progress("Verifying", len(findings) + more, total)
 
         jobs = [partial(self._search, *pair, is_small, report) for pair in asked.items()]
-        # One wave, since new workers would have to stem all the words again.
         with closing(results_of(jobs, is_small)) as results:
             for found in results:
                 findings |= found

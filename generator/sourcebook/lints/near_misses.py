@@ -10,7 +10,7 @@ from sourcebook.base.settings import Field
 from sourcebook.base.spans import Keys, Origin
 from sourcebook.lints.slips import SlipIndex
 from sourcebook.records.catalog import Collection
-from sourcebook.records.model import MEANINGS, NO_EVIDENCE, SOURCES, Fact, Group, Record, Rows
+from sourcebook.records.model import MEANINGS, NO_EVIDENCE, SOURCES, Group, Record, Rows
 
 _SOURCE_MEANINGS = (
     *MEANINGS,
@@ -71,8 +71,8 @@ def warn_about_keys(collection: Collection, records: Iterable[Record], log: Log)
 
 def warn_about_evidence_keys(record: Record, log: Log) -> None:
     """Check the keys beside each `value`."""
-    for fact in record.leaves:
-        if type(fact) is Fact and fact.evidence is not NO_EVIDENCE:
+    for fact in record.written:
+        if fact.evidence is not NO_EVIDENCE:
             _check_notes(fact.evidence.notes, fact.origin, fact.field, log)
             for conflict in fact.evidence.conflicts:
                 _check_notes(conflict.notes, conflict.origin, fact.field, log)

@@ -35,7 +35,7 @@ def warn_about_record(record: Record, log: Log) -> None:
 
 def non_numbers(record: Record) -> tuple[Fact, ...]:
     """The facts that hold `NaN`, `Infinity` or the like."""
-    texts = [one for one in record.leaves if type(one) is Fact and one.value.kind is _TEXT]
+    texts = [one for one in record.written if one.value.kind is _TEXT]
     return tuple([one for one in texts if is_non_number(one.value)])
 
 
@@ -43,7 +43,7 @@ def warn_about_non_numbers(collection: Collection, odd: Sequence[Fact], log: Log
     """Log one `placeholder` warning if any of its `non_numbers` are in fields of numbers."""
     if not odd:
         return
-    facts = (x for one in collection.records.values() for x in one.leaves if type(x) is Fact)
+    facts = (x for one in collection.records.values() for x in one.written)
     paths = {one.path for one in facts if one.value.kind is Kind.AMOUNT}
     numeric = set(map(without_rows, paths))
     if odd := [one for one in odd if without_rows(one.path) in numeric]:

@@ -28,22 +28,19 @@ _MOST_BYTES_IN_MEMORY = 2**24
 
 def data_files(index: CollectionIndex) -> Iterator[SiteFile]:
     """Yield each of a collection's JSON files."""
-    name, encoded = (
-        index.collection.name,
-        (EncodedValues(), EncodedSources(index.context.describer)),
-    )
-    whole = _Legend(index, *encoded)
-    yield (
-        addresses.index_json(name),
-        [to_json(index.data() | {"partSize": RECORDS_IN_PART}).encode()],
-    )
+    name, values = index.collection.name, EncodedValues()
+    backing = EncodedSources(index.context.describer)
+    whole = _Legend(index, values, backing)
+    rows = to_json(index.data() | {"partSize": RECORDS_IN_PART})
+    yield addresses.index_json(name), [rows.encode()]
+    del rows  # A large index need not stay in memory while the parts are made.
     yield addresses.rows_by_source_json(name), [to_json(index.rows_by_source()).encode()]
     for number, column in enumerate(index.offered_data()):
         yield addresses.column_json(name, number), [to_json(column).encode()]
     # The download starts with what its records use, so they wait until that is known.
     with SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY) as waiting:
         for number, start in enumerate(range(0, len(index.records), RECORDS_IN_PART)):
-            legend = _Legend(index, *encoded)
+            legend = _Legend(index, values, backing)
             records = map(legend.record, index.records[start : start + RECORDS_IN_PART])
             full, packed = (",\n".join(texts).encode() for texts in zip(*records, strict=True))
             waiting.writelines([b",\n" * bool(number), full])

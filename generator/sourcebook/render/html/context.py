@@ -27,7 +27,7 @@ class PageContext(RenderContext):
     # A cache of each source's reference as HTML. It is the same on all record pages at one folder
     # depth, so the key is the source and the relative path to the site's root.
     reference_texts: dict[tuple[Record, str], Markup] = field(default_factory=dict)
-    _places: dict[str, dict[Keys, tuple[str, str]]] = field(default_factory=dict)
+    _places: dict[tuple[str, Keys], tuple[str, str]] = field(default_factory=dict)
     _row_labels: dict[tuple[str, Keys], str] = field(default_factory=dict)
 
     def row_label(self, cell: Fact) -> str:
@@ -39,16 +39,11 @@ class PageContext(RenderContext):
 
     def place_of(self, fact: Fact) -> tuple[str, str]:
         """A fact's label, and what leads to it on its record's page: `#` and an id, or nothing."""
-        record = self.catalog.by_key[fact.record]
-        if fact.path not in (places := self.places_in(record)):
-            anchor = fact_anchor(record, fact)
+        if (key := (fact.collection, fact.path)) not in self._places:
+            anchor = fact_anchor(self.catalog.by_key[fact.record], fact)
             fragment = anchor and f"#{quote(anchor, safe=':')}"
-            places[fact.path] = self.catalog.fact_label(fact), fragment
-        return places[fact.path]
-
-    def places_in(self, record: Record) -> dict[Keys, tuple[str, str]]:
-        """What `place_of` has given in the record's collection, by path, for loops over facts."""
-        return self._places.setdefault(record.collection, {})
+            self._places[key] = self.catalog.fact_label(fact), fragment
+        return self._places[key]
 
     @cached_property
     def catalog(self) -> Catalog:

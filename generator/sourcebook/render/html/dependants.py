@@ -1,12 +1,12 @@
 """The lists of what rests on a source, and of the records that use a record's values."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from markupsafe import Markup
 
 from sourcebook.base.diagnostics import shorten
 from sourcebook.base.settings import PLAIN_FIELD
-from sourcebook.base.spans import Keys, without_rows
+from sourcebook.base.spans import without_rows
 from sourcebook.base.words import listed, say
 from sourcebook.evidence.reliance import MOST_TOTALS
 from sourcebook.link import addresses
@@ -64,38 +64,33 @@ def _backed(source: Record, linked: LinkedRecord, writer: HtmlInlineWriter) -> I
     """An entry for each of the record's facts that rests on the source. A row's cells share one."""
     record, context, ids = linked.record, writer.context, writer.context.describer.source_ids
     page = writer.record_href(record.key)
-    places, row = context.places_in(record), list[Fact]()
-    names, is_named = record.sources, source.id in ids(record.sources)
+    row: list[Fact] = []
     for fact in linked.facts():
         # Most facts are this plain, and a source may back thousands.
         is_plain = fact.evidence is NO_EVIDENCE and fact.field is PLAIN_FIELD
-        if fact.sources is not names:
-            is_named = source.id in ids(names := fact.sources)
-        if is_plain and not is_named:
+        if is_plain and source.id not in ids(fact.sources):
             continue
         if row and not (is_plain and fact.path[:-1] == row[0].path[:-1]):
-            yield _row_entry(row, page, places, context)
+            yield _row_entry(row, page, context)
             row = []
         if not is_plain:
             yield from _explained(source, fact, linked, writer)
         elif len(fact.path) > 1 and isinstance(fact.path[-2], int):
             row.append(fact)
         else:
-            label, anchor = places.get(fact.path) or context.place_of(fact)
+            label, anchor = context.place_of(fact)
             yield _entry(page + anchor, label, escape(shorten(reader_text(fact.value))))
     if row:
-        yield _row_entry(row, page, places, context)
+        yield _row_entry(row, page, context)
     if (notes := record.own.get("notes")) and _cites(source, notes, linked, writer):
         yield _fact_entry(notes, "", writer)
 
 
-def _row_entry(
-    cells: Sequence[Fact], page: str, places: Mapping[Keys, tuple[str, str]], context: PageContext
-) -> str:
+def _row_entry(cells: Sequence[Fact], page: str, context: PageContext) -> str:
     """Such as `Prices 2`, and then `region south · hourly 5`."""
     row_label, texts = context.row_label(cells[0]), []
     for cell in cells:
-        label, anchor = places.get(cell.path) or context.place_of(cell)
+        label, anchor = context.place_of(cell)
         name = label.removeprefix(f"{row_label} ")
         texts.append(f"{name} {shorten(reader_text(cell.value))}")
     return _entry(page + anchor, row_label, escape(" · ".join(texts)))

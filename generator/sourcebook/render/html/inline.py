@@ -160,7 +160,7 @@ class HtmlInlineWriter:
         html = escape(text or record.name)
         if self.in_link and record.caveat:
             return f"<span {attributes}>{html}</span>"
-        return self._anchor(self.root + self.urls.of_record(record), attributes, html)
+        return self._anchor(self.record_href(record.key), attributes, html)
 
     def _label_link(self, label: n.SourceLabel) -> str:
         source = label.source

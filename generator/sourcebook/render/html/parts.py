@@ -44,12 +44,11 @@ def parts_of(
 ) -> Iterator[RecordPart]:
     part = RecordPart(title, item_anchor(path) if path else "", [], Markup(), [])
     inner: list[RecordPart] = []
-    language = current_language()
     for key, item in group.items.items():
-        label, anchor = _cached_label(group.field, key, language), item_anchor((*path, key))
+        label, anchor = _label(group.field, key), item_anchor((*path, key))
         if isinstance(item, (Fact, Formula)):
             fact = facts.fact(item)
-            if fact.value is NOT_ESTABLISHED and _is_blank(fact):
+            if _is_blank(fact):
                 part.unknown.append((label, anchor))
             else:
                 value = Markup(facts.value(fact))

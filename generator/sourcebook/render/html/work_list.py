@@ -158,12 +158,12 @@ def _of_typed(one: TypedVerdict, context: PageContext) -> tuple[WorkSubject, lis
 
 
 def _of_record(record: Record, context: PageContext) -> list[WorkItem]:
-    catalog, places = context.catalog, context.places_in(record)
+    catalog = context.catalog
 
     def item(
         state: str, fact: Fact, value: Value, named: tuple[Record, ...], note: str
     ) -> WorkItem:
-        label, anchor = places.get(fact.path) or context.place_of(fact)
+        label, anchor = context.place_of(fact)
         return WorkItem(state, label, anchor, shorten(reader_text(value)), named, note)
 
     unsaved = say("The source has no saved text.")  # In many projects, that is every figure.
